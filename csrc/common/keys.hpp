@@ -1,0 +1,116 @@
+// How sort keys become unsigned integers with the same order, on the host and on every device.
+#pragma once
+
+#include <triarch/detail/backend.hpp>
+#include <triarch/triarch.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#define TRIARCH_INLINE TRIARCH_HOST_DEVICE inline __attribute__((always_inline))
+
+#if defined(__clang__) || defined(__CUDA_ARCH__)
+#define TRIARCH_UNROLL _Pragma("unroll")
+#else
+#define TRIARCH_UNROLL
+#endif
+
+namespace triarch::impl {
+
+using Byte = unsigned char;
+using Code = std::uint64_t;
+
+constexpr int max_keys = TRIARCH_MAX_KEYS;
+
+enum class Kind : std::uint8_t { unsigned_integer, signed_integer, floating };
+
+struct Key {
+  std::size_t offset;
+  std::uint8_t size;
+  Kind kind;
+  bool descending;
+  bool aligned;  // in every record
+};
+
+struct Keys {
+  Key key[max_keys];
+  int count;
+};
+
+// Floats become their signed distance from the middle of the code range. That makes -0 equal 0,
+// and keeps the trailing zeros of both signs, which the sort can then skip. Only integer
+// instructions are used, so no floating-point mode or fast-math flag can change the order.
+template <class Bits>
+TRIARCH_INLINE Code encode(Bits bits, const Key& key) {
+  constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
+  if constexpr (sizeof(Bits) >= 4) {
+    if (key.kind == Kind::floating) {
+      constexpr Bits lowest_exponent = Bits{1} << (sizeof(Bits) == 4 ? 23 : 52);
+      constexpr Bits infinity = sign - lowest_exponent;
+      const Bits magnitude = bits & (sign - 1);
+      if (magnitude > infinity) return sign + infinity + lowest_exponent / 2;
+      return (bits >= sign) != key.descending ? sign - magnitude : sign + magnitude;
+    }
+  }
+  const Bits flip = key.kind == Kind::signed_integer ? sign : Bits{0};
+  return static_cast<Bits>(bits ^ (key.descending ? static_cast<Bits>(~flip) : flip));
+}
+
+template <class Bits, int N>
+TRIARCH_INLINE void load_codes_as(const Key& key, const Byte* const (&records)[N],
+                                  Code (&codes)[N]) {
+  Bits bits[N];
+  if (key.aligned) {
+    TRIARCH_UNROLL
+    for (int i = 0; i < N; ++i) {
+      using Field __attribute__((may_alias)) = Bits;
+      bits[i] = *reinterpret_cast<const Field*>(records[i] + key.offset);
+    }
+  } else {
+    TRIARCH_UNROLL
+    for (int i = 0; i < N; ++i) __builtin_memcpy(&bits[i], records[i] + key.offset, sizeof(Bits));
+  }
+  TRIARCH_UNROLL
+  for (int i = 0; i < N; ++i) codes[i] = encode(bits[i], key);
+}
+
+// Takes N records at once, so that the key's type is looked at once and the loads overlap.
+template <int N>
+TRIARCH_INLINE void load_codes(const Key& key, const Byte* const (&records)[N], Code (&codes)[N]) {
+  switch (key.size) {
+    case 4: return load_codes_as<std::uint32_t>(key, records, codes);
+    case 8: return load_codes_as<std::uint64_t>(key, records, codes);
+    case 2: return load_codes_as<std::uint16_t>(key, records, codes);
+    default: return load_codes_as<std::uint8_t>(key, records, codes);
+  }
+}
+
+TRIARCH_INLINE Code load_code(const Key& key, const Byte* record) {
+  const Byte* const records[1] = {record};
+  Code codes[1];
+  load_codes(key, records, codes);
+  return codes[0];
+}
+
+// What is known of one key's codes.
+struct Range {
+  Code least;
+  Code greatest;
+  Code varying;  // the bits in which some code differs from the first record's
+
+  TRIARCH_INLINE static Range of(Code first) { return {first, first, 0}; }
+
+  TRIARCH_INLINE void merge(const Range& other) {
+    if (other.least < least) least = other.least;
+    if (other.greatest > greatest) greatest = other.greatest;
+    varying |= other.varying;
+  }
+
+  TRIARCH_INLINE void add(Code code, Code first) { merge({code, code, code ^ first}); }
+};
+
+struct Ranges {
+  Range of[max_keys];
+};
+
+}  // namespace triarch::impl

@@ -1,0 +1,83 @@
+// Keeps scratch memory between calls, and lends each piece to one call at a time.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <mutex>
+
+namespace triarch::impl {
+
+// Lays out several arrays in one allocation.
+class Layout {
+ public:
+  std::size_t add(std::size_t bytes) {
+    const std::size_t offset = size_;
+    size_ += (bytes + 255) / 256 * 256;
+    return offset;
+  }
+  std::size_t size() const { return size_; }
+
+ private:
+  std::size_t size_ = 0;
+};
+
+// A little more than is needed, so that a queue that grows slowly is not reallocated every step.
+inline std::size_t with_headroom(std::size_t bytes) { return bytes + bytes / 16; }
+
+// A Workspace has bytes(), and frees its memory when destroyed.
+template <class Workspace>
+class Pool {
+ public:
+  class Lease {
+   public:
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+    ~Lease() {
+      const std::lock_guard<std::mutex> lock(pool_.mutex_);
+      pool_.idle_.splice(pool_.idle_.begin(), held_);
+    }
+    Workspace& operator*() { return held_.front(); }
+    Workspace* operator->() { return &held_.front(); }
+
+   private:
+    friend Pool;
+    Lease(Pool& pool, std::list<Workspace>&& held) : pool_(pool), held_(std::move(held)) {}
+    Pool& pool_;
+    std::list<Workspace> held_;
+  };
+
+  // An idle workspace that `suits`, or a new one made from `arguments`.
+  template <class Suits, class... Arguments>
+  Lease borrow(const Suits& suits, const Arguments&... arguments) {
+    std::list<Workspace> held;
+    {
+      const std::lock_guard<std::mutex> lock(mutex_);
+      for (auto it = idle_.begin(); it != idle_.end(); ++it) {
+        if (!suits(*it)) continue;
+        held.splice(held.begin(), idle_, it);
+        break;
+      }
+    }
+    if (held.empty()) held.emplace_back(arguments...);
+    return Lease(*this, std::move(held));
+  }
+
+  std::size_t bytes() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    std::size_t sum = 0;
+    for (const Workspace& workspace : idle_) sum += workspace.bytes();
+    return sum;
+  }
+
+  void clear() {
+    std::list<Workspace> dropped;  // freed after the lock is released
+    const std::lock_guard<std::mutex> lock(mutex_);
+    dropped.swap(idle_);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::list<Workspace> idle_;
+};
+
+}  // namespace triarch::impl

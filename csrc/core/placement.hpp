@@ -1,0 +1,25 @@
+// Decides where a call runs, from the caller's context and from where the memory lives.
+#pragma once
+
+#include "common/backend.hpp"
+
+namespace triarch::impl {
+
+struct Placement {
+  triarch_backend backend = TRIARCH_BACKEND_AUTO;
+  Place place;
+};
+
+// What the caller asked for, checked. `context` may be null.
+Placement requested(const triarch_context* context);
+
+// The backend that owns the address; the CPU for host memory, pinned or not.
+triarch_backend owner(const void* address);
+
+// The request, with its backend filled in for memory that `memory_owner` owns.
+Placement settle(Placement request, triarch_backend memory_owner);
+
+// Rejects a range that the CPU would fault on, as far as its two ends tell.
+void require_host_access(const char* name, const void* start, std::size_t bytes, bool written);
+
+}  // namespace triarch::impl

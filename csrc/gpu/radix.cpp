@@ -1,0 +1,26 @@
+// The one file that instantiates CUB or rocPRIM, which is most of the module's compile time.
+#include "gpu/sorts.hpp"
+
+#if defined(TRIARCH_DEVICE_HIP)
+#include <rocprim/device/device_radix_sort.hpp>
+#else
+#include <cub/device/device_radix_sort.cuh>
+#endif
+
+namespace triarch::impl {
+
+void radix_sort(void* temporary, std::size_t& temporary_bytes, Code*& words, Code*& spare,
+                std::uint32_t count, int low, int high, Stream stream) {
+#if defined(TRIARCH_DEVICE_HIP)
+  rocprim::double_buffer<Code> buffers(words, spare);
+  check(rocprim::radix_sort_keys(temporary, temporary_bytes, buffers, count, low, high, stream));
+  if (buffers.current() != words) std::swap(words, spare);
+#else
+  cub::DoubleBuffer<Code> buffers(words, spare);
+  check(cub::DeviceRadixSort::SortKeys(temporary, temporary_bytes, buffers, count, low, high,
+                                       stream));
+  if (buffers.Current() != words) std::swap(words, spare);
+#endif
+}
+
+}  // namespace triarch::impl

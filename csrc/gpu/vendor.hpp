@@ -1,0 +1,17 @@
+// What differs between CUDA and HIP outside the kernels. Each vendor's file defines:
+//
+//   residence(address)       where memory lives
+//   DeviceScope(residence)   makes that device, or the current one, current for its lifetime
+//   allocation_id(memory)    changes when a reset of the device has freed the memory
+//   allocate_mapped(bytes), free_mapped(memory)   host memory that kernels can write
+//   shuffle_xor(value, lanes)
+//   processor_count(device), reads_host_memory(device)
+#pragma once
+
+#include <triarch/detail/backend.hpp>
+
+#if defined(TRIARCH_DEVICE_HIP)
+#include "gpu/vendor_hip.hpp"
+#else
+#include "gpu/vendor_cuda.hpp"
+#endif

@@ -1,0 +1,81 @@
+// Threads on the host: OpenMP's where the compiler has it, so that OMP_NUM_THREADS and the
+// application's thread binding apply, and the standard library's otherwise.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <exception>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#if defined(_OPENMP)
+#include <omp.h>
+#endif
+
+namespace triarch::detail {
+#if defined(_OPENMP)
+inline namespace with_openmp {
+#else
+inline namespace with_threads {
+#endif
+
+// How many threads `items` can keep busy if each needs at least `grain` of them.
+inline std::size_t threads_for(std::size_t items, std::size_t grain) {
+#if defined(_OPENMP)
+  const std::size_t most = omp_in_parallel() ? 1 : static_cast<std::size_t>(omp_get_max_threads());
+#else
+  const std::size_t most = std::thread::hardware_concurrency();
+#endif
+  return std::max<std::size_t>(1, std::min(most, items / grain));
+}
+
+// Calls f(task) for each task, on up to `threads` threads, and rethrows the first exception.
+template <class F>
+void run_tasks(std::size_t tasks, std::size_t threads, const F& f) {
+  std::atomic<std::size_t> next{0};
+  std::atomic<bool> failed{false};
+  std::exception_ptr failure;
+  const auto work = [&] {
+    try {
+      for (std::size_t task = next++; task < tasks; task = next++) f(task);
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  };
+  if (threads < 2) {
+    work();
+  } else {
+#if defined(_OPENMP)
+#pragma omp parallel num_threads(static_cast<int>(threads))
+    work();
+#else
+    std::vector<std::thread> helpers;
+    helpers.reserve(threads);
+    try {
+      while (helpers.size() + 1 < threads) helpers.emplace_back(work);
+    } catch (const std::system_error&) {
+      // The threads that did start take the remaining tasks.
+    }
+    work();
+    for (std::thread& helper : helpers) helper.join();
+#endif
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+inline std::size_t part_begin(std::size_t items, std::size_t parts, std::size_t part) {
+  return items / parts * part + std::min(part, items % parts);
+}
+
+// Splits [0, items) evenly and calls f(part, begin, end) for each part, a thread for each.
+template <class F>
+void run_parts(std::size_t items, std::size_t parts, const F& f) {
+  run_tasks(parts, parts, [&](std::size_t part) {
+    f(part, part_begin(items, parts, part), part_begin(items, parts, part + 1));
+  });
+}
+
+}  // namespace with_openmp or with_threads
+}  // namespace triarch::detail

@@ -1,0 +1,134 @@
+// The backend of libtriarch_sycl.
+#include "sycl/workspace.hpp"
+
+#include <triarch/detail/sycl_devices.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+
+namespace triarch::impl {
+namespace {
+
+// A queue made from a device alone uses its platform's default context, so those contexts know the
+// memory of every such queue in the process.
+const std::vector<sycl::context>& default_contexts() {
+  static const auto* const contexts = [] {
+    auto* found = new std::vector<sycl::context>;
+    for (const sycl::platform& platform : sycl::platform::get_platforms()) {
+      const std::vector<sycl::device> devices = platform.get_devices();
+      if (!devices.empty()) found->push_back(sycl::queue(devices.front()).get_context());
+    }
+    return found;
+  }();
+  return *contexts;
+}
+
+bool is_on_device(const void* address, const sycl::context& context) {
+  const sycl::usm::alloc kind = sycl::get_pointer_type(address, context);
+  return kind == sycl::usm::alloc::device || kind == sycl::usm::alloc::shared;
+}
+
+std::optional<sycl::device> holder(const void* address) {
+  for (const sycl::context& context : default_contexts()) {
+    if (is_on_device(address, context)) return sycl::get_pointer_device(address, context);
+  }
+  return std::nullopt;
+}
+
+sycl::device preferred_device() {
+  try {
+    return detail::preferred_sycl_device();
+  } catch (const std::runtime_error& none) {
+    throw Failure(TRIARCH_ERROR_NO_DEVICE, none.what());
+  }
+}
+
+// Devices are numbered within the platform of the preferred one, as `sycl-ls` shows them.
+sycl::device numbered_device(int number) {
+  const sycl::device preferred = preferred_device();
+  if (number < 0) return preferred;
+  const std::vector<sycl::device> devices = preferred.get_platform().get_devices();
+  require_device_number(number, devices.size());
+  return devices[number];
+}
+
+void require_reachable(const SortJob& job, const sycl::queue& queue) {
+  const sycl::usm::alloc kind = sycl::get_pointer_type(job.records, queue.get_context());
+  if (kind == sycl::usm::alloc::unknown) {
+    if (queue.get_device().has(sycl::aspect::usm_system_allocations)) return;
+    reject("records is not memory of the queue's SYCL context. Pass the queue that allocated it, or "
+           "leave the context's backend at TRIARCH_BACKEND_AUTO to sort host memory on the CPU.");
+  }
+  if (sycl::get_pointer_type(job.records + job.bytes() - 1, queue.get_context()) != kind) {
+    reject("the allocation at records is smaller than count * record_size, " +
+           std::to_string(job.bytes()) + " bytes. Check both.");
+  }
+}
+
+class SyclBackend final : public Backend {
+ public:
+  void require_device() override { preferred_device(); }
+
+  bool owns(const void* address) override { return holder(address).has_value(); }
+
+  void* allocate(std::size_t bytes, const Place& place) override {
+    return allocate_on_device(bytes, queue_for(std::nullopt, place));
+  }
+
+  void release(void* memory, const Place& place) override {
+    sycl::free(memory, queue_for(holder(memory), place));
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes, const Place& place) override {
+    const std::optional<sycl::device> target = holder(to);
+    queue_for(target ? target : holder(from), place).memcpy(to, from, bytes).wait_and_throw();
+  }
+
+  void sort_records(const SortJob& job, const Place& place) override {
+    require_device_sized(job);
+    sycl::queue queue = queue_for(holder(job.records), place);
+    require_reachable(job, queue);
+    auto workspace = pool_.borrow([&](const SyclWorkspace& idle) { return idle.suits(queue); }, queue);
+    try {
+      sort_on_queue(job, *workspace, queue);
+    } catch (const sycl::exception& failure) {
+      throw Failure(TRIARCH_ERROR_RUNTIME,
+                    "the sycl module, which holds code for " TRIARCH_BUILT_FOR ", failed on " +
+                        queue.get_device().get_info<sycl::info::device::name>() + ": " +
+                        failure.what() + " (`triarch detect` shows what this machine needs).");
+    }
+  }
+
+  std::size_t scratch_bytes() override { return pool_.bytes(); }
+
+  void release_scratch() override { pool_.clear(); }
+
+ private:
+  // The caller's queue, once its earlier work is done, or else this module's for the device.
+  sycl::queue queue_for(const std::optional<sycl::device>& home, const Place& place) {
+    if (place.stream) {
+      sycl::queue& given = *static_cast<sycl::queue*>(place.stream);
+      given.wait_and_throw();
+      return given;
+    }
+    const sycl::device device = home && place.device < 0 ? *home : numbered_device(place.device);
+    if (home && *home != device) {
+      reject("context.device is " + std::to_string(place.device) +
+             ", but the memory is on another device. Set it to -1, or copy the data.");
+    }
+    const std::lock_guard<std::mutex> lock(mutex_);
+    auto found = queues_.find(device);
+    if (found == queues_.end()) found = queues_.emplace(device, detail::in_order_queue(device)).first;
+    return found->second;
+  }
+
+  std::mutex mutex_;
+  std::unordered_map<sycl::device, sycl::queue> queues_;
+  Pool<SyclWorkspace> pool_;
+};
+
+}  // namespace
+}  // namespace triarch::impl
+
+TRIARCH_DEFINE_MODULE(triarch::impl::SyclBackend)
