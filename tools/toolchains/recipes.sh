@@ -19,7 +19,12 @@ rocm_with_headers_of() {
 
 install_hip() { rocm_with_headers_of forky; }
 
-install_hip5() { rocm_with_headers_of trixie; }
+install_hip5() {
+    rocm_with_headers_of trixie
+    # Its headers do not match its runtime. This file makes that a warning, not an error.
+    mkdir -p "$prefix/share/triarch"
+    touch "$prefix/share/triarch/compile-only"
+}
 
 install_sycl() {
     conda_forge dpcpp_linux-64=2025.3.2 intel-opencl-rt cmake ninja

@@ -1,0 +1,40 @@
+#[=[
+find_package(Triarch [COMPONENTS kernels])
+
+Defines triarch_enable_gpu(), triarch_add_library() and triarch_target_sources(). The component
+`kernels` is libtriarch, as triarch::kernels; it needs no GPU compiler and no Python.
+#]=]
+
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  set(Triarch_FOUND FALSE)
+  set(Triarch_NOT_FOUND_MESSAGE "Triarch needs CMake 3.25 or newer, and this is ${CMAKE_VERSION}.")
+  return()
+endif()
+
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25...4.5)
+include("${CMAKE_CURRENT_LIST_DIR}/triarch_enable_gpu.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/triarch_target_sources.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/triarch_add_library.cmake")
+if(NOT TARGET triarch::kernels)
+  include("${CMAKE_CURRENT_LIST_DIR}/TriarchKernelsTargets.cmake" OPTIONAL)
+endif()
+
+foreach(_triarch_component IN LISTS Triarch_FIND_COMPONENTS)
+  if(_triarch_component STREQUAL "kernels" AND TARGET triarch::kernels)
+    set(Triarch_kernels_FOUND TRUE)
+    continue()
+  endif()
+  set(Triarch_${_triarch_component}_FOUND FALSE)
+  if(Triarch_FIND_REQUIRED_${_triarch_component})
+    set(Triarch_FOUND FALSE)
+    string(
+      CONCAT Triarch_NOT_FOUND_MESSAGE
+      "The Triarch in ${CMAKE_CURRENT_LIST_DIR} has no component '${_triarch_component}'. "
+      "The only one is 'kernels', which comes with `pip install .` or `cmake --install` of a "
+      "Triarch build: point Triarch_DIR at that installation."
+    )
+  endif()
+endforeach()
+unset(_triarch_component)
+cmake_policy(POP)

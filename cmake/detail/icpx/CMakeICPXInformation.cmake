@@ -1,0 +1,39 @@
+# How CMake compiles a SYCL source.
+
+set(CMAKE_SYCL_FLAGS "$ENV{SYCLFLAGS}" CACHE STRING "Flags for SYCL device sources")
+get_property(_triarch_flags GLOBAL PROPERTY _TRIARCH_LANGUAGE_FLAGS)
+# Here and not in the rule, as only a change of flags makes Make rebuild.
+set(CMAKE_ICPX_FLAGS "${_triarch_flags} ${CMAKE_SYCL_FLAGS}")
+set(CMAKE_ICPX_FLAGS_DEBUG "-g -O0")
+set(CMAKE_ICPX_FLAGS_RELEASE "-O3 -DNDEBUG")
+set(CMAKE_ICPX_FLAGS_RELWITHDEBINFO "-O2 -g -DNDEBUG")
+set(CMAKE_ICPX_FLAGS_MINSIZEREL "-Os -DNDEBUG")
+
+set(CMAKE_INCLUDE_FLAG_ICPX "-I")
+set(CMAKE_INCLUDE_SYSTEM_FLAG_ICPX "-isystem ")
+set(CMAKE_ICPX_COMPILE_OPTIONS_VISIBILITY "-fvisibility=")
+set(CMAKE_DEPFILE_FLAGS_ICPX "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
+set(CMAKE_ICPX_DEPFILE_FORMAT gcc)
+set(CMAKE_ICPX_DEPENDS_USE_COMPILER TRUE)
+# For a program in another language that links a static library of these objects.
+set(CMAKE_ICPX_IMPLICIT_LINK_LIBRARIES ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+set(CMAKE_ICPX_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+
+# icpx looks for ocloc on PATH.
+get_property(_triarch_launcher GLOBAL PROPERTY _TRIARCH_TOOL_DIR)
+if(_triarch_launcher)
+  set(_triarch_launcher "${CMAKE_COMMAND};-E;env;--modify;PATH=path_list_append:${_triarch_launcher}")
+endif()
+list(APPEND _triarch_launcher ${CMAKE_SYCL_COMPILER_LAUNCHER})
+list(TRANSFORM _triarch_launcher REPLACE "([\"`\\])" "\\\\\\1")
+list(TRANSFORM _triarch_launcher REPLACE "^(.+)$" "\"\\1\" ")
+list(JOIN _triarch_launcher "" _triarch_launcher)
+
+# -r links each object's device code at once, so that any compiler can link the objects.
+set(
+  CMAKE_ICPX_COMPILE_OBJECT
+  "${_triarch_launcher}<CMAKE_ICPX_COMPILER> <DEFINES> <INCLUDES> <FLAGS> -r -nostdlib -x c++ <SOURCE> -o <OBJECT>"
+)
+set(CMAKE_ICPX_INFORMATION_LOADED 1)
+unset(_triarch_flags)
+unset(_triarch_launcher)

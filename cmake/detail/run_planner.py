@@ -1,0 +1,27 @@
+"""Runs the planner that belongs to this CMake package, with nothing installed."""
+
+import os
+import sys
+
+if sys.version_info < (3, 9):  # noqa: UP036
+    sys.exit("It is older than that.")
+
+package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+del sys.path[0]
+# An installed tree, a checkout and a wheel. An editable install is found by the import alone.
+for place in ("python", "../src", "../.."):
+    if os.path.isfile(os.path.join(package, place, "triarch", "cmake_bridge.py")):
+        folder = os.path.normpath(os.path.join(package, place))
+        break
+else:
+    folder = ""
+
+# Only the package is taken from that folder: a site-packages may be another Python's.
+sys.path.insert(0, folder)
+import triarch  # noqa: E402, F401
+
+del sys.path[0]
+sys.path.append(folder)
+from triarch.cmake_bridge import main  # noqa: E402
+
+sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,49 @@
+# Defines triarch::device, which every target with device sources links, and triarch::sort.
+
+include_guard(GLOBAL)
+
+function(_triarch_include_dir result)
+  # A checkout, a wheel, and an installed tree, which records where its headers went.
+  set(package "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/..")
+  set(places ../csrc/include ../include)
+  include("${package}/detail/installed.cmake" OPTIONAL)
+  foreach(place IN LISTS places)
+    cmake_path(ABSOLUTE_PATH place BASE_DIRECTORY "${package}" NORMALIZE)
+    if(EXISTS "${place}/triarch/device.hpp")
+      set(${result} "${place}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+  message(FATAL_ERROR "Triarch: the installation at ${package} has no headers. Install it again.")
+endfunction()
+
+function(_triarch_define_targets)
+  if(TARGET triarch::device)
+    return()
+  endif()
+  _triarch_get(LANGUAGE LINK_LIBRARIES SORT_INCLUDE_DIRS)
+  _triarch_include_dir(headers)
+  add_library(triarch::device INTERFACE IMPORTED GLOBAL)
+  target_include_directories(triarch::device INTERFACE "${headers}")
+  target_link_libraries(triarch::device INTERFACE ${LINK_LIBRARIES})
+
+  # The vendors' own targets would put device flags on host sources, and the libraries are headers.
+  add_library(triarch::sort INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(triarch::sort INTERFACE triarch::device)
+  list(REMOVE_ITEM SORT_INCLUDE_DIRS /usr/include)
+  foreach(folder IN LISTS SORT_INCLUDE_DIRS)
+    target_include_directories(
+      triarch::sort
+      INTERFACE "$<$<COMPILE_LANGUAGE:${LANGUAGE}>:${folder}>"
+    )
+  endforeach()
+endfunction()
+
+# Each backend's file calls this to say how device sources are built.
+function(_triarch_describe_backend)
+  set(lists LINK_LIBRARIES SOURCE_FLAGS TARGET_PROPERTIES)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" LANGUAGE "${lists}")
+  foreach(name IN ITEMS LANGUAGE ${lists})
+    set_property(GLOBAL PROPERTY _TRIARCH_${name} "${arg_${name}}")
+  endforeach()
+endfunction()

@@ -1,0 +1,68 @@
+set(library_dir "${PROJECT_BINARY_DIR}/lib")
+
+function(configure_library target)
+  target_include_directories(${target} PRIVATE . include)
+  target_compile_definitions(${target} PRIVATE "TRIARCH_VERSION=\"${PROJECT_VERSION}\"")
+  # Unloading would leave the modules' threads and the runtimes' exit handlers without their code.
+  target_link_options(
+    ${target}
+    PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/core/exports.map" LINKER:-z,nodelete
+  )
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(
+    ${target}
+    PROPERTIES
+      LIBRARY_OUTPUT_DIRECTORY "${library_dir}"
+      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/core/exports.map"
+  )
+endfunction()
+
+add_library(
+  triarch
+  SHARED
+  core/memory_api.cpp
+  core/modules.cpp
+  core/placement.cpp
+  core/sort_api.cpp
+  core/status.cpp
+  cpu/backend.cpp
+  cpu/radix.cpp
+  cpu/sort_records.cpp
+)
+add_library(triarch::kernels ALIAS triarch)
+configure_library(triarch)
+set_target_properties(triarch PROPERTIES EXPORT_NAME kernels SOVERSION 0 CXX_VISIBILITY_PRESET hidden)
+target_compile_features(triarch PUBLIC cxx_std_17)
+target_include_directories(triarch PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+find_package(OpenMP QUIET COMPONENTS CXX)
+find_package(Threads REQUIRED)
+target_link_libraries(triarch PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+
+set(module triarch_${TRIARCH_BACKEND_USED})
+if(TRIARCH_BACKEND_USED MATCHES "^(cuda|hip)$")
+  set(module_sources gpu/radix.cpp gpu/module.cpp gpu/sort_large.cpp gpu/sort_small.cpp)
+elseif(TRIARCH_BACKEND_USED STREQUAL "sycl")
+  set(module_sources sycl/sort_records.cpp sycl/module.cpp)
+else()
+  set(module_sources "")
+endif()
+
+if(module_sources)
+  triarch_add_library(${module} MODULE SOURCES ${module_sources})
+  configure_library(${module})
+  target_link_libraries(${module} PRIVATE triarch::sort)
+  list(JOIN TRIARCH_ARCH_USED " " built_for)
+  target_compile_definitions(${module} PRIVATE "TRIARCH_BUILT_FOR=\"${built_for}\"")
+  # The vendor's runtime stays where the toolchain has it, wherever the library is installed.
+  if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
+    set_property(TARGET ${module} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
+  add_dependencies(triarch ${module})
+endif()
+
+# The core would load a module that an earlier configuration of this tree left behind.
+file(GLOB stale_modules "${library_dir}/libtriarch_*.so" "${library_dir}/*/libtriarch_*.so")
+list(FILTER stale_modules EXCLUDE REGEX "/lib${module}\\.so$")
+if(stale_modules)
+  file(REMOVE ${stale_modules})
+endif()

@@ -1,0 +1,36 @@
+# Installs a tree that can be moved: the CMake package with its planner, the headers and libtriarch.
+
+include(GNUInstallDirs)
+if(SKBUILD)
+  # The prefix is the Python package, which is the planner.
+  set(library_dir lib)
+  set(include_dir include)
+  set(package_dir cmake)
+else()
+  set(library_dir "${CMAKE_INSTALL_LIBDIR}")
+  set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}")
+  set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Triarch")
+  install(DIRECTORY src/triarch DESTINATION "${package_dir}/python" PATTERN __pycache__ EXCLUDE)
+
+  cmake_path(ABSOLUTE_PATH package_dir BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE from)
+  file(RELATIVE_PATH headers "${from}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+  file(CONFIGURE OUTPUT installed.cmake CONTENT "set(places [==[@headers@]==])\n" @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/installed.cmake" DESTINATION "${package_dir}/detail")
+  install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/licenses/triarch")
+endif()
+
+install(DIRECTORY cmake/ DESTINATION "${package_dir}" PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY csrc/include/ DESTINATION "${include_dir}")
+
+if(TARGET triarch)
+  install(
+    TARGETS triarch
+    EXPORT TriarchKernelsTargets
+    LIBRARY DESTINATION "${library_dir}"
+    INCLUDES DESTINATION "${include_dir}"
+  )
+  install(EXPORT TriarchKernelsTargets NAMESPACE triarch:: DESTINATION "${package_dir}")
+endif()
+if(TARGET triarch_${TRIARCH_BACKEND_USED})
+  install(TARGETS triarch_${TRIARCH_BACKEND_USED} LIBRARY DESTINATION "${library_dir}")
+endif()

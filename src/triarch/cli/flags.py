@@ -1,0 +1,79 @@
+"""`triarch flags`."""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+
+from triarch import locations
+from triarch.cli import common
+from triarch.errors import TriarchError
+from triarch.exports.vendors import SPELLINGS
+from triarch.planning.decide import plan_here
+from triarch.planning.plan import Plan
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_request(parser)
+    common.add_json(parser)
+    what = parser.add_mutually_exclusive_group()
+    for name, summary in (
+        ("compile", "the flags that compile a device source (the default)"),
+        ("compiler", "the device compiler"),
+        ("link", "the flags that link device objects"),
+        ("linker", "the compiler to link with"),
+    ):
+        what.add_argument(f"--{name}", action="store_const", const=name, dest="what", help=summary)
+    what.add_argument(
+        "--openmp",
+        nargs="?",
+        const="",
+        choices=("", "clang", "gcc", "nvhpc", "icx"),
+        metavar="FAMILY",
+        help="the flags for OpenMP offload with clang, gcc, nvhpc or icx; needs no toolchain",
+    )
+
+
+def _openmp(plan: Plan, family: str) -> list[str]:
+    families = SPELLINGS[plan.backend].openmp_flags(plan)
+    if family and family not in families:
+        raise TriarchError(
+            f"{family} cannot offload to {' and '.join(plan.names)} in one build.",
+            f"Use --openmp with {' or '.join(families)}, or name another architecture.",
+        )
+    return families[family or next(iter(families))]
+
+
+def _words(plan: Plan, host: str) -> dict[str, list[str]]:
+    spelling = SPELLINGS[plan.backend]
+    tools = plan.toolchain
+    folders = [f for f in (tools.sort_include_dirs if tools else ()) if f != "/usr/include"]
+    includes = [f"-I{locations.include_dir()}", *(w for f in folders for w in ("-isystem", f))]
+    compiler = tools.compiler if tools else host
+    return {
+        "compiler": [compiler],
+        "compile": [
+            "-std=c++17",
+            *spelling.language_flags(plan),
+            *spelling.compile_flags(plan),
+            *includes,
+        ],
+        "linker": [compiler if plan.backend == "sycl" else host],
+        "link": spelling.link_flags(plan),
+    }
+
+
+def run(arguments: argparse.Namespace) -> int:
+    request = common.request(arguments)
+    plan = plan_here(request, with_toolchain=arguments.openmp is None)
+    if arguments.openmp is None:
+        host = request.variable("CXX")
+        words = _words(plan, host.value if host else "c++")
+    else:
+        words = {"openmp": _openmp(plan, arguments.openmp)}
+    if arguments.json:
+        common.print_json({"backend": plan.backend, "architectures": plan.names, **words})
+    else:
+        print(shlex.join(words.get("openmp") or words[arguments.what or "compile"]))
+    common.warn(plan.doubts())
+    return 0

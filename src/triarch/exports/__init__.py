@@ -1,0 +1,1 @@
+"""A plan in the words of other tools. Nothing is decided here."""

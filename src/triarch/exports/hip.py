@@ -1,0 +1,52 @@
+"""A hip plan for other tools. The functions are those of `vendors.Spelling`."""
+
+from __future__ import annotations
+
+import os
+
+from triarch.architectures.hip import processor
+from triarch.planning.plan import Plan
+
+
+def _offload(plan: Plan) -> list[str]:
+    return [f"--offload-arch={name}" for name in plan.names]
+
+
+def compile_flags(plan: Plan) -> list[str]:
+    return list(plan.tools.flags)
+
+
+def language_flags(plan: Plan) -> list[str]:
+    return ["-x", "hip", *_offload(plan)]
+
+
+def link_flags(plan: Plan) -> list[str]:
+    runtime = plan.tools.runtime_library
+    return [runtime, f"-Wl,-rpath,{os.path.dirname(runtime)}"]
+
+
+def cmake_variables(plan: Plan) -> dict[str, str]:
+    # ROCm's packages read the last two, and pick architectures of their own if those are not set.
+    targets = ("CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS")
+    return {
+        "CMAKE_HIP_COMPILER": plan.tools.compiler,
+        "CMAKE_HIP_COMPILER_ROCM_ROOT": plan.tools.root,
+        **dict.fromkeys(targets, ";".join(plan.names)),
+    }
+
+
+def environment(plan: Plan) -> dict[str, str]:
+    return {
+        "HIPCXX": plan.tools.compiler,
+        "ROCM_PATH": plan.tools.root,
+        **dict.fromkeys(("GPU_TARGETS", "AMDGPU_TARGETS", "PYTORCH_ROCM_ARCH"), ";".join(plan.names)),
+        "HCC_AMDGPU_TARGET": ",".join(plan.names),  # hipcc's
+    }
+
+
+def openmp_flags(plan: Plan) -> dict[str, list[str]]:
+    flags = {"clang": ["-fopenmp", *_offload(plan)]}
+    if len(plan.names) == 1:  # GCC builds for one
+        march = f"-foffload-options=amdgcn-amdhsa=-march={processor(plan.names[0])}"
+        flags["gcc"] = ["-fopenmp", "-foffload=amdgcn-amdhsa", march]
+    return flags

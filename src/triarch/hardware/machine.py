@@ -1,0 +1,48 @@
+"""What detection concludes."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+
+class State(Enum):
+    """Whether programs here can use a card."""
+
+    USABLE = "usable"
+    UNREADY = "unready"  # lacks only a driver or a device node
+    HIDDEN = "hidden"  # by a visibility variable, vfio-pci or the driver
+
+
+class Device(NamedTuple):
+    """One physical card."""
+
+    backend: str
+    name: str
+    arch: str | None
+    address: str
+    integrated: bool = False
+    state: State = State.USABLE
+    remark: str = ""  # why it is not usable, or what else is worth knowing
+    driver_version: str = ""
+    snapshot: str = ""
+
+    def describe(self) -> str:
+        """As errors name it."""
+        return f"{self.name} at {self.address}" if self.address else self.name
+
+    def with_state(self, state: State, remark: str) -> Device:
+        """A copy in another state."""
+        return self._replace(state=state, remark=remark)
+
+    def remarking(self, remark: str) -> Device:
+        """A copy with one more remark."""
+        return self._replace(remark="; ".join(filter(None, (self.remark, remark))))
+
+
+class Machine(NamedTuple):
+    """The GPUs of one machine. `snapshot` is empty for the live one."""
+
+    devices: tuple[Device, ...]
+    notes: tuple[str, ...] = ()
+    snapshot: str = ""

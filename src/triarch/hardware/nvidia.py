@@ -1,0 +1,147 @@
+"""NVIDIA's GPUs, from PCI, /proc/driver/nvidia and the device tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from triarch.hardware import pci, visibility
+from triarch.hardware.facts import Facts, Sighting
+from triarch.hardware.machine import Device, State
+
+PCI_VENDOR = pci.vendor_id("cuda")
+_DRIVER = "/proc/driver/nvidia"
+_TEGRA = {
+    "tegra210": ("Jetson TX1 or Nano", "sm_53"),
+    "tegra186": ("Jetson TX2", "sm_62"),
+    "tegra194": ("Jetson Xavier", "sm_72"),
+    "tegra234": ("Jetson Orin", "sm_87"),
+    "tegra264": ("Jetson Thor", "sm_110"),
+}
+
+
+def devices(facts: Facts, cards: Sequence[pci.Card]) -> list[Device]:
+    """Every NVIDIA card, with its state."""
+    found, uuids = _on_bus(facts, cards)
+    if not any(device.integrated for device in found):
+        found += _tegra(facts)
+    numbered_by_driver = False
+    if not found and (facts.is_wsl() or not facts.node_problem("/dev/nvidiactl")):
+        tool, sightings = facts.ask("for NVIDIA GPUs", "libcuda", "nvidia-smi")
+        found = [_sighted(sighting) for sighting in sightings]
+        numbered_by_driver = tool == "libcuda"
+    elif any(device.arch is None and device.state is State.USABLE for device in found):
+        sightings = facts.ask("about an unknown card", "libcuda", "nvidia-smi")[1]
+        told = {sighting.address: _sighted(sighting).arch for sighting in sightings}
+        found = [device._replace(arch=device.arch or told.get(device.address)) for device in found]
+    if found and not numbered_by_driver:
+        found = _apply_visibility(facts, found, uuids)
+    version = _driver_version(facts) if found else ""
+    return [device._replace(driver_version=version) for device in found]
+
+
+def _driver_version(facts: Facts) -> str:
+    text = facts.read(f"{_DRIVER}/version") or facts.read("/sys/module/nvidia/version") or ""
+    match = re.search(r"\b[0-9]{3,4}\.[0-9]{1,4}(\.[0-9]{1,4})?\b", text.partition("\n")[0])
+    return match[0] if match else ""
+
+
+def _sighted(sighting: Sighting) -> Device:
+    arch = sighting.arch if re.fullmatch(r"sm_[1-9][0-9]{1,2}", sighting.arch) else None
+    known = pci.identify("cuda", pci.number(sighting.device_id, 16), sighting.address)
+    return known._replace(
+        name=sighting.name or known.name, arch=arch or known.arch, integrated=sighting.integrated
+    )
+
+
+def _on_bus(facts: Facts, cards: Sequence[pci.Card]) -> tuple[list[Device], dict[str, str]]:
+    by_address = {card.address: card for card in cards}
+    listed = {pci.normal_address(name): name for name in facts.names(f"{_DRIVER}/gpus")}
+    listed.pop("", None)
+    found, uuids = [], {}
+    for address in sorted({*by_address, *listed}, key=pci.bus_order):
+        card = by_address.get(address) or pci.Card(address, PCI_VENDOR, None, "nvidia")
+        device = pci.identify("cuda", card.device_id, address)
+        path = f"{_DRIVER}/gpus/{listed.get(address, address)}/information"
+        text = facts.read(path) if card.driver != "vfio-pci" else None
+        if text is None:
+            found.append(pci.unclaimed(device, card, "nvidia"))
+            continue
+        lines = (line.partition(":") for line in text.splitlines())
+        fields = {key.strip(): value.strip() for key, _, value in lines}
+        uuids[address] = fields.get("GPU UUID", "")
+        found.append(_as_driver_lists(facts, device, fields, card.device_id))
+    return found, uuids
+
+
+def _as_driver_lists(
+    facts: Facts, device: Device, fields: dict[str, str], device_id: int | None
+) -> Device:
+    model = fields.get("Model", "Unknown")
+    if model and model != "Unknown":
+        unknown = device.arch is None and device_id is not None
+        device = device._replace(name=f"{model} (10de:{device_id:04x})" if unknown else model)
+    if fields.get("GPU Excluded") == "Yes":
+        return device.with_state(State.HIDDEN, "excluded by the driver")
+    minor = pci.number(fields.get("Device Minor"))
+    problem = facts.node_problem("/dev/nvidiactl")
+    if minor is not None:
+        problem = facts.node_problem(f"/dev/nvidia{minor}") or problem
+    return device.with_state(State.UNREADY, problem) if problem else device
+
+
+def _tegra(facts: Facts) -> list[Device]:
+    # Containers mask the device tree, and leave the chip's id.
+    text = facts.read("/proc/device-tree/compatible") or ""
+    chips = [name.partition("nvidia,")[2] for name in text.split("\0")]
+    if not text and (facts.read("/sys/devices/soc0/family") or "").strip() == "Tegra":
+        ids = {33: "tegra210", 24: "tegra186", 25: "tegra194", 35: "tegra234"}
+        chips = [ids.get(pci.number(facts.read("/sys/devices/soc0/soc_id")) or 0, "")]
+    for chip in chips:
+        if chip in _TEGRA:
+            name, arch = _TEGRA[chip]
+            device = Device("cuda", f"NVIDIA {name}", arch, "", integrated=True)
+            nodes = ("/dev/nvidiactl", "/dev/nvgpu/igpu0/ctrl", "/dev/nvhost-ctrl-gpu")
+            problems = [facts.node_problem(node) for node in nodes]
+            return [device.with_state(State.UNREADY, problems[0]) if all(problems) else device]
+    return []
+
+
+def _apply_visibility(facts: Facts, found: list[Device], uuids: dict[str, str]) -> list[Device]:
+    value = facts.variable("CUDA_VISIBLE_DEVICES")
+    by_bus = facts.variable("CUDA_DEVICE_ORDER") == "PCI_BUS_ID"
+    if value is None:
+        return found
+    cards = visibility.numbered(found)
+    known = [uuids.get(card.address, "").lower() for card in cards]
+    alike = len({card.arch or card.name for card in cards}) == 1
+    everyone = list(range(len(cards)))
+    certain = True
+
+    def resolve(entry: str) -> list[int]:
+        nonlocal certain
+        position = visibility.index(entry, len(cards))
+        # CUDA puts the fastest card first, and the files do not say which that is.
+        if position is not None and (by_bus or alike):
+            return [position]
+        entry = entry.lower()
+        candidates = everyone
+        if entry.startswith(("gpu-", "mig-gpu-")):
+            prefix = entry.removeprefix("mig-").partition("/")[0]
+            matches = [i for i in everyone if known[i].startswith(prefix)]
+            if matches:
+                return matches if len(matches) == 1 else []
+            candidates = [i for i in everyone if not known[i] or "?" in known[i]]
+        elif position is None and not entry.startswith("mig-"):
+            return []
+        certain &= len(candidates) < 2
+        return candidates
+
+    shown = [cards[i] for i in visibility.listed(value, resolve, repeat_ends=False)]
+    if set(visibility.entries(value)[: len(cards)]) == set(map(str, everyone)):
+        certain = True
+    if not certain and not alike and cards[0].state is State.USABLE:
+        sightings = facts.ask("which card CUDA_VISIBLE_DEVICES means", "libcuda")[1]
+        told = [card for card in cards if card.address in {s.address for s in sightings}]
+        shown, certain = told or shown, bool(told)
+    return visibility.hide_others(found, shown, f"CUDA_VISIBLE_DEVICES={value}", certain=certain)

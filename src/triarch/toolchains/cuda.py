@@ -1,0 +1,127 @@
+"""nvcc, with the Thrust that comes with it."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+
+from triarch.architectures import Arch, cuda, oldest_first
+from triarch.architectures.parse import merged
+from triarch.settings import Request
+from triarch.toolchains import questions, search
+from triarch.toolchains.questions import SOURCE
+from triarch.toolchains.toolchain import Candidate, Need, Toolchain, UnfitError
+
+OPTION = "CMAKE_CUDA_COMPILER"
+VARIABLE = "CUDACXX"
+ROOTS: tuple[str, ...] = ("CUDAToolkit_ROOT", "CUDA_HOME", "CUDA_PATH")
+PROGRAMS: tuple[str, ...] = ("bin/nvcc",)
+USUAL: tuple[str, ...] = (
+    "/usr/local/cuda",
+    "/usr/local/cuda-*",
+    "/opt/cuda",
+    "/opt/nvidia/hpc_sdk/Linux_*/*/cuda/[0-9]*",
+)
+WHEELS: tuple[str, ...] = ("nvidia/cu[0-9]*",)
+INSTALL = "Install the CUDA toolkit (the package cuda-toolkit) or point CUDACXX at its nvcc"
+
+# The oldest driver that runs programs of each major version of the toolkit.
+_LEAST_DRIVER = {11: 450, 12: 525, 13: 580}
+
+
+def gencode_flags(architectures: tuple[Arch, ...]) -> list[str]:
+    """The flags for nvcc that build these architectures."""
+    codes = [arch.name for arch in architectures if arch.name.startswith("sm_")]
+    codes += cuda.with_ptx(architectures)
+    return [f"-gencode=arch=compute_{cuda.number(code)},code={code}" for code in codes]
+
+
+def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
+    """Asks nvcc what it builds, and has it preprocess a Thrust header with the host compiler."""
+    nvcc = candidate.path
+    flags = search.user_flags(request, "CMAKE_CUDA_FLAGS", "CUDAFLAGS")
+    flags = [flag for flag in flags if not flag.startswith(("-gencode=", "-arch="))]
+    named_host = request.option("CMAKE_CUDA_HOST_COMPILER") or request.variable("CUDAHOSTCXX")
+    host = search.named_program(request, named_host) if named_host else ""
+    if not host and not any(flag.startswith(("-ccbin", "--compiler-bindir")) for flag in flags):
+        host = questions.host_compiler(request)
+    base = [nvcc, *(["-ccbin", host] if host else []), *flags, "-std=c++17", "-x", "cu", SOURCE]
+    version, listing, dry_run, headers = questions.ask_all(
+        request,
+        [
+            [nvcc, "--version"],
+            [nvcc, "--list-gpu-code"],
+            [*base, "--dryrun", "-c", *gencode_flags(need.architectures)],
+            [*base, "-M"],
+        ],
+        "#include <thrust/version.h>\n",
+    )
+    release = re.search(r"release ([0-9]+)\.([0-9]+)", version.output)
+    accepted = oldest_first("cuda", re.findall(r"(?m)^sm_[0-9]+$", listing.output))
+    if not release or not accepted:
+        problem = version.failure or "does not list its architectures as nvcc 11 and later do"
+        raise UnfitError(f"{nvcc} (from {candidate.origin}) {problem}.")
+    title = f"nvcc {release[1]}.{release[2]} (from {candidate.origin})"
+    _require_architectures(title, accepted, need)
+    if headers.failure:
+        raise _cannot_preprocess(title, host, headers.complaint())
+    if dry_run.failure:
+        raise UnfitError(f"{title} says: {dry_run.complaint()}", "Correct the architecture")
+    questions.require_thrust(title, headers.output, amd=False)
+
+    here = re.search(r"(?m)^#\$ _HERE_=(.*)$", dry_run.errors)
+    root = os.path.dirname(os.path.normpath(here[1]) if here else os.path.dirname(nvcc))
+    linked = re.findall(r'"-L([^"]*)"', dry_run.errors)
+    libraries = search.folder_with("libcudart_static.a", [*linked, f"{root}/lib", f"{root}/lib64"])
+    optional = [arch for arch in need.optional() if arch.name in accepted]
+    return Toolchain(
+        nvcc,
+        title,
+        root,
+        merged("cuda", [*need.architectures, *optional]),
+        runtime_library=os.path.join(libraries, "libcudart_static.a") if libraries else "",
+        host_compiler=host,
+        warnings=_check_driver(title, int(release[1]), root, need),
+    )
+
+
+def _require_architectures(title: str, accepted: tuple[str, ...], need: Need) -> None:
+    for arch in need.architectures:
+        plain = "sm_" + cuda.number(arch.name).rstrip("af")
+        if plain in accepted:
+            continue
+        reason = f"{title} builds {accepted[0]} to {accepted[-1]}"
+        if cuda.age(plain) < cuda.age(accepted[0]):
+            major = 12 if cuda.age(plain) >= (5, 0) else 11
+            raise UnfitError(f"{reason}.", f"Point CUDACXX at a CUDA {major} nvcc")
+        raise UnfitError(
+            f"{reason}, and not {plain}.{need.typo_hint(plain)}",
+            f"Point CUDACXX at an nvcc whose --list-gpu-code shows {plain}",
+        )
+
+
+def _cannot_preprocess(title: str, host: str, complaint: str) -> UnfitError:
+    if "thrust/version.h" in complaint:
+        return UnfitError(f"{title} has no Thrust.", "Install the package cuda-cccl")
+    refusal = re.search(r"unsupported.*?(?= The nvcc flag|$)", complaint)
+    return UnfitError(
+        f"{title} refuses the host compiler {host or 'on PATH'}: "
+        f"{refusal[0] if refusal else complaint}",
+        "Point CUDAHOSTCXX or CMAKE_CUDA_HOST_COMPILER at a compiler that it supports",
+    )
+
+
+def _check_driver(title: str, major: int, root: str, need: Need) -> tuple[str, ...]:
+    driver = int(need.driver_version.partition(".")[0] or 0)
+    least = _LEAST_DRIVER.get(major, max(_LEAST_DRIVER.values()) if major > 13 else 0)
+    if not driver or driver >= least:
+        return ()
+    reason = f"{title} needs driver {least} or newer, and the machine has {need.driver_version}."
+    if glob.glob(os.path.join(glob.escape(root), "compat", "**", "libcuda.so*"), recursive=True):
+        return (f"{reason} Programs need {root}/compat on LD_LIBRARY_PATH.",)
+    if not need.detected:  # a named architecture may be meant for another machine
+        return (f"{reason} What is built will not run there.",)
+    fitting = max((m for m, oldest in _LEAST_DRIVER.items() if oldest <= driver), default=0)
+    older = f" or point CUDACXX at a CUDA {fitting} nvcc" if fitting else ""
+    raise UnfitError(reason, f"Update the driver{older}")

@@ -1,0 +1,74 @@
+"""Questions that several vendors' compilers are asked. None compiles any code."""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from triarch import process
+from triarch.settings import Request
+from triarch.toolchains.search import program
+from triarch.toolchains.toolchain import SECONDS, UnfitError
+
+SOURCE = "{source}"
+
+
+def ask_all(
+    request: Request, commands: Sequence[Sequence[str]], source: str = ""
+) -> list[process.Outcome]:
+    """Runs the commands side by side, with SOURCE standing for a file that holds `source`."""
+    with tempfile.TemporaryDirectory(prefix="triarch-") as folder:
+        path = os.path.join(folder, "question.cpp")
+        with open(path, "w", encoding="utf-8") as file:
+            file.write(source)
+        environment = {**request.environment, "TMPDIR": folder}
+
+        def ask(command: Sequence[str]) -> process.Outcome:
+            return process.run([path if c == SOURCE else c for c in command], SECONDS, environment)
+
+        with ThreadPoolExecutor(min(8, len(commands) or 1)) as pool:
+            return list(pool.map(ask, commands))
+
+
+def header_path(dependencies: str, header: str) -> str:
+    """Where the compiler found a header, from its -M output."""
+    for word in re.findall(r"(?:\\ |\S)+", dependencies):
+        if word.endswith("/" + header):
+            return os.path.normpath(word.replace("\\ ", " "))
+    return ""
+
+
+def require_thrust(title: str, dependencies: str, *, amd: bool) -> None:
+    """Both vendors' libraries are included as <thrust/...>, so either can shadow the other."""
+    folder = os.path.dirname(header_path(dependencies, "thrust/version.h"))
+    if os.path.isdir(os.path.join(folder, "system", "hip")) != amd:
+        found, wanted = ("NVIDIA's Thrust", "rocThrust") if amd else ("rocThrust", "its own Thrust")
+        raise UnfitError(
+            f"{title} finds {found} at {folder} before {wanted}.",
+            f"Take {os.path.dirname(folder)} out of CPATH, CPLUS_INCLUDE_PATH and the flags",
+        )
+
+
+def host_compiler(request: Request) -> str:
+    """The project's C++ compiler, if it is known."""
+    setting = request.option("CMAKE_CXX_COMPILER") or request.variable("CXX")
+    return program(request, setting.value if setting else "c++") or ""
+
+
+def host_library_flags(request: Request, flags: Sequence[str]) -> list[str]:
+    """Flags that give a clang the C and C++ libraries of the project's compiler, which links.
+
+    Left alone, clang takes the newest GCC that it can see, and conda's takes its own sysroot.
+    """
+    host = host_compiler(request)
+    if not host or any(flag.startswith(("--gcc-", "--sysroot")) for flag in flags):
+        return []
+    libgcc, sysroot = ask_all(request, [[host, "-print-libgcc-file-name"], [host, "-print-sysroot"]])
+    folder = os.path.dirname(libgcc.output.strip())
+    if libgcc.failure or not os.path.exists(os.path.join(folder, "crtbegin.o")):
+        return []
+    root = (not sysroot.failure and sysroot.output.strip()) or "/"
+    return [f"--gcc-install-dir={os.path.normpath(folder)}", f"--sysroot={os.path.normpath(root)}"]
