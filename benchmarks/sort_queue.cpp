@@ -92,8 +92,9 @@ void compare_sorts(const char* name, Order order, Compare compare, const Sort& o
     sorts[s](work.get(), work.get() + count);
     copy(result.data(), work.get(), count);
     // Only sort_records promises to be stable.
-    const bool right = s == 0 ? !std::memcmp(result.data(), expected.data(), count * sizeof(Item))
-                              : std::equal(result.begin(), result.end(), expected.begin(), same_keys);
+    const bool right = s == 0
+                           ? !std::memcmp(result.data(), expected.data(), count * sizeof(Item))
+                           : std::equal(result.begin(), result.end(), expected.begin(), same_keys);
     if (!right) {
       throw std::runtime_error(std::string(s == 0 ? "sort_records" : vendor::sort_name()) +
                                " disagrees with the host's sort by " + name);

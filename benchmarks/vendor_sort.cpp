@@ -38,13 +38,17 @@ struct KeptScratch {
 
 }  // namespace
 
-const char* sort_name() { return "thrust::sort"; }
+const char* sort_name() {
+  return "thrust::sort";
+}
 
 void sort(Item* first, Item* last, Order order) {
   in_order(order, [&](auto compare) { thrust::sort(thrust::device, first, last, compare); });
 }
 
-bool can_keep_scratch() { return true; }
+bool can_keep_scratch() {
+  return true;
+}
 
 void sort_keeping_scratch(Item* first, Item* last, Order order) {
   static auto& kept = *new KeptScratch;
@@ -63,13 +67,19 @@ const char* device_name() {
 
 #else
 
-bool can_keep_scratch() { return false; }
+bool can_keep_scratch() {
+  return false;
+}
 
-void sort_keeping_scratch(Item* first, Item* last, Order order) { sort(first, last, order); }
+void sort_keeping_scratch(Item* first, Item* last, Order order) {
+  sort(first, last, order);
+}
 
 #if defined(TRIARCH_DEVICE_SYCL)
 
-const char* sort_name() { return "oneapi::dpl::sort"; }
+const char* sort_name() {
+  return "oneapi::dpl::sort";
+}
 
 void sort(Item* first, Item* last, Order order) {
   const auto policy = oneapi::dpl::execution::make_device_policy(triarch::detail::queue());
@@ -84,7 +94,9 @@ const char* device_name() {
 
 #else
 
-const char* sort_name() { return "threaded merge sort"; }
+const char* sort_name() {
+  return "threaded merge sort";
+}
 
 void sort(Item* first, Item* last, Order order) {
   in_order(order, [&](auto compare) { triarch::sort(first, last, compare); });

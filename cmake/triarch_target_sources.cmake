@@ -49,7 +49,11 @@ function(triarch_target_sources target)
     # As CMake does, a relative file that is not in the source folder is a generated one.
     cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE path)
     if(NOT EXISTS "${path}")
-      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_VARIABLE made)
+      cmake_path(
+        ABSOLUTE_PATH source
+        BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+        OUTPUT_VARIABLE made
+      )
       get_property(generated SOURCE "${made}" PROPERTY GENERATED)
       if(generated OR EXISTS "${made}")
         set(path "${made}")
@@ -103,7 +107,11 @@ function(_triarch_finish_target target language)
     set(standard 17)
   endif()
   if(language STREQUAL "ICPX")
-    target_compile_options("${target}" BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:ICPX>:-std=c++${standard}>")
+    target_compile_options(
+      "${target}"
+      BEFORE
+      PRIVATE "$<$<COMPILE_LANGUAGE:ICPX>:-std=c++${standard}>"
+    )
   else()
     string(TOLOWER "${language}" prefix)
     if(NOT ${prefix}_std_${standard} IN_LIST CMAKE_${language}_COMPILE_FEATURES)

@@ -6,7 +6,9 @@ function(configure_library target)
   # Unloading would leave the modules' threads and the runtimes' exit handlers without their code.
   target_link_options(
     ${target}
-    PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/core/exports.map" LINKER:-z,nodelete
+    PRIVATE
+      "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/core/exports.map"
+      LINKER:-z,nodelete
   )
   target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(
@@ -31,7 +33,10 @@ add_library(
 )
 add_library(triarch::kernels ALIAS triarch)
 configure_library(triarch)
-set_target_properties(triarch PROPERTIES EXPORT_NAME kernels SOVERSION 0 CXX_VISIBILITY_PRESET hidden)
+set_target_properties(
+  triarch
+  PROPERTIES EXPORT_NAME kernels SOVERSION 0 CXX_VISIBILITY_PRESET hidden
+)
 target_compile_features(triarch PUBLIC cxx_std_17)
 target_include_directories(triarch PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 find_package(OpenMP QUIET COMPONENTS CXX)
@@ -53,9 +58,12 @@ if(module_sources)
   target_link_libraries(${module} PRIVATE triarch::sort)
   list(JOIN TRIARCH_ARCH_USED " " built_for)
   target_compile_definitions(${module} PRIVATE "TRIARCH_BUILT_FOR=\"${built_for}\"")
+  # A program has loaded its libstdc++ long before the module's runtime asks for a newer one.
+  _triarch_get(NEWER_LIBSTDCXX)
+  target_link_libraries(triarch PUBLIC ${NEWER_LIBSTDCXX})
   # The vendor's runtime stays where the toolchain has it, wherever the library is installed.
   if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
-    set_property(TARGET ${module} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+    set_property(TARGET triarch ${module} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
   endif()
   add_dependencies(triarch ${module})
 endif()

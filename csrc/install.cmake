@@ -12,7 +12,11 @@ else()
   set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Triarch")
   install(DIRECTORY src/triarch DESTINATION "${package_dir}/python" PATTERN __pycache__ EXCLUDE)
 
-  cmake_path(ABSOLUTE_PATH package_dir BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE from)
+  cmake_path(
+    ABSOLUTE_PATH package_dir
+    BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}"
+    OUTPUT_VARIABLE from
+  )
   file(RELATIVE_PATH headers "${from}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
   file(CONFIGURE OUTPUT installed.cmake CONTENT "set(places [==[@headers@]==])\n" @ONLY)
   install(FILES "${PROJECT_BINARY_DIR}/installed.cmake" DESTINATION "${package_dir}/detail")

@@ -153,7 +153,9 @@ def main() -> None:
         ]
         for device_id, arch, integrated, name in sorted(rows):
             product = re.sub(r".*\[(?:AMD |Intel )?(.*)\].*", r"\1", name)
-            lines.append(f"{device_id}\t{arch}\t{'integrated' if integrated else 'discrete'}\t{product}")
+            lines.append(
+                f"{device_id}\t{arch}\t{'integrated' if integrated else 'discrete'}\t{product}"
+            )
         write_atomically(str(arguments.output / f"{vendor}.tsv"), "\n".join(lines) + "\n")
 
 

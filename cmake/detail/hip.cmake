@@ -32,6 +32,10 @@ _triarch_describe_backend(
   TARGET_PROPERTIES HIP_ARCHITECTURES
 )
 
-foreach(_triarch_name IN ITEMS languages flags rocm_path owns_hip runtime)
+foreach(
+  _triarch_name
+  IN
+  ITEMS languages flags rocm_path owns_hip runtime
+)
   unset(_triarch_${_triarch_name})
 endforeach()

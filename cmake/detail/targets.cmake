@@ -21,11 +21,11 @@ function(_triarch_define_targets)
   if(TARGET triarch::device)
     return()
   endif()
-  _triarch_get(LANGUAGE LINK_LIBRARIES SORT_INCLUDE_DIRS)
+  _triarch_get(LANGUAGE LINK_LIBRARIES NEWER_LIBSTDCXX SORT_INCLUDE_DIRS)
   _triarch_include_dir(headers)
   add_library(triarch::device INTERFACE IMPORTED GLOBAL)
   target_include_directories(triarch::device INTERFACE "${headers}")
-  target_link_libraries(triarch::device INTERFACE ${LINK_LIBRARIES})
+  target_link_libraries(triarch::device INTERFACE ${LINK_LIBRARIES} ${NEWER_LIBSTDCXX})
 
   # The vendors' own targets would put device flags on host sources, and the libraries are headers.
   add_library(triarch::sort INTERFACE IMPORTED GLOBAL)

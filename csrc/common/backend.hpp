@@ -58,9 +58,9 @@ inline void require_device_sized(const SortJob& job) {
 
 inline void require_device_number(int device, std::size_t count) {
   if (device >= 0 && static_cast<std::size_t>(device) >= count) {
-    throw Failure(TRIARCH_ERROR_NO_DEVICE,
-                  "context.device is " + std::to_string(device) + ", but this process sees " +
-                      std::to_string(count) + " device(s), numbered from 0.");
+    throw Failure(TRIARCH_ERROR_NO_DEVICE, "context.device is " + std::to_string(device) +
+                                               ", but this process sees " + std::to_string(count) +
+                                               " device(s), numbered from 0.");
   }
 }
 
@@ -70,8 +70,8 @@ inline void require_device_number(int device, std::size_t count) {
 extern "C" TRIARCH_API const char* triarch_module(const char* core_version,
                                                   triarch::impl::Backend** backend);
 
-#define TRIARCH_DEFINE_MODULE(Type)                                                         \
+#define TRIARCH_DEFINE_MODULE(Type)                                                        \
   const char* triarch_module(const char* core_version, triarch::impl::Backend** backend) { \
-    if (std::string(core_version) == TRIARCH_VERSION) *backend = new Type;                  \
-    return TRIARCH_VERSION;                                                                 \
+    if (std::string(core_version) == TRIARCH_VERSION) *backend = new Type;                 \
+    return TRIARCH_VERSION;                                                                \
   }

@@ -27,7 +27,9 @@ struct Digit {
   int bits;
 };
 
-inline int bit_width(Code value) { return value ? 64 - __builtin_clzll(value) : 0; }
+inline int bit_width(Code value) {
+  return value ? 64 - __builtin_clzll(value) : 0;
+}
 
 // Digits of at most `budget` (1 to 63) bits, least significant first. Stable sorts by each in turn
 // sort by the keys. There are none if all keys are equal.

@@ -1,8 +1,8 @@
 // How sort keys become unsigned integers with the same order, on the host and on every device.
 #pragma once
 
-#include <triarch/detail/backend.hpp>
 #include <triarch/triarch.h>
+#include <triarch/detail/backend.hpp>
 
 #include <cstddef>
 #include <cstdint>

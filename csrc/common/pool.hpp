@@ -22,7 +22,9 @@ class Layout {
 };
 
 // A little more than is needed, so that a queue that grows slowly is not reallocated every step.
-inline std::size_t with_headroom(std::size_t bytes) { return bytes + bytes / 16; }
+inline std::size_t with_headroom(std::size_t bytes) {
+  return bytes + bytes / 16;
+}
 
 // A Workspace has bytes(), and frees its memory when destroyed.
 template <class Workspace>

@@ -69,7 +69,8 @@ Placement settle(Placement request, triarch_backend memory_owner) {
            " backend, but the memory belongs to " + triarch_backend_name(memory_owner) +
            ". Leave the backend at TRIARCH_BACKEND_AUTO, or copy the data.");
   }
-  if (request.backend == TRIARCH_BACKEND_CPU && (request.place.stream || request.place.device > 0)) {
+  if (request.backend == TRIARCH_BACKEND_CPU &&
+      (request.place.stream || request.place.device > 0)) {
     reject(
         "the context has a stream or a device number, but the call would run on the CPU. Name "
         "the GPU backend in the context, or leave them out.");

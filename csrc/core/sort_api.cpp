@@ -8,7 +8,9 @@
 namespace triarch::impl {
 namespace {
 
-std::string key_name(std::size_t index) { return "keys[" + std::to_string(index) + "]"; }
+std::string key_name(std::size_t index) {
+  return "keys[" + std::to_string(index) + "]";
+}
 
 Key checked_key(const triarch_key& given, std::size_t index, const SortJob& job) {
   if (given.type < TRIARCH_INT8 || given.type > TRIARCH_FLOAT64) {

@@ -23,8 +23,9 @@ triarch_status report_current_exception(const char* function) noexcept {
   } catch (const Failure& failure) {
     return report(failure.status, failure.what());
   } catch (const std::bad_alloc&) {
-    return report(TRIARCH_ERROR_OUT_OF_MEMORY,
-                  "out of memory. Free some, as with triarch_release_scratch(), or pass less data.");
+    return report(
+        TRIARCH_ERROR_OUT_OF_MEMORY,
+        "out of memory. Free some, as with triarch_release_scratch(), or pass less data.");
   } catch (const std::exception& other) {
     return report(TRIARCH_ERROR_RUNTIME, other.what());
   } catch (...) {
@@ -34,9 +35,13 @@ triarch_status report_current_exception(const char* function) noexcept {
 
 }  // namespace triarch::impl
 
-const char* triarch_last_error(void) { return triarch::impl::last_error; }
+const char* triarch_last_error(void) {
+  return triarch::impl::last_error;
+}
 
-const char* triarch_version(void) { return TRIARCH_VERSION; }
+const char* triarch_version(void) {
+  return TRIARCH_VERSION;
+}
 
 const char* triarch_backend_name(triarch_backend backend) {
   switch (backend) {

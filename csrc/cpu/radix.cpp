@@ -36,7 +36,8 @@ void insertion_sort(const Piece& piece, int low) {
   for (std::size_t i = 1; i < piece.count; ++i) {
     const Code word = piece.words[i];
     std::size_t j = i;
-    for (; j > 0 && piece.words[j - 1] >> low > word >> low; --j) piece.words[j] = piece.words[j - 1];
+    for (; j > 0 && piece.words[j - 1] >> low > word >> low; --j)
+      piece.words[j] = piece.words[j - 1];
     piece.words[j] = word;
   }
 }

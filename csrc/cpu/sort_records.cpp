@@ -57,7 +57,8 @@ bool pack(const SortJob& job, const Ranges& ranges, const Digit& digit, Code* wo
     for_batches(begin, end, locate, [&](std::size_t i, std::size_t size, const auto& records) {
       Code digits[batch];
       if (!load_digits(job.keys, ranges, digit, records, digits)) within = false;
-      for (std::size_t j = 0; j < size; ++j) words[i + j] = digits[j] << index_bits | position(i + j);
+      for (std::size_t j = 0; j < size; ++j)
+        words[i + j] = digits[j] << index_bits | position(i + j);
     });
   });
   return within;

@@ -22,7 +22,8 @@ __global__ void __launch_bounds__(measure_block)
     seen[k] = Range::of(first[k]);
   }
   constexpr std::size_t per_block = measure_block * measure_depth;
-  for (std::size_t i = blockIdx.x * per_block + threadIdx.x; i < count; i += gridDim.x * per_block) {
+  for (std::size_t i = blockIdx.x * per_block + threadIdx.x; i < count;
+       i += gridDim.x * per_block) {
     const Byte* mine[measure_depth];
     TRIARCH_UNROLL
     for (int j = 0; j < measure_depth; ++j) {

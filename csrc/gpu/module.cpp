@@ -21,8 +21,9 @@ Residence destination(const Residence& home, const Place& place) {
 void require_reachable(const SortJob& job, const Residence& home, int device) {
   if (!home.on_device && !home.pinned) {
     if (reads_host_memory(device)) return;
-    reject("records is plain host memory, which this GPU cannot reach. Allocate it on the device, "
-           "or leave the context's backend at TRIARCH_BACKEND_AUTO to sort on the CPU.");
+    reject(
+        "records is plain host memory, which this GPU cannot reach. Allocate it on the device, "
+        "or leave the context's backend at TRIARCH_BACKEND_AUTO to sort on the CPU.");
   }
   const Residence end = residence(job.records + job.bytes() - 1);
   if (end.on_device != home.on_device || end.pinned != home.pinned) {
@@ -35,8 +36,9 @@ void require_not_capturing(Stream stream) {
   TRIARCH_GPU(StreamCaptureStatus) status = TRIARCH_GPU(StreamCaptureStatusNone);
   check(TRIARCH_GPU(StreamIsCapturing)(stream, &status));
   if (status != TRIARCH_GPU(StreamCaptureStatusNone)) {
-    reject("the stream is being captured into a graph, and a sort's steps depend on its keys. "
-           "Sort outside the capture.");
+    reject(
+        "the stream is being captured into a graph, and a sort's steps depend on its keys. "
+        "Sort outside the capture.");
   }
 }
 

@@ -41,8 +41,8 @@ struct Clustering {
 template <class Unit>
 __global__ void __launch_bounds__(block)
     pack_and_cluster(const Unit* __restrict__ records, std::uint32_t count, unsigned units,
-                     unsigned tile, Packing packing, Clustering clustering,
-                     Unit* __restrict__ copy, Code* __restrict__ words) {
+                     unsigned tile, Packing packing, Clustering clustering, Unit* __restrict__ copy,
+                     Code* __restrict__ words) {
   extern __shared__ Bytes16 tile_memory[];
   __shared__ unsigned cluster_size[max_clusters], cluster_start[max_clusters];
   __shared__ std::uint16_t source[max_tile];
@@ -70,7 +70,8 @@ __global__ void __launch_bounds__(block)
   const Byte* mine[depth];
   TRIARCH_UNROLL
   for (int j = 0; j < depth; ++j) {
-    mine[j] = reinterpret_cast<const Byte*>(staged + min(threadIdx.x + j * block, size - 1) * units);
+    mine[j] =
+        reinterpret_cast<const Byte*>(staged + min(threadIdx.x + j * block, size - 1) * units);
   }
   Code digits[depth], leading[depth];
   if (!load_digits(packing.keys, packing.ranges, packing.digit, mine, digits)) {

@@ -16,7 +16,8 @@ constexpr int searches = 4;        // that a thread interleaves, to hide their l
 __device__ unsigned count_before(const Code* codes, unsigned size, Code code, bool ties_too) {
   const auto before = [&](Code other) { return other < code || (ties_too && other == code); };
   unsigned count = 0;
-  for (unsigned step = size / 2; step; step /= 2) count += before(codes[count + step - 1]) ? step : 0;
+  for (unsigned step = size / 2; step; step /= 2)
+    count += before(codes[count + step - 1]) ? step : 0;
   return count + before(codes[count]);
 }
 

@@ -76,7 +76,9 @@ inline void* allocate_mapped(std::size_t bytes) {
   return memory;
 }
 
-inline void free_mapped(void* memory) { (void)cudaFreeHost(memory); }
+inline void free_mapped(void* memory) {
+  (void)cudaFreeHost(memory);
+}
 
 inline int device_attribute(cudaDeviceAttr attribute, int device) {
   int value = 0;

@@ -18,7 +18,8 @@ static_assert(offsetof(HipPointerInfo, managed) == offsetof(hipPointerAttribute_
 static_assert(offsetof(HsaPointerInfo, type) == offsetof(hsa_amd_pointer_info_t, type));
 static_assert(offsetof(HsaPointerInfo, owner) == offsetof(hsa_amd_pointer_info_t, agentOwner));
 static_assert(hsa_unknown_pointer == int{HSA_EXT_POINTER_TYPE_UNKNOWN} &&
-              hsa_gpu == int{HSA_DEVICE_TYPE_GPU} && hsa_device_type == int{HSA_AGENT_INFO_DEVICE} &&
+              hsa_gpu == int{HSA_DEVICE_TYPE_GPU} &&
+              hsa_device_type == int{HSA_AGENT_INFO_DEVICE} &&
               hsa_pci_location == int{HSA_AMD_AGENT_INFO_BDFID} &&
               hsa_pci_domain == int{HSA_AMD_AGENT_INFO_DOMAIN});
 #endif
@@ -82,7 +83,9 @@ inline void* allocate_mapped(std::size_t bytes) {
   return memory;
 }
 
-inline void free_mapped(void* memory) { (void)hipHostFree(memory); }
+inline void free_mapped(void* memory) {
+  (void)hipHostFree(memory);
+}
 
 inline int device_attribute(hipDeviceAttribute_t attribute, int device) {
   int value = 0;

@@ -48,7 +48,8 @@ class DeviceWorkspace {
 
   // Whether work on `stream` can use it without waiting for another stream.
   bool suits(const Residence& where, Stream stream) const {
-    if (where.device != where_.device || where.context != where_.context || !is_live()) return false;
+    if (where.device != where_.device || where.context != where_.context || !is_live())
+      return false;
     if (!pending_ || stream == last_stream_) return true;
     if (TRIARCH_GPU(EventQuery)(done_) == TRIARCH_GPU(Success)) return true;
     (void)TRIARCH_GPU(GetLastError)();

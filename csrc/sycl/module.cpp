@@ -57,8 +57,9 @@ void require_reachable(const SortJob& job, const sycl::queue& queue) {
   const sycl::usm::alloc kind = sycl::get_pointer_type(job.records, queue.get_context());
   if (kind == sycl::usm::alloc::unknown) {
     if (queue.get_device().has(sycl::aspect::usm_system_allocations)) return;
-    reject("records is not memory of the queue's SYCL context. Pass the queue that allocated it, or "
-           "leave the context's backend at TRIARCH_BACKEND_AUTO to sort host memory on the CPU.");
+    reject(
+        "records is not memory of the queue's SYCL context. Pass the queue that allocated it, or "
+        "leave the context's backend at TRIARCH_BACKEND_AUTO to sort host memory on the CPU.");
   }
   if (sycl::get_pointer_type(job.records + job.bytes() - 1, queue.get_context()) != kind) {
     reject("the allocation at records is smaller than count * record_size, " +
@@ -89,7 +90,8 @@ class SyclBackend final : public Backend {
     require_device_sized(job);
     sycl::queue queue = queue_for(holder(job.records), place);
     require_reachable(job, queue);
-    auto workspace = pool_.borrow([&](const SyclWorkspace& idle) { return idle.suits(queue); }, queue);
+    auto workspace =
+        pool_.borrow([&](const SyclWorkspace& idle) { return idle.suits(queue); }, queue);
     try {
       sort_on_queue(job, *workspace, queue);
     } catch (const sycl::exception& failure) {
@@ -119,7 +121,8 @@ class SyclBackend final : public Backend {
     }
     const std::lock_guard<std::mutex> lock(mutex_);
     auto found = queues_.find(device);
-    if (found == queues_.end()) found = queues_.emplace(device, detail::in_order_queue(device)).first;
+    if (found == queues_.end())
+      found = queues_.emplace(device, detail::in_order_queue(device)).first;
     return found->second;
   }
 

@@ -17,8 +17,9 @@ template <class F>
 void for_each(sycl::queue& queue, std::size_t n, const F& f) {
   constexpr std::size_t most = std::size_t{1} << 30;
   for (std::size_t first = 0; first < n; first += most) {
-    queue.parallel_for(sycl::range<1>(std::min(most, n - first)),
-                       [=](sycl::id<1> i) { f(first + i[0]); })
+    queue
+        .parallel_for(sycl::range<1>(std::min(most, n - first)),
+                      [=](sycl::id<1> i) { f(first + i[0]); })
         .wait_and_throw();
   }
 }
@@ -60,7 +61,8 @@ struct Arrays {
   int* out_of_range;
 };
 
-// Sorts the positions by one digit; if `fresh`, they are not set yet. False if a key is out of range.
+// Sorts the positions by one digit; if `fresh`, they are not set yet. False if a key is out of
+// range.
 template <class Narrow>
 bool sort_by_digit(const SortJob& job, const Ranges& ranges, const Digit& digit, bool fresh,
                    const Arrays& arrays, sycl::queue& queue) {
@@ -109,7 +111,8 @@ void sort_on_queue(const SortJob& job, SyclWorkspace& workspace, sycl::queue& qu
                         reinterpret_cast<int*>(scratch + flag_at)};
     if (job.hinted) queue.memset(arrays.out_of_range, 0, sizeof(int)).wait_and_throw();
     for (const Digit& digit : digits) {
-      const auto step = digit.bits <= 16 ? sort_by_digit<std::uint16_t> : sort_by_digit<std::uint32_t>;
+      const auto step =
+          digit.bits <= 16 ? sort_by_digit<std::uint16_t> : sort_by_digit<std::uint32_t>;
       if (!step(job, ranges, digit, &digit == &digits.front(), arrays, queue)) return false;
     }
     with_unit(job, [&](auto unit) { gather<decltype(unit)>(job, arrays, queue); });

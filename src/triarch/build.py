@@ -102,7 +102,9 @@ def get_requires_for_build_sdist(config_settings: ConfigSettings | None = None) 
 def prepare_metadata_for_build_wheel(
     metadata_directory: str, config_settings: ConfigSettings | None = None
 ) -> str:
-    return _backend.prepare_metadata_for_build_wheel(metadata_directory, _passed_on(config_settings))
+    return _backend.prepare_metadata_for_build_wheel(
+        metadata_directory, _passed_on(config_settings)
+    )
 
 
 def prepare_metadata_for_build_editable(

@@ -75,7 +75,9 @@ def _hold_to_tree(plan: Plan, tree: dict[str, Any]) -> None:
     }
     for what, value in now.items():
         before = tree.get(what, value)
-        if before != value and (what == "backend" or os.path.realpath(before) != os.path.realpath(value)):
+        if before != value and (
+            what == "backend" or os.path.realpath(before) != os.path.realpath(value)
+        ):
             why = f" ({plan.backend_reason})" if what == "backend" else ""
             raise TriarchError(
                 f"this build tree's {what} is {before}, and it cannot change to {value}{why}.",
@@ -98,6 +100,7 @@ def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, st
         "LANGUAGE_FLAGS": shlex.join(spelling.language_flags(plan)),
         "SORT_INCLUDE_DIRS": ";".join(tools.sort_include_dirs) if tools else "",
         "RUNTIME_LIBRARY": tools.runtime_library if tools else "",
+        "NEWER_LIBSTDCXX": tools.newer_libstdcxx if tools else "",
         "TOOL_DIR": tools.tool_dir if tools else "",
         "SNAPSHOTS": ";".join(request.snapshots()),
         "VARIABLES": ";".join(cmake_variables),

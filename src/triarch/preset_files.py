@@ -62,7 +62,9 @@ def add_presets(folder: str) -> Change:
             f"{project} has no CMakeLists.txt.", "Run this in a CMake project, or name its folder."
         )
     path = os.path.join(project, "CMakePresets.json")
-    document = _read(path) if os.path.exists(path) else {"version": _WORKFLOW_VERSION}
+    document: dict[str, Any] = {"version": _WORKFLOW_VERSION}
+    if os.path.exists(path):
+        document = _read(path)
     seen: set[str] = set()
     in_use: set[str] = set()
     for file in filter(os.path.exists, (path, os.path.join(project, "CMakeUserPresets.json"))):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from triarch.errors import TriarchError
+from triarch.record import NamedTuple
 
 _SWITCHES = {
     **dict.fromkeys(("on", "1", "true", "yes", "y"), True),

@@ -49,9 +49,15 @@ enum Spread { any_bits, few_values, extremes, constant, multiples, one_outlier, 
 template <class T>
 T draw(Spread spread, std::size_t index, Random& random) {
   using Limits = std::numeric_limits<T>;
-  const T special[] = {Limits::lowest(),    Limits::max(),          T(0),
-                       T(-T(0)),            Limits::infinity(),     T(-Limits::infinity()),
-                       Limits::quiet_NaN(), T(-Limits::quiet_NaN()), Limits::denorm_min(),
+  const T special[] = {Limits::lowest(),
+                       Limits::max(),
+                       T(0),
+                       T(-T(0)),
+                       Limits::infinity(),
+                       T(-Limits::infinity()),
+                       Limits::quiet_NaN(),
+                       T(-Limits::quiet_NaN()),
+                       Limits::denorm_min(),
                        T(1)};
   const std::uint64_t bits = random();
   T value;
@@ -104,8 +110,8 @@ struct Table {
 
   void check() const {
     const OnDevice<unsigned char> device(bytes);
-    triarch::check(
-        triarch_sort_records(device.begin() + skew, count, size, keys.data(), keys.size(), nullptr));
+    triarch::check(triarch_sort_records(device.begin() + skew, count, size, keys.data(),
+                                        keys.size(), nullptr));
     std::string what = std::to_string(count) + " records of " + std::to_string(size) + ", keys";
     for (const triarch_key& key : keys) {
       what += " " + std::to_string(key.type) + "@" + std::to_string(key.offset);

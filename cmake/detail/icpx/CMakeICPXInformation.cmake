@@ -22,7 +22,10 @@ set(CMAKE_ICPX_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 # icpx looks for ocloc on PATH.
 get_property(_triarch_launcher GLOBAL PROPERTY _TRIARCH_TOOL_DIR)
 if(_triarch_launcher)
-  set(_triarch_launcher "${CMAKE_COMMAND};-E;env;--modify;PATH=path_list_append:${_triarch_launcher}")
+  set(
+    _triarch_launcher
+    "${CMAKE_COMMAND};-E;env;--modify;PATH=path_list_append:${_triarch_launcher}"
+  )
 endif()
 list(APPEND _triarch_launcher ${CMAKE_SYCL_COMPILER_LAUNCHER})
 list(TRANSFORM _triarch_launcher REPLACE "([\"`\\])" "\\\\\\1")

@@ -34,7 +34,9 @@ void for_each(std::size_t n, F f) {
 }
 
 // Waits for the work that was started on the device.
-inline void synchronize() { detail::wait(); }
+inline void synchronize() {
+  detail::wait();
+}
 
 // Copies between host and device memory in any direction, and returns the end of the output when
 // the copy is complete. The ranges must not overlap.

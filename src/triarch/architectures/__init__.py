@@ -1,15 +1,15 @@
-"""Architecture names, with a module for each GPU backend.
-
-Each module has KNOWN, MAIN (what `all` tries), CARDS, `read(word)`, `age(name)` and
-`runs_on(name, card)`.
-"""
+"""Architecture names, with a module for each GPU backend."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
 from triarch.architectures import cuda, hip, sycl
-from triarch.architectures.arch import Arch, Family
+from triarch.architectures.arch import Arch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from triarch.architectures.family import Family
 
 FAMILIES: dict[str, Family] = {"cuda": cuda, "hip": hip, "sycl": sycl}
 

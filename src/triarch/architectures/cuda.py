@@ -28,6 +28,9 @@ CARDS = {
     "sm_121": "GB10",
 }
 
+# The oldest driver that runs programs of each major version of the toolkit.
+LEAST_DRIVER = {11: 450, 12: 525, 13: 580}
+
 _SPELLING = r"(sm|compute|cc)?[_-]?([1-9][0-9]?)(\.?)([0-9])([af]?)(\+ptx|-real|-virtual)?"
 
 
@@ -74,3 +77,8 @@ def with_ptx(architectures: Sequence[Arch]) -> tuple[str, ...]:
     asked = [arch for arch in architectures if arch.ptx]
     chosen = asked or [arch for arch in architectures[-1:] if arch.ptx is None]
     return tuple(dict.fromkeys(f"compute_{number(arch.name)}" for arch in chosen))
+
+
+def least_driver(toolkit: int) -> int:
+    """The driver that a major version of the toolkit is known to need."""
+    return max((driver for major, driver in LEAST_DRIVER.items() if major <= toolkit), default=0)

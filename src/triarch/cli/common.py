@@ -29,7 +29,10 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 def add_request(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--backend", default="", help="auto, cuda, hip, sycl or cpu")
     parser.add_argument(
-        "--arch", action="append", default=[], help="such as sm_90, gfx942, pvc, H100, native or all"
+        "--arch",
+        action="append",
+        default=[],
+        help="such as sm_90, gfx942, pvc, H100, native or all",
     )
     parser.add_argument("--require-gpu", action="store_true", help="refuse to fall back to the CPU")
     add_machine(parser)

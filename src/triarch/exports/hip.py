@@ -22,7 +22,8 @@ def language_flags(plan: Plan) -> list[str]:
 
 def link_flags(plan: Plan) -> list[str]:
     runtime = plan.tools.runtime_library
-    return [runtime, f"-Wl,-rpath,{os.path.dirname(runtime)}"]
+    libraries = filter(None, (runtime, plan.tools.newer_libstdcxx))
+    return [*libraries, f"-Wl,-rpath,{os.path.dirname(runtime)}"]
 
 
 def cmake_variables(plan: Plan) -> dict[str, str]:
@@ -39,7 +40,9 @@ def environment(plan: Plan) -> dict[str, str]:
     return {
         "HIPCXX": plan.tools.compiler,
         "ROCM_PATH": plan.tools.root,
-        **dict.fromkeys(("GPU_TARGETS", "AMDGPU_TARGETS", "PYTORCH_ROCM_ARCH"), ";".join(plan.names)),
+        **dict.fromkeys(
+            ("GPU_TARGETS", "AMDGPU_TARGETS", "PYTORCH_ROCM_ARCH"), ";".join(plan.names)
+        ),
         "HCC_AMDGPU_TARGET": ",".join(plan.names),  # hipcc's
     }
 

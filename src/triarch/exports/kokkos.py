@@ -40,7 +40,9 @@ def problem(plan: Plan) -> str:
     """Why Kokkos is given no variables, if that is so."""
     if plan.backend == "cpu" or _architecture(plan):
         return ""
-    why = "builds for one architecture" if len(plan.names) > 1 else f"has no name for {plan.names[0]}"
+    why = (
+        "builds for one architecture" if len(plan.names) > 1 else f"has no name for {plan.names[0]}"
+    )
     return f"Kokkos {why}, so its variables are left out."
 
 

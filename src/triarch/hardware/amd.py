@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from triarch.architectures import hip
 from triarch.hardware import pci, visibility
 from triarch.hardware.facts import Facts
 from triarch.hardware.machine import Device, State
+from triarch.record import NamedTuple
 
 PCI_VENDOR = pci.vendor_id("hip")
 _TOPOLOGIES = ("/sys/class/kfd/kfd/topology/nodes", "/sys/devices/virtual/kfd/kfd/topology/nodes")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+
+from triarch.record import NamedTuple
 
 
 class Sighting(NamedTuple):

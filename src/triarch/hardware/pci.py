@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
 
 from triarch.backends import VENDOR, VENDOR_TITLE
 from triarch.hardware.facts import Facts
 from triarch.hardware.machine import Device, State
+from triarch.record import NamedTuple
 
 BUS = "/sys/bus/pci/devices"
 _DISPLAY_CLASSES = (0x0300, 0x0302, 0x0380)

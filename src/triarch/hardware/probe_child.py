@@ -54,7 +54,7 @@ def _libcuda() -> Iterator[Gpu]:
 
 def _hip_python() -> Iterator[Gpu]:
     try:
-        hip = importlib.import_module("hip.hip")
+        hip = importlib.import_module("hip").hip
     except ImportError:
         sys.exit("hip-python is not installed")
     status, count = hip.hipGetDeviceCount()
@@ -97,7 +97,11 @@ def _level_zero() -> Iterator[Gpu]:
                 address = "{:04x}:{:02x}:{:02x}.{:x}".format(*struct.unpack_from("4I", place, 16))
             if vendor == 0x8086 and (not address or address not in seen):  # tiles share a card
                 seen.add(address)
-                yield {"device_id": f"{device_id:04x}", "address": address, "integrated": flags & 1 > 0}
+                yield {
+                    "device_id": f"{device_id:04x}",
+                    "address": address,
+                    "integrated": flags & 1 > 0,
+                }
 
 
 if __name__ == "__main__":

@@ -94,7 +94,9 @@ def parse_rocminfo(output: str) -> list[Sighting] | None:
             location = fields.get("BDFID", "")
             at = int(location) if re.fullmatch(r"[0-9]{1,5}", location) else 0
             address = f"0000:{at >> 8:02x}:{at >> 3 & 31:02x}.0" if at else ""
-            found.append(Sighting(fields.get("Marketing Name", ""), fields.get("Name", ""), address))
+            found.append(
+                Sighting(fields.get("Marketing Name", ""), fields.get("Name", ""), address)
+            )
     return found if agents else None
 
 

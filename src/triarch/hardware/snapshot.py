@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from triarch.errors import TriarchError
 from triarch.files import read_json
 from triarch.hardware.facts import Answer, Facts, LiveFacts, Sighting, describe_node
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 FORMAT = 1
 _FIX = "Make it again with `triarch snapshot > FILE` on that machine, in a single task."

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from triarch.architectures import Arch, oldest_first, sycl
 from triarch.backends import GPU_BACKENDS, VENDOR_TITLE
 from triarch.errors import TriarchError
 from triarch.hardware import Device, Machine, State
 from triarch.planning.plan import Plan, Verdict
+from triarch.record import NamedTuple
 
 
 class Choice(NamedTuple):

@@ -130,7 +130,9 @@ def _plan_for_backend(
     try:
         toolchain = find(need)
     except NoToolchainError as cause:
-        raise _unbuildable(need, choice.describe() if detected else plan.arch_reason, cause) from None
+        raise _unbuildable(
+            need, choice.describe() if detected else plan.arch_reason, cause
+        ) from None
     plan = plan._replace(
         architectures=toolchain.architectures,
         toolchain=toolchain,

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
-
 from triarch.architectures import Arch, cuda
 from triarch.backends import SORT_LIBRARY, VENDOR
 from triarch.errors import printable
 from triarch.hardware import Device
+from triarch.record import NamedTuple
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from triarch.toolchains import Toolchain
 
@@ -62,7 +62,9 @@ class Plan(NamedTuple):
         """The choice and its reasons, in a few lines."""
         rows = [("backend", f"{self.backend} ({self.backend_reason})")]
         if self.backend != "cpu":
-            rows.append(("architectures", f"{' '.join(self.names) or 'unknown'} ({self.arch_reason})"))
+            rows.append(
+                ("architectures", f"{' '.join(self.names) or 'unknown'} ({self.arch_reason})")
+            )
         if self.toolchain:
             rows.append(("compiler", f"{self.toolchain.title}: {self.toolchain.compiler}"))
         rows.append(("sort library", SORT_LIBRARY[self.backend]))

@@ -26,9 +26,6 @@ USUAL: tuple[str, ...] = (
 WHEELS: tuple[str, ...] = ("nvidia/cu[0-9]*",)
 INSTALL = "Install the CUDA toolkit (the package cuda-toolkit) or point CUDACXX at its nvcc"
 
-# The oldest driver that runs programs of each major version of the toolkit.
-_LEAST_DRIVER = {11: 450, 12: 525, 13: 580}
-
 
 def gencode_flags(architectures: tuple[Arch, ...]) -> list[str]:
     """The flags for nvcc that build these architectures."""
@@ -114,7 +111,7 @@ def _cannot_preprocess(title: str, host: str, complaint: str) -> UnfitError:
 
 def _check_driver(title: str, major: int, root: str, need: Need) -> tuple[str, ...]:
     driver = int(need.driver_version.partition(".")[0] or 0)
-    least = _LEAST_DRIVER.get(major, max(_LEAST_DRIVER.values()) if major > 13 else 0)
+    least = cuda.least_driver(major)
     if not driver or driver >= least:
         return ()
     reason = f"{title} needs driver {least} or newer, and the machine has {need.driver_version}."
@@ -122,6 +119,6 @@ def _check_driver(title: str, major: int, root: str, need: Need) -> tuple[str, .
         return (f"{reason} Programs need {root}/compat on LD_LIBRARY_PATH.",)
     if not need.detected:  # a named architecture may be meant for another machine
         return (f"{reason} What is built will not run there.",)
-    fitting = max((m for m, oldest in _LEAST_DRIVER.items() if oldest <= driver), default=0)
+    fitting = max((m for m, oldest in cuda.LEAST_DRIVER.items() if oldest <= driver), default=0)
     older = f" or point CUDACXX at a CUDA {fitting} nvcc" if fitting else ""
     raise UnfitError(reason, f"Update the driver{older}")

@@ -82,6 +82,7 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
         tuple(flags),
         tuple(includes),
         runtime,
+        questions.newer_libstdcxx(request, os.path.dirname(runtime)),
         warnings=_check_versions(root, runtime),
     )
 

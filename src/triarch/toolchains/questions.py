@@ -37,7 +37,7 @@ def header_path(dependencies: str, header: str) -> str:
     """Where the compiler found a header, from its -M output."""
     for word in re.findall(r"(?:\\ |\S)+", dependencies):
         if word.endswith("/" + header):
-            return os.path.normpath(word.replace("\\ ", " "))
+            return os.path.normpath(str(word).replace("\\ ", " "))
     return ""
 
 
@@ -66,9 +66,27 @@ def host_library_flags(request: Request, flags: Sequence[str]) -> list[str]:
     host = host_compiler(request)
     if not host or any(flag.startswith(("--gcc-", "--sysroot")) for flag in flags):
         return []
-    libgcc, sysroot = ask_all(request, [[host, "-print-libgcc-file-name"], [host, "-print-sysroot"]])
+    libgcc, sysroot = ask_all(
+        request, [[host, "-print-libgcc-file-name"], [host, "-print-sysroot"]]
+    )
     folder = os.path.dirname(libgcc.output.strip())
     if libgcc.failure or not os.path.exists(os.path.join(folder, "crtbegin.o")):
         return []
     root = (not sysroot.failure and sysroot.output.strip()) or "/"
     return [f"--gcc-install-dir={os.path.normpath(folder)}", f"--sysroot={os.path.normpath(root)}"]
+
+
+def newer_libstdcxx(request: Request, folder: str) -> str:
+    """The libstdc++ beside a runtime, as in a conda prefix, if it is newer than the project's.
+
+    A process has only one, so programs must be linked with that one for the runtime to load.
+    """
+
+    def version(path: str) -> list[int]:
+        return [int(n) for n in re.findall(r"[0-9]+", os.path.basename(os.path.realpath(path)))]
+
+    beside, host = os.path.join(folder, "libstdc++.so.6"), host_compiler(request)
+    if not host or not os.path.exists(beside):
+        return ""
+    (own,) = ask_all(request, [[host, "-print-file-name=libstdc++.so.6"]])
+    return beside if version(beside) > version(own.output.strip()) else ""

@@ -41,7 +41,9 @@ def user_flags(request: Request, option: str, variable: str) -> list[str]:
     try:
         return shlex.split(setting.value) if setting else []
     except ValueError as error:
-        raise TriarchError(f"cannot split {option} into flags: {error}.", "Mend its quotes.") from None
+        raise TriarchError(
+            f"cannot split {option} into flags: {error}.", "Mend its quotes."
+        ) from None
 
 
 def _newest_first(pattern: str) -> list[str]:

@@ -50,6 +50,7 @@ class Toolchain(NamedTuple):
     flags: tuple[str, ...] = ()  # beyond those for the language and the architectures
     sort_include_dirs: tuple[str, ...] = ()
     runtime_library: str = ""
+    newer_libstdcxx: str = ""  # that the runtime needs in place of the host compiler's
     host_compiler: str = ""
     tool_dir: str = ""  # must be on PATH when compiling
     notes: tuple[str, ...] = ()

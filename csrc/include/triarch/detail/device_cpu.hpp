@@ -12,9 +12,13 @@ inline namespace on_cpu {
 inline constexpr const char* backend_name = "cpu";
 inline constexpr std::align_val_t buffer_alignment{128};
 
-inline void* allocate(std::size_t bytes) { return ::operator new(bytes, buffer_alignment); }
+inline void* allocate(std::size_t bytes) {
+  return ::operator new(bytes, buffer_alignment);
+}
 
-inline void release(void* memory) noexcept { ::operator delete(memory, buffer_alignment); }
+inline void release(void* memory) noexcept {
+  ::operator delete(memory, buffer_alignment);
+}
 
 inline void wait() {}
 

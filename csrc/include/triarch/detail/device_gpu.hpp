@@ -23,9 +23,13 @@ inline void* allocate(std::size_t bytes) {
   return memory;
 }
 
-inline void release(void* memory) noexcept { (void)TRIARCH_GPU(Free)(memory); }
+inline void release(void* memory) noexcept {
+  (void)TRIARCH_GPU(Free)(memory);
+}
 
-inline void wait() { require(TRIARCH_GPU(DeviceSynchronize)(), "wait for the device"); }
+inline void wait() {
+  require(TRIARCH_GPU(DeviceSynchronize)(), "wait for the device");
+}
 
 inline void copy_bytes(void* to, const void* from, std::size_t bytes) {
   require(TRIARCH_GPU(Memcpy)(to, from, bytes, TRIARCH_GPU(MemcpyDefault)), "copy");

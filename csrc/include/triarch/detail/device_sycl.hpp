@@ -35,7 +35,9 @@ inline void release(void* memory) noexcept {
   }
 }
 
-inline void wait() { queue().wait_and_throw(); }
+inline void wait() {
+  queue().wait_and_throw();
+}
 
 inline void copy_bytes(void* to, const void* from, std::size_t bytes) {
   queue().memcpy(to, from, bytes).wait_and_throw();

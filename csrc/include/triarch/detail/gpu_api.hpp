@@ -6,14 +6,14 @@
 #if defined(TRIARCH_DEVICE_HIP)
 #define TRIARCH_GPU(name) hip##name
 #define TRIARCH_GPU_BACKEND "hip"
-#define TRIARCH_GPU_NO_DEVICE_HELP                                                       \
+#define TRIARCH_GPU_NO_DEVICE_HELP                                                          \
   "no AMD GPU can be used. Run on a node that has one, with access to /dev/kfd, and check " \
   "ROCR_VISIBLE_DEVICES and HIP_VISIBLE_DEVICES; or build with TRIARCH_BACKEND=cpu"
 #else
 #include <cuda_runtime.h>
 #define TRIARCH_GPU(name) cuda##name
 #define TRIARCH_GPU_BACKEND "cuda"
-#define TRIARCH_GPU_NO_DEVICE_HELP                                                          \
+#define TRIARCH_GPU_NO_DEVICE_HELP                                                               \
   "no NVIDIA GPU can be used. Run on a node that has one, with a driver as new as the toolkit, " \
   "and check CUDA_VISIBLE_DEVICES; or build with TRIARCH_BACKEND=cpu"
 #endif

@@ -12,7 +12,8 @@
 #error "<thrust/...> is not rocThrust for HIP. Take NVIDIA's Thrust off this target's include path."
 #endif
 #elif defined(THRUST_DEVICE_SYSTEM_HIP) || THRUST_DEVICE_SYSTEM != THRUST_DEVICE_SYSTEM_CUDA
-#error "<thrust/...> is not NVIDIA's Thrust for CUDA. Take rocThrust off this target's include path."
+#error \
+    "<thrust/...> is not NVIDIA's Thrust for CUDA. Take rocThrust off this target's include path."
 #endif
 
 #include <thrust/execution_policy.h>

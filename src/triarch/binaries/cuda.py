@@ -1,0 +1,79 @@
+"""NVIDIA's fat binaries, which hold machine code and PTX."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Iterator
+
+from triarch.binaries import elf
+from triarch.binaries.image import Bundle, DamagedError, Image, Kernel
+
+MAGIC = struct.pack("<I", 0xBA55ED50)
+_HEADER = struct.Struct("<6xHQ")
+_ENTRY = struct.Struct("<H2xIQI8xI8xQ8xQ")
+_PTX, _MACHINE_CODE = 1, 2
+_LZ4, _ZSTD, _ARCH_SPECIFIC, _FAMILY_SPECIFIC = 0x2000, 0x8000, 0x100000, 0x200000
+_ENTRY_POINT = 0x10  # in a symbol's st_other
+
+
+def bundles(data: bytes) -> Iterator[Bundle]:
+    """The fat binaries in a section, which has one for each source file."""
+    start = data.find(MAGIC)
+    while start >= 0:
+        header, size = _HEADER.unpack_from(data, start)
+        yield tuple(_images(elf.take(data, start + header, size)))
+        start = data.find(MAGIC, start + max(header + size, len(MAGIC)))
+
+
+def _images(data: bytes) -> Iterator[Image]:
+    at = 0
+    while at < len(data):
+        kind, header, size, packed, number, flags, unpacked = _ENTRY.unpack_from(data, at)
+        if header < _ENTRY.size:
+            raise DamagedError("a CUDA fat binary has an entry of an unknown form")
+        payload = elf.take(data, at + header, size)
+        at += header + size
+        name = (
+            f"{number}{'a' if flags & _ARCH_SPECIFIC else 'f' if flags & _FAMILY_SPECIFIC else ''}"
+        )
+        if kind not in (_PTX, _MACHINE_CODE):
+            yield Image("cuda", f"compute_{name}", "bitcode")
+            continue
+        if flags & _ZSTD:
+            import zstandard
+
+            payload = zstandard.ZstdDecompressor().decompressobj().decompress(payload[:packed])
+        elif flags & _LZ4:
+            import lz4.block
+
+            payload = lz4.block.decompress(payload[:packed], uncompressed_size=unpacked)
+        yield ptx(payload, f"compute_{name}") if kind == _PTX else cubin(payload, f"sm_{name}")
+
+
+def ptx(text: bytes, arch: str = "") -> Image:
+    """A PTX module."""
+    target = re.search(rb"(?m)^\s*\.target\s+sm_(\w+)", text)
+    version = re.search(rb"(?m)^\s*\.version\s+([0-9]+)", text)
+    if not target or not version:
+        raise DamagedError("its PTX has no target")
+    kernels = tuple(Kernel(name.decode()) for name in re.findall(rb"\.entry\s+([\w$]+)", text))
+    toolkit = int(version[1]) + 4  # CUDA 11 has PTX 7, and so on
+    return Image("cuda", arch or f"compute_{target[1].decode()}", "PTX", kernels, toolkit)
+
+
+def cubin(data: bytes, arch: str = "") -> Image:
+    """Machine code."""
+    abi, flags = struct.unpack_from("<8xB39xI", data)
+    if not arch:
+        named = re.search(rb"-arch (sm_[0-9]+[af]?)", data)
+        arch = named[1].decode() if named else f"sm_{flags >> (8 if abi >= 8 else 0) & 0xFF}"
+    tables = dict(elf.sections(data, (".symtab", ".strtab")))
+    names = tables.get(".strtab", b"")
+    kernels = tuple(
+        Kernel(names[name : names.index(b"\0", name)].decode())
+        for name, info, other, section in struct.iter_unpack("<IBBH16x", tables.get(".symtab", b""))
+        if info & 15 == 2 and other & _ENTRY_POINT and section
+    )
+    release = re.search(rb"Cuda compilation tools, release ([0-9]+)", data)
+    return Image("cuda", arch, "machine code", kernels, int(release[1]) if release else 0)

@@ -1,0 +1,78 @@
+"""`triarch inspect`."""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+
+from triarch import hardware
+from triarch.binaries import fitness
+from triarch.binaries.demangle import demangle
+from triarch.binaries.image import Bundle
+from triarch.cli import common
+from triarch.errors import TriarchError, printable
+
+FORMAT = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", help="a library, program, object file, static archive or wheel")
+    parser.add_argument("--check", action="store_true", help="exit 1 if it does not run")
+    parser.add_argument("--kernels", action="store_true", help="list every kernel")
+    common.add_machine(parser)
+    common.add_json(parser)
+
+
+def _read(path: str) -> list[Bundle]:
+    try:
+        from triarch.binaries import containers
+    except ImportError as error:
+        raise TriarchError(
+            f"inspect needs the module {error.name}.",
+            "Run `pip install pyelftools msgpack zstandard lz4`.",
+        ) from None
+    return containers.read(path)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    bundles = _read(arguments.file)
+    machines = hardware.machines(common.snapshots(arguments))
+    verdicts = [(machine.snapshot, fitness.judge(bundles, machine)) for machine in machines]
+    runs = all(verdict.runs for _, verdict in verdicts)
+    names = fitness.architectures(bundles)
+    images = sorted((i for bundle in bundles for i in bundle), key=lambda i: names.index(i.arch))
+    kernels = list(dict.fromkeys((i.arch, i.kind, k) for i in images for k in i.kernels))
+    counts = Counter((arch, kind) for arch, kind, _ in kernels)
+    kinds = list(dict.fromkeys((image.backend, image.arch, image.kind) for image in images))
+
+    if arguments.json:
+        document = {
+            "format": FORMAT,
+            "architectures": list(dict.fromkeys(i.arch for i in images if i.kind != "PTX")),
+            "ptx": list(dict.fromkeys(i.arch for i in images if i.kind == "PTX")),
+            "images": [{"backend": b, "arch": arch, "kind": kind} for b, arch, kind in kinds],
+            "kernels": [
+                {"name": demangle(k.symbol), "symbol": k.symbol, "arch": arch, "uniform": k.uniform}
+                for arch, _, k in kernels
+            ],
+            "runs": runs,
+            "machines": [{"snapshot": path or None, **v._asdict()} for path, v in verdicts],
+        }
+        common.print_json(document)
+        return int(arguments.check and not runs)
+
+    if kinds:
+        rows = [(b, arch, kind, str(counts[arch, kind])) for b, arch, kind in kinds]
+        common.print_table([("backend", "arch", "holds", "kernels"), *rows])
+        print()
+    if arguments.kernels and kernels:
+        grid = {True: "uniform", False: "any", None: "unknown"}
+        listing = [(arch, grid[k.uniform], demangle(k.symbol)) for arch, _, k in kernels]
+        common.print_table([("arch", "grid", "kernel"), *listing])
+        print()
+    for path, verdict in verdicts:
+        outcome = "runs" if verdict.runs else "does not run"
+        print(
+            printable(f"{arguments.file} {outcome} on {path or 'this machine'}. {verdict.reason}")
+        )
+    return int(arguments.check and not runs)

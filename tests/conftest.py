@@ -1,0 +1,64 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import settings
+from support.programs import ROOT
+
+from triarch.hardware import State, machines
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+_PREFIXES = ("TRIARCH_", "CUDA", "TORCH_", "PYTORCH_", "HIP", "ROC", "HSA_", "ZE_", "SYCLCXX")
+_NAMES = ("GPU_TARGETS", "CMPLR_ROOT", "CMAKE_PREFIX_PATH", "CONDA_PREFIX", "CMAKE_ARGS", "CXX")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--require-toolchains", action="store_true", help="fail in place of skipping")
+
+
+def pytest_configure(config):
+    """The user's own request must not reach the tests."""
+    for name in list(os.environ):
+        if (name.startswith(_PREFIXES) or name in _NAMES) and name != "TRIARCH_TOOLCHAINS":
+            del os.environ[name]
+    os.environ["PYTHONPATH"] = str(ROOT / "src")
+    os.environ["SYCL_CACHE_PERSISTENT"] = "1"
+
+
+@pytest.fixture(scope="session")
+def missing(pytestconfig):
+    """Ends a test that needs something that is not installed."""
+    return pytest.fail if pytestconfig.getoption("--require-toolchains") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def prefix(missing):
+    def find(name):
+        command = [ROOT / "tools/toolchain", "--installed", name]
+        found = subprocess.run(command, capture_output=True, text=True).stdout.strip()
+        return found or missing(f"needs `tools/toolchain {name}`")
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def toolchain(prefix):
+    """The environment variables that make a toolchain the one that is found."""
+
+    def variables(name):
+        if name == "cpu" or (name == "cuda" and shutil.which("nvcc")):
+            return {}
+        roots = {"cud": "CUDA_HOME", "hip": "ROCM_PATH", "syc": "CMPLR_ROOT"}
+        return {roots[name[:3]]: prefix(name)}
+
+    return variables
+
+
+@pytest.fixture(scope="session")
+def can_run():
+    """Whether a backend has a device here. SYCL has the CPU's."""
+    usable = {d.backend for d in machines([])[0].devices if d.state is State.USABLE}
+    return lambda backend: backend in {"cpu", "sycl", *usable}

@@ -1,0 +1,135 @@
+"""libtriarch from a fresh copy of the sources: built by a preset, tested, installed and moved."""
+
+import json
+import shutil
+
+import pytest
+from support.programs import ROOT, holds, run, sample
+from support.trees import Tree, checkout
+
+pytestmark = pytest.mark.slow
+
+
+def install_and_move(tree, tmp_path):
+    run("cmake", "--install", tree, "--prefix", tmp_path / "first")
+    shutil.rmtree(tree.parents[1])
+    return (tmp_path / "first").rename(tmp_path / "moved here")
+
+
+def consumer(installed, tmp_path):
+    tree = Tree(ROOT / "tests/projects/consumer", tmp_path / "consumer")
+    tree.configure(f"-DCMAKE_PREFIX_PATH={installed}", "-DTRIARCH_PYTHON=/none", package=None)
+    tree.build()
+    return tree.folder / "consumer"
+
+
+def assert_only_triarch_is_exported(installed):
+    for library in installed.glob("lib*/libtriarch*.so"):
+        symbols = run("nm", "-D", "--defined-only", "-j", library).stdout.split()
+        assert symbols and all(symbol.startswith("triarch_") for symbol in symbols)
+
+
+def test_the_auto_workflow_on_a_login_node(tmp_path):
+    source = checkout(tmp_path / "triarch")
+    env = {"TRIARCH_MACHINE": sample("login-node"), "PYTHONPATH": ""}
+    output = run("cmake", "--workflow", "--preset", "auto", cwd=source, env=env).text
+    assert "backend: cpu (no GPU was found)" in output and "matches std::stable_sort" in output
+    assert "2000000 material, E" in output and "2000000 cell, surface" in output
+    Tree(source, source / "build/auto").assert_up_to_date()
+
+    installed = install_and_move(source / "build/auto", tmp_path)
+    assert_only_triarch_is_exported(installed)
+    assert run(consumer(installed, tmp_path)).text == "7 2.5 -1 on cpu"
+    example = Tree(ROOT / "examples/queue", tmp_path / "example", env)
+    example.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
+    example.build()
+    assert "sorted" in run(example.folder / "queue_demo").text
+
+
+@pytest.mark.parametrize("openmp", [True, False], ids=["openmp", "threads"])
+def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
+    tree = Tree(ROOT, tmp_path)
+    tree.configure(
+        "-DTRIARCH_BACKEND=cpu",
+        "-DTRIARCH_BUILD_TESTS=ON",
+        "-DTRIARCH_BUILD_BENCHMARKS=OFF",
+        f"-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP={not openmp}",
+        "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"
+        + (" -fsanitize=address,undefined -fno-sanitize-recover=all" if openmp else ""),
+    )
+    tree.build()
+    env = {
+        "OMP_NUM_THREADS": 3,
+        "OMP_WAIT_POLICY": "passive",
+        "ASAN_OPTIONS": "allocator_may_return_null=1",
+    }
+    output = run("ctest", "--test-dir", tmp_path, "--output-on-failure", env=env).text
+    assert "100% tests passed" in output and "out of 2" in output
+
+
+def build_preset(preset, env, tmp_path, *options):
+    source = checkout(tmp_path / "triarch")
+    run("cmake", "--preset", preset, *options, cwd=source, env=env)
+    run("cmake", "--build", "--preset", preset, "-j2", cwd=source)
+    Tree(source, source / "build" / preset).assert_up_to_date()
+    return source / "build" / preset
+
+
+@pytest.mark.parametrize(
+    ("name", "machines", "architectures", "library"),
+    [
+        ("cuda", "h100", ["sm_90"], b"DeviceRadixSortOnesweep"),
+        ("cuda12", "v100", ["sm_70"], b"DeviceRadixSortOnesweep"),
+        ("hip", "mi250x mi300a ryzen-igpu-and-rx7900", ["gfx90a", "gfx942", "gfx1100"], b"rocprim"),
+        ("hip5", "mi355x", ["gfx950"], b"rocprim"),
+    ],
+)
+def test_a_gpu_module(name, machines, architectures, library, toolchain, can_run, tmp_path):
+    backend = name.rstrip("0123456789")
+    env = {**toolchain(name), "TRIARCH_MACHINE": ";".join(map(sample, machines.split()))}
+    tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={name == 'cuda'}")
+    module = tree / f"lib/libtriarch_{backend}.so"
+    assert holds(module) == holds(tree / "benchmarks/triarch_sort_queue") == architectures
+    assert library in module.read_bytes()
+    if name != backend:
+        return
+    if can_run(backend):
+        run("ctest", "--test-dir", tree, "--output-on-failure", "-j3")
+    else:
+        assert "GPU can be used" in run(tree / "benchmarks/triarch_sort_queue", status=1).stderr
+    installed = install_and_move(tree, tmp_path)
+    assert_only_triarch_is_exported(installed)
+    where = backend if can_run(backend) else "cpu"
+    assert run(consumer(installed, tmp_path)).text == f"7 2.5 -1 on {where}"
+
+
+def test_the_sycl_module_runs_on_the_cpus_device(toolchain, tmp_path):
+    options = ["-DTRIARCH_BUILD_TESTS=ON", "-DTRIARCH_ARCH=spir64"]
+    tree = build_preset("sycl", toolchain("sycl"), tmp_path, *options)
+    output = run("ctest", "--test-dir", tree, "-V").text
+    assert "sycl: 7 of 7 cases hold" in output and "oneapi::dpl::sort" in output
+    installed = install_and_move(tree, tmp_path)
+    assert_only_triarch_is_exported(installed)
+    program = consumer(installed, tmp_path)
+    assert run(program).text == "7 2.5 -1 on sycl"
+    assert run(program, env={"ONEAPI_DEVICE_SELECTOR": "opencl:fpga"}).text == "7 2.5 -1 on cpu"
+    (module,) = installed.glob("lib*/libtriarch_sycl.so")
+    module.write_text("cut short")
+    assert "libtriarch_sycl.so does not load" in run(program, status=1).text
+    module.unlink()
+    assert run(program).text == "7 2.5 -1 on cpu"
+
+
+def test_the_sycl_module_ahead_of_time_for_a_snapshot(toolchain, tmp_path):
+    env = {**toolchain("sycl"), "TRIARCH_MACHINE": sample("intel-max-1550")}
+    tree = build_preset("auto", env, tmp_path, "-DTRIARCH_BUILD_BENCHMARKS=OFF")
+    assert holds(tree / "lib/libtriarch_sycl.so") == ["pvc"]
+    source = tree.parents[1]
+    run("cmake", "--preset", "auto", "--fresh", "-DTRIARCH_BACKEND=cpu", cwd=source)
+    assert not (tree / "lib/libtriarch_sycl.so").exists()
+
+
+def test_every_preset_has_all_four_kinds():
+    names = "auto cpu cuda hip sycl v100 a100 h100 b200 mi100 mi250 mi300 mi350 pvc".split()
+    listing = run("cmake", "--list-presets=all", cwd=ROOT).stdout
+    assert all(listing.count(json.dumps(name)) == 4 for name in names)

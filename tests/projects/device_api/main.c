@@ -1,0 +1,6 @@
+int plain(void);
+int checks(void);
+
+int main(void) {
+  return plain() + checks();
+}

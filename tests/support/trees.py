@@ -1,0 +1,67 @@
+"""CMake projects and their build trees."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from support.programs import ROOT, run
+
+KERNEL = """
+#include <triarch/device.hpp>
+void fill(int* p) { triarch::for_each(9, [=] TRIARCH_HOST_DEVICE(std::size_t i) { p[i] = 1; }); }
+"""
+USE = "find_package(Triarch REQUIRED)\ntriarch_enable_gpu()\n"
+LIBRARY = "triarch_add_library(k SHARED SOURCES k.cpp)\n"
+
+
+def oldest_cmake():
+    """tools/test installs 3.25 beside the newest."""
+    for path in (Path(sys.prefix, "oldest-cmake/cmake/data/bin/cmake"), Path("/usr/bin/cmake")):
+        if path.exists() and "version 3.25" in run(path, "--version").stdout:
+            return path
+    return None
+
+
+def project(folder, body=USE + LIBRARY, languages="CXX", **files):
+    """File names have _ for the dot."""
+    folder.mkdir(parents=True, exist_ok=True)
+    head = f"cmake_minimum_required(VERSION 3.25)\nproject(p {languages})\n"
+    tail = 'message(STATUS "<${TRIARCH_BACKEND_USED} ${TRIARCH_ARCH_USED}>")\n'
+    (folder / "CMakeLists.txt").write_text(head + body + tail)
+    for name, text in {"k_cpp": KERNEL, **files}.items():
+        (folder / name.replace("_", ".")).write_text(text)
+    return folder
+
+
+def checkout(folder):
+    """What a fresh clone holds."""
+    return Path(shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "build", "dist")))
+
+
+class Tree:
+    def __init__(self, source, folder, env=None, cmake="cmake", generator="Ninja"):
+        self.source, self.folder, self.env = source, folder, env or {}
+        self.cmake, self.generator = cmake, generator
+
+    def configure(self, *options, env=None, package=ROOT / "cmake", **more):
+        command = [self.cmake, "-S", self.source, "-B", self.folder, "-G", self.generator]
+        found = [f"-DTriarch_DIR={package}"] if package else []
+        return run(*command, *found, *options, env={**self.env, **(env or {})}, **more)
+
+    def build(self, *options, **more):
+        """Without the environment of the configure, as in another shell."""
+        return run(self.cmake, "--build", self.folder, "--config", "Release", *options, **more)
+
+    def file(self, name):
+        (found,) = self.folder.rglob(name)
+        return found
+
+    def assert_up_to_date(self):
+        def times():
+            made = (p for p in self.folder.rglob("*") if p.suffix in (".o", ".a", ".so"))
+            return {path: path.stat().st_mtime_ns for path in made}
+
+        before = times()
+        output = self.build().text
+        assert before and times() == before
+        assert not any(word in output for word in ("Building", "Linking", "Configuring"))
