@@ -1,5 +1,4 @@
 import os
-import shutil
 import subprocess
 
 import pytest
@@ -49,7 +48,9 @@ def toolchain(prefix):
     """The environment variables that make a toolchain the one that is found."""
 
     def variables(name):
-        if name == "cpu" or (name == "cuda" and shutil.which("nvcc")):
+        if name == "cpu" or (
+            name == "cuda" and "release 13" in subprocess.getoutput("nvcc --version")
+        ):
             return {}
         roots = {"cud": "CUDA_HOME", "hip": "ROCM_PATH", "syc": "CMPLR_ROOT"}
         return {roots[name[:3]]: prefix(name)}

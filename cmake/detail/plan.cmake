@@ -7,7 +7,8 @@ include_guard(GLOBAL)
 function(_triarch_users_architectures name result)
   set(value "${${name}}")
   get_property(help CACHE ${name} PROPERTY HELPSTRING)
-  set(default_helps "CUDA architectures" "HIP architectures" "AMD GPU targets to compile for")
+  set(default_helps "CUDA architectures" "HIP architectures")
+  list(APPEND default_helps "AMD GPU targets to compile for" "GPU targets to compile for")
   if(help IN_LIST default_helps AND value STREQUAL "$CACHE{${name}}")
     if(NOT DEFINED CACHE{_TRIARCH_DEFAULT_${name}})
       set(default "${value}")
@@ -15,6 +16,9 @@ function(_triarch_users_architectures name result)
         set(default "$ENV{CUDAARCHS}")
       elseif(value STREQUAL "$CACHE{_TRIARCH_GIVEN_${name}}")
         set(default "")
+      elseif(name STREQUAL "AMDGPU_TARGETS" OR help STREQUAL "GPU targets to compile for")
+        # Older ROCm labels the user's value so too, and its only default is what Triarch set.
+        set(default "$CACHE{_TRIARCH_LAST_ARCH}")
       endif()
       set(_TRIARCH_DEFAULT_${name} "${default}" CACHE INTERNAL "")
     endif()
@@ -35,6 +39,7 @@ function(_triarch_write_variables path)
     TRIARCH_MACHINE
     TRIARCH_REQUIRE_GPU
     _TRIARCH_TREE
+    SKBUILD
     CMAKE_SOURCE_DIR
     CMAKE_PREFIX_PATH
     CMAKE_CUDA_HOST_COMPILER
@@ -148,6 +153,7 @@ endfunction()
 
 # Only once the language works does the tree belong to it.
 function(_triarch_remember_plan)
-  _triarch_get(TREE)
+  _triarch_get(TREE ARCH)
+  set(_TRIARCH_LAST_ARCH "${ARCH}" CACHE INTERNAL "")
   set(_TRIARCH_TREE "${TREE}" CACHE INTERNAL "What Triarch configured this tree with")
 endfunction()

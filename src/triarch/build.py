@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -12,8 +11,7 @@ from scikit_build_core import build as _backend
 
 from triarch import locations
 from triarch.build_settings import BuildSettings, ConfigSettings
-from triarch.errors import TriarchError, printable
-from triarch.planning.decide import plan_here
+from triarch.errors import TriarchError
 
 __all__ = [
     "build_editable",
@@ -45,24 +43,13 @@ def _passed_on(config_settings: ConfigSettings | None, *, compiles: bool = False
             return {**others, "wheel.cmake": "false"}
         if not compiles:
             return others
-        # CMake plans again, and prints the plan. This makes a refusal the first thing that is seen.
-        if not settings.has_raw_cmake_arguments:
-            for doubt in plan_here(settings.request()).doubts():
-                _tell_the_user(f"Triarch: {doubt}")
+        settings.check()
         defines = {
             "Triarch_DIR": locations.cmake_dir(),
             "TRIARCH_PYTHON": sys.executable,
             **settings.defines(),
         }
         return {**others, **{f"cmake.define.{name}": value for name, value in defines.items()}}
-
-
-def _tell_the_user(line: str) -> None:
-    """pip hides a successful build's output, so this goes to the terminal if there is one."""
-    if sys.stderr.isatty():
-        return
-    with contextlib.suppress(OSError), open(os.ctermid(), "w", encoding="utf-8") as terminal:
-        print(f"\n{printable(line)}", file=terminal)
 
 
 def build_wheel(

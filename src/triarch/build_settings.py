@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import Any, Union
+from typing import Union
 
+from triarch.architectures.parse import parse
 from triarch.errors import TriarchError, suggestion
+from triarch.planning import wishes
 from triarch.settings import Request, Setting
 
 if sys.version_info >= (3, 11):
@@ -45,10 +47,10 @@ class BuildSettings:
 
     def __init__(self, config_settings: ConfigSettings | None) -> None:
         with open("pyproject.toml", "rb") as file:
-            self._tools: dict[str, Any] = tomllib.load(file).get("tool", {})
+            table = tomllib.load(file).get("tool", {}).get("triarch", {})
         self._ours: dict[str, Setting] = {}
         self.others: ConfigSettings = {}
-        for key, value in self._tools.get("triarch", {}).items():
+        for key, value in table.items():
             origin = f"{key} in [tool.triarch]"
             name = _known(key, origin)
             # The project's file holds defaults, which whoever builds it may override.
@@ -66,20 +68,6 @@ class BuildSettings:
         """Whether to run CMake at all."""
         return "kernels" not in self._ours or self._ours["kernels"].as_switch()
 
-    @property
-    def has_raw_cmake_arguments(self) -> bool:
-        """Whether CMake gets variables by another way, so that only it knows the whole request."""
-        table = self._tools.get("scikit-build", {})
-        defines = table.get("cmake", {})
-        ours = {"TRIARCH_BUILD_BENCHMARKS"}
-        return bool(
-            set(defines.get("define", ())) - ours
-            or defines.keys() & {"args", "toolchain-file"}
-            or "overrides" in table
-            or any("cmake.define" in key or "cmake.args" in key for key in self.others)
-            or any(name.startswith(("CMAKE_ARGS", "SKBUILD_CMAKE_")) for name in os.environ)
-        )
-
     def _options(self) -> dict[str, Setting]:
         return {_OPTIONS[name]: setting for name, setting in self._ours.items() if _OPTIONS[name]}
 
@@ -87,6 +75,9 @@ class BuildSettings:
         """The settings as CMake options."""
         return {name: setting.value for name, setting in self._options().items()}
 
-    def request(self) -> Request:
-        """The settings as a request."""
-        return Request(self._options(), os.environ)
+    def check(self) -> None:
+        """Refuses a misspelt value here, where its origin is known. CMake makes the plan."""
+        request = Request(self._options(), {})
+        wishes.named_backend(request)
+        if "arch" in self._ours and self._ours["arch"].value.strip():
+            parse(*self._ours["arch"])

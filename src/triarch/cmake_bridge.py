@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import shlex
@@ -109,6 +110,13 @@ def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, st
     }
 
 
+def _tell_the_terminal(plan: Plan) -> None:
+    """pip hides the output of a build that succeeds."""
+    with contextlib.suppress(OSError), open(os.ctermid(), "w", encoding="utf-8") as terminal:
+        for doubt in plan.doubts():
+            print(f"\nTriarch: {printable(doubt)}", file=terminal)
+
+
 def main(variables_path: str, plan_path: str) -> int:
     """Each result becomes the global property _TRIARCH_<NAME>. Errors go to standard error."""
     variables = _read_variables(variables_path)
@@ -117,6 +125,8 @@ def main(variables_path: str, plan_path: str) -> int:
         request = _request(variables, tree)
         plan = plan_here(request)
         _hold_to_tree(plan, tree)
+        if variables.get("SKBUILD"):
+            _tell_the_terminal(plan)
         lines = (
             f"set_property(GLOBAL PROPERTY _TRIARCH_{name} {cmake_text(value)})\n"
             for name, value in _results(plan, request, tree).items()

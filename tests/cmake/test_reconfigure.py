@@ -90,3 +90,15 @@ def test_rocms_own_packages_get_the_same_architectures(name, toolchain, prefix, 
     tree = Tree(project(tmp_path / "p", body), tmp_path / "b", env)
     for arch in ("gfx90a", "gfx942"):
         assert f"[{arch}]" in tree.configure(env={"TRIARCH_ARCH": arch}).text
+
+
+@pytest.mark.parametrize("name", ["hip", "hip5"])
+def test_gpu_targets_count_after_rocms_package_has_seen_them(name, toolchain, prefix, tmp_path):
+    env = {
+        **toolchain(name),
+        "CMAKE_PREFIX_PATH": prefix(name),
+        "TRIARCH_MACHINE": sample("mi300a"),
+    }
+    tree = Tree(project(tmp_path / "p", "find_package(hip REQUIRED)\n" + USE), tmp_path / "b", env)
+    assert "<hip gfx908>" in tree.configure("-DGPU_TARGETS=gfx908").text
+    assert "<hip gfx908>" in tree.configure().text

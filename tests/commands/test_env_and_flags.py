@@ -30,7 +30,8 @@ def test_an_unmodified_cmake_project(
 ):
     name = "k.cu" if backend == "cuda" else "k.hip"
     project(tmp_path, f"add_library(k {name})\n", backend.upper())
-    (tmp_path / name).write_text("__attribute__((global)) void k(int* p) { *p = 1; }")
+    header = "#include <hip/hip_runtime.h>\n" if backend == "hip" else ""
+    (tmp_path / name).write_text(header + "__global__ void k(int* p) { *p = 1; }")
     env = {**toolchain(backend), "TRIARCH_MACHINE": sample(machine)}
     run("sh", "-c", f"{configure} && cmake --build b", cwd=tmp_path, env=env)
     assert holds(tmp_path / "b/libk.a") == architectures

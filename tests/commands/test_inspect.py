@@ -51,7 +51,7 @@ def verdict(path, machine, status):
 
 @pytest.mark.parametrize("tools", ["cuda", "cuda12"])
 def test_compressed_cuda_machine_code_and_ptx(compile_, tools):
-    path = compile_("a", tools, "8.0+PTX 90a", "-c", "-Xfatbin=-compress-all")
+    path = compile_("a", tools, "8.0+PTX 9.0a", "-c", "-Xfatbin=-compress-all")
     found = triarch_json("inspect", path)
     assert (found["architectures"], found["ptx"]) == (["sm_80", "sm_90a"], ["compute_80"])
     assert [(k["name"], k["arch"], k["uniform"]) for k in found["kernels"]] == [

@@ -102,3 +102,13 @@ def test_an_editable_install(tmp_path):
     tree = Tree(project(tmp_path / "p", body), tmp_path / "b", {**ALONE, "TRIARCH_BACKEND": "cpu"})
     tree.configure(f"-DTRIARCH_PYTHON={programs / 'python'}", package=package)
     tree.build()
+
+
+def test_a_fallback_to_the_cpu_reaches_the_terminal_through_pip(tmp_path):
+    toml = "[build-system]\nrequires = []\nbuild-backend = 'triarch.build'\n"
+    source = project(tmp_path / "p", USE, pyproject_toml=toml + "[project]\nname='p'\nversion='1'")
+    in_terminal = "import pty, sys; sys.exit(pty.spawn(sys.argv[1:]))"
+    command = [sys.executable, "-m", "pip", "wheel", "-q", "--no-build-isolation", source]
+    env = {"TRIARCH_MACHINE": sample("login-node")}
+    output = run(sys.executable, "-c", in_terminal, *command, env=env, cwd=tmp_path).text
+    assert "Triarch: The backend is cpu: no GPU was found." in output

@@ -159,7 +159,9 @@ def test_missing_sort_libraries_name_their_package(prefix, tmp_path):
     rocm = mirror(prefix("hip"), tmp_path / "rocm", "include/thrust")
     env = {"HIPCXX": rocm / "bin/clang++"}
     assert "Install the package rocthrust" in refusal("--arch=gfx942", env=env)
-    env = {"SYCLCXX": mirror(prefix("sycl"), tmp_path / "oneapi", "include/oneapi") / "bin/icpx"}
+    bare = mirror(prefix("sycl"), tmp_path / "oneapi", "include/oneapi", "lib/cmake", "bin/icpx")
+    moved = f'"{prefix("sycl")}/bin/icpx" "$@" | sed "s|^/.*/libsycl.so|{bare}/lib/libsycl.so|"'
+    env = {"SYCLCXX": script(bare / "bin/icpx", moved)}
     assert "Install the package onedpl-devel" in refusal("--backend=sycl", env=env)
 
 
@@ -182,6 +184,14 @@ def test_without_ocloc_a_detected_card_gets_spir64_and_a_named_one_an_error(pref
     plan = triarch_json("plan", "--machine", sample("intel-max-1550"), env=env)
     assert plan["architectures"] == ["spir64"] and "needs ocloc to build pvc" in plan["notes"][-1]
     assert "Install intel-ocloc, or set TRIARCH_ARCH=spir64" in refusal("--arch=pvc", env=env)
+
+
+def test_a_wrapper_of_icpx_outside_its_installation(prefix, tmp_path):
+    wrapper = script(tmp_path / "bin/icpx", f'exec "{prefix("sycl")}/bin/icpx" "$@"')
+    assert (
+        f"{prefix('sycl')}/include"
+        in triarch("flags", "--arch=spir64", env={"SYCLCXX": wrapper}).text
+    )
 
 
 def test_a_name_that_icpx_does_not_know(toolchain):

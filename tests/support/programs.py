@@ -17,7 +17,12 @@ def run(*command, env=None, status=0, cwd=None):
     """Checks the exit status; "failure" is any but 0. `.text` is all output, on one line."""
     environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
     done = subprocess.run(
-        list(map(str, command)), env=environment, cwd=cwd, capture_output=True, text=True
+        list(map(str, command)),
+        env=environment,
+        cwd=cwd,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
     )
     expected = done.returncode > 0 if status == "failure" else done.returncode == status
     assert expected, f"{command} gave {done.returncode}:\n{done.stdout}\n{done.stderr}"

@@ -130,9 +130,8 @@ def _plan_for_backend(
     try:
         toolchain = find(need)
     except NoToolchainError as cause:
-        raise _unbuildable(
-            need, choice.describe() if detected else plan.arch_reason, cause
-        ) from None
+        source = choice.describe() if detected else plan.arch_reason
+        raise _unbuildable(need, source, cause, offer_cpu=detected or not reason) from None
     plan = plan._replace(
         architectures=toolchain.architectures,
         toolchain=toolchain,
@@ -162,12 +161,14 @@ def _require_known_cards(choice: cards.Choice, plan: Plan) -> None:
         )
 
 
-def _unbuildable(need: Need, source: str, cause: NoToolchainError) -> UnbuildableError:
+def _unbuildable(
+    need: Need, source: str, cause: NoToolchainError, *, offer_cpu: bool
+) -> UnbuildableError:
     target = " ".join(arch.name for arch in need.architectures) or need.backend
     error = UnbuildableError(
         f"cannot build for {target}{f' ({source})' if source else ''}.",
         *cause.reasons,
-        f"{cause.fix}, or set TRIARCH_BACKEND=cpu." if need.detected else f"{cause.fix}.",
+        f"{cause.fix}, or set TRIARCH_BACKEND=cpu." if offer_cpu else f"{cause.fix}.",
     )
     error.named = cause.named
     return error

@@ -51,7 +51,8 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
     runtime = library.output.strip()
     if not os.path.isabs(runtime):
         raise UnfitError(f"{title} has no libsycl.so.")
-    include = _onedpl(root, request)
+    # The program may be a link or a wrapper outside its installation.
+    include = _onedpl(root, os.path.realpath(f"{os.path.dirname(runtime)}/.."), request)
     if not include:
         raise UnfitError(f"{title} has no oneDPL.", INSTALL_DPL)
 
@@ -88,9 +89,9 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
     )
 
 
-def _onedpl(root: str, request: Request) -> str:
+def _onedpl(root: str, real_root: str, request: Request) -> str:
     roots = [prefix for prefix, _ in search.prefixes(request, ("DPL_ROOT", "DPLROOT"))]
-    roots += [root, f"{root}/../../dpl/latest", *search.conda_prefixes(request)]
+    roots += [root, real_root, f"{real_root}/../../dpl/latest", *search.conda_prefixes(request)]
     # The wheel installs into the prefix, three folders above site-packages.
     roots += [sys.prefix, *(os.path.join(folder, "../../..") for folder in sys.path if folder)]
     return search.folder_with("oneapi/dpl/algorithm", (f"{prefix}/include" for prefix in roots))
