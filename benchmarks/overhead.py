@@ -36,7 +36,9 @@ def race(title: str, ours: list[str], theirs: list[str], rounds: int, tree: Path
             subprocess.run(command, env=ENVIRONMENT, check=True, stdout=subprocess.DEVNULL)
             series.append(1000 * (time.perf_counter() - start))
     with_triarch, without = (statistics.median(series[1:]) for series in times)
-    print(f"{title:<28}{with_triarch:>10.1f}{without:>10.1f}{with_triarch / without:>8.2f}")
+    # Of neighbouring runs, as a shared machine's speed drifts.
+    ratio = statistics.median(a / b for a, b in zip(times[0][1:], times[1][1:]))
+    print(f"{title:<28}{with_triarch:>10.1f}{without:>10.1f}{ratio:>8.2f}")
 
 
 def race_configure(backend: str, folder: Path) -> None:

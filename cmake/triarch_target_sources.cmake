@@ -20,6 +20,7 @@ function(_triarch_require_enabled call)
       "and outside any function."
     )
   endif()
+  _triarch_refuse_late_request("${call}")
 endfunction()
 
 function(triarch_target_sources target)

@@ -55,6 +55,7 @@ function(_triarch_write_variables path)
   set(lines "")
   foreach(name IN LISTS names architectures)
     set(value "${${name}}")
+    set_property(GLOBAL PROPERTY _TRIARCH_SEEN_${name} "${value}")
     if(name IN_LIST architectures)
       _triarch_users_architectures(${name} value)
     elseif(value MATCHES "-NOTFOUND$" OR value STREQUAL "NOTFOUND")
@@ -134,11 +135,35 @@ function(_triarch_get)
   endforeach()
 endfunction()
 
+# A tree has one plan, so a request that comes after it would be dropped.
+function(_triarch_refuse_late_request call)
+  _triarch_get(VARIABLES)
+  list(FILTER VARIABLES INCLUDE REGEX "^CMAKE_.*_ARCHITECTURES$")
+  foreach(
+    name
+    IN
+    ITEMS TRIARCH_BACKEND TRIARCH_ARCH TRIARCH_MACHINE TRIARCH_REQUIRE_GPU ${VARIABLES}
+  )
+    set(value "${${name}}")
+    get_property(seen GLOBAL PROPERTY _TRIARCH_SEEN_${name})
+    get_property(planned GLOBAL PROPERTY _TRIARCH_${name})
+    if(NOT value STREQUAL "" AND NOT value STREQUAL "${seen}" AND NOT value STREQUAL "${planned}")
+      message(
+        FATAL_ERROR
+        "${call}: ${name} was set to '${value}' after Triarch had chosen. Set it before the first "
+        "triarch_enable_gpu(), and before Triarch is added as a subproject."
+      )
+    endif()
+  endforeach()
+endfunction()
+
 # Plans once for the whole tree, and sets the plan's variables in the caller's scope.
 function(_triarch_plan)
   _triarch_get(BACKEND)
   if(BACKEND STREQUAL "")
     _triarch_run_planner()
+  else()
+    _triarch_refuse_late_request("triarch_enable_gpu()")
   endif()
   _triarch_get(BACKEND ARCH SORT_LIBRARY VARIABLES)
   foreach(name IN LISTS VARIABLES)

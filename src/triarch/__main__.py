@@ -2,7 +2,7 @@
 
 import sys
 
-from triarch.cli import main
+from triarch.cli import program
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(program())

@@ -23,8 +23,10 @@ FIND = "find_package(Triarch REQUIRED)\n"
         ("find_package(Triarch 99 REQUIRED)\n", 'requested version "99"'),
         ("set(TRIARCH_ARCH gfx924)\n" + USE, "'gfx924' in the option TRIARCH_ARCH is not an"),
         ("set(TRIARCH_PYTHON /no/python)\n" + USE, "Set TRIARCH_PYTHON to a Python 3.9 or newer"),
+        (USE + "set(TRIARCH_ARCH sm_90)\n" + USE, "set to 'sm_90' after Triarch had chosen"),
+        (USE + "set(TRIARCH_BACKEND hip)\n" + LIBRARY, "Set it before the first"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_wrong_use(body, words, tmp_path):
     tree = Tree(project(tmp_path / "p", body), tmp_path / "b", {"TRIARCH_BACKEND": "cpu"})

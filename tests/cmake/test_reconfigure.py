@@ -102,3 +102,9 @@ def test_gpu_targets_count_after_rocms_package_has_seen_them(name, toolchain, pr
     tree = Tree(project(tmp_path / "p", "find_package(hip REQUIRED)\n" + USE), tmp_path / "b", env)
     assert "<hip gfx908>" in tree.configure("-DGPU_TARGETS=gfx908").text
     assert "<hip gfx908>" in tree.configure().text
+
+
+def test_cmakes_variable_after_the_plan_is_refused(toolchain, tmp_path):
+    body = USE + "set(CMAKE_CUDA_ARCHITECTURES 80)\n" + LIBRARY
+    tree = Tree(project(tmp_path / "p", body), tmp_path / "b", toolchain("cuda"))
+    assert "after Triarch had chosen" in tree.configure("-DTRIARCH_ARCH=sm_90", status=1).text

@@ -118,3 +118,10 @@ def test_a_jetson_container_without_the_device_tree():
     rig = Rig()
     rig.files = {"/sys/devices/soc0/family": "Tegra\n", "/sys/devices/soc0/soc_id": "35\n"}
     assert rig.answer() == "cuda sm_87"
+
+
+def test_a_sandbox_that_shows_the_bus_but_not_the_drivers_files():
+    rig = Rig().pci(0x10DE, V100, "nvidia").pci(0x10DE, H100, "nvidia")
+    rig.files["/dev/nvidiactl"] = ""
+    assert rig.answer() == "cuda sm_70 sm_90"
+    assert rig.tool("libcuda", {"address": address(2), "arch": "sm_90"}).answer() == "cuda sm_90"

@@ -69,3 +69,11 @@ def test_the_id_tables_come_from_the_chip_names(tmp_path):
         ["gfx950", "discrete"],
     ]
     assert "e20b\tbmg-g21\tdiscrete\tArc B580" in rows["intel"]
+
+
+def test_every_spelling_of_detects_options_means_the_same():
+    path = sample("v100")
+    usual = triarch("detect", "--json", "--machine", path).stdout
+    assert usual == triarch("detect", f"--machine={path}", "--json").stdout
+    assert "expected one argument" in triarch("detect", "--machine", status=2).stderr
+    assert "unrecognized arguments" in triarch("detect", "--arch", "90", status=2).stderr

@@ -31,7 +31,7 @@ def architectures(bundles: Sequence[Bundle]) -> list[str]:
 def judge(bundles: Sequence[Bundle], machine: Machine) -> Fitness:
     """A file with code for several vendors, as a wheel may have, runs if one vendor's does."""
     if not bundles:
-        return Fitness(True, "It holds no device code, so it needs no GPU of its own.")
+        return Fitness(True, "It holds no device code. Libraries that it loads are not inspected.")
     verdicts = [
         _judge_backend(backend, [b for b in bundles if b[0].backend == backend], machine)
         for backend in dict.fromkeys(bundle[0].backend for bundle in bundles)

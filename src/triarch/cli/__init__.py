@@ -1,55 +1,28 @@
-"""The `triarch` command. Each subcommand is a module here, imported only when it runs."""
+"""The `triarch` command."""
 
 from __future__ import annotations
 
-import argparse
-import importlib
+import gc
 import os
 import sys
 from collections.abc import Sequence
 
-import triarch
 from triarch.errors import TriarchError
-
-_COMMANDS = {
-    "detect": "show the GPUs, and what the hardware alone calls for",
-    "plan": "show the whole decision with its reasons",
-    "snapshot": "print this machine's raw facts, to build for it elsewhere",
-    "env": "print the plan as variables for CMake, PyTorch and Kokkos",
-    "flags": "print the plan as flags for Make, Autotools and OpenMP offload",
-    "init": "add Triarch's presets to a CMake project",
-    "inspect": "show the device code in a binary, and whether it runs here",
-}
-
-
-def _formatter(prog: str) -> argparse.HelpFormatter:
-    # A fixed width, as argparse would import shutil to find it, which takes as long as detection.
-    return argparse.HelpFormatter(prog, width=98)
 
 
 def _run(arguments: list[str]) -> int:
-    if arguments and arguments[0] in _COMMANDS:
-        name = arguments[0]
-        command = importlib.import_module(f"triarch.cli.{name}")
-        parser = argparse.ArgumentParser(
-            f"triarch {name}", description=_COMMANDS[name], formatter_class=_formatter
-        )
-        command.add_arguments(parser)
-        return int(command.run(parser.parse_args(arguments[1:])))
+    # Job scripts and prologues call detect, and loading argparse takes longer than detection. So
+    # its usual forms go around that.
+    words = [word for word in arguments if word != "--json"]
+    flags, paths = words[1::2], words[2::2]
+    plain = flags == ["--machine"] * len(paths) and not any(p.startswith("-") for p in paths)
+    if arguments[:1] == ["detect"] and plain:
+        from triarch.cli.detect import report
 
-    parser = argparse.ArgumentParser("triarch", description=triarch.__doc__)
-    parser.add_argument("--version", action="version", version=triarch.__version__)
-    parser.add_argument("--cmake-dir", action="store_true", help="print the value for Triarch_DIR")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
-        commands.add_parser(name, help=summary)
-    if not parser.parse_args(arguments).cmake_dir:
-        parser.print_help(sys.stderr)
-        return 2
-    from triarch.locations import cmake_dir
+        return report(paths, as_json=words != arguments)
+    from triarch.cli.parser import dispatch
 
-    print(cmake_dir())
-    return 0
+    return dispatch(arguments)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -65,4 +38,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
+    return status
+
+
+def program() -> int:
+    """`main` for a process of its own, which ends too soon to gain from collecting garbage."""
+    gc.disable()
+    status = main()
+    gc.freeze()
     return status

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +9,10 @@ from collections.abc import Sequence
 from triarch.errors import printable
 from triarch.planning.plan import Plan
 from triarch.settings import Request, Setting
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
 
 
 def add_machine(parser: argparse.ArgumentParser) -> None:
@@ -38,8 +41,8 @@ def add_request(parser: argparse.ArgumentParser) -> None:
     add_machine(parser)
 
 
-def snapshots(arguments: argparse.Namespace) -> list[str]:
-    return list(arguments.machine or Request({}, os.environ).snapshots())
+def snapshots(given: list[str]) -> list[str]:
+    return given or Request({}, os.environ).snapshots()
 
 
 def request(arguments: argparse.Namespace) -> Request:

@@ -36,7 +36,7 @@ def _read(path: str) -> list[Bundle]:
 
 def run(arguments: argparse.Namespace) -> int:
     bundles = _read(arguments.file)
-    machines = hardware.machines(common.snapshots(arguments))
+    machines = hardware.machines(common.snapshots(arguments.machine))
     verdicts = [(machine.snapshot, fitness.judge(bundles, machine)) for machine in machines]
     runs = all(verdict.runs for _, verdict in verdicts)
     names = fitness.architectures(bundles)

@@ -37,9 +37,9 @@ def _on_bus(facts: Facts, card: pci.Card) -> Device:
     device = pci.identify("sycl", card.device_id, card.address)
     if device.arch is None:
         device = device._replace(integrated=card.address.startswith(_INTEGRATED_SLOT))
-    if card.driver not in _DRIVERS:
-        return pci.unclaimed(device, card, " or ".join(_DRIVERS))
     folder = f"{pci.BUS}/{card.address}/drm"
+    if card.driver not in _DRIVERS and (card.driver or not facts.names(folder)):
+        return pci.unclaimed(device, card, " or ".join(_DRIVERS))
     problem = "it has no render node"
     for node in facts.names(folder):
         if node.startswith("renderD"):

@@ -26,10 +26,13 @@ def devices(facts: Facts, cards: Sequence[pci.Card]) -> list[Device]:
     if not any(device.integrated for device in found):
         found += _tegra(facts)
     numbered_by_driver = False
-    if not found and (facts.is_wsl() or not facts.node_problem("/dev/nvidiactl")):
+    # WSL2 and sandboxes such as gVisor have a working driver, but not its files.
+    unlisted = not uuids and not any(device.integrated for device in found)
+    if unlisted and (facts.is_wsl() or not facts.node_problem("/dev/nvidiactl")):
         tool, sightings = facts.ask("for NVIDIA GPUs", "libcuda", "nvidia-smi")
-        found = [_sighted(sighting) for sighting in sightings]
-        numbered_by_driver = tool == "libcuda"
+        seen = {sighting.address for sighting in sightings}
+        found = [*map(_sighted, sightings), *(d for d in found if d.address not in seen)]
+        numbered_by_driver = tool == "libcuda" and bool(sightings)
     elif any(device.arch is None and device.state is State.USABLE for device in found):
         sightings = facts.ask("about an unknown card", "libcuda", "nvidia-smi")[1]
         told = {sighting.address: _sighted(sighting).arch for sighting in sightings}

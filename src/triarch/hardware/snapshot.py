@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 FORMAT = 1
+# Kept even where there is no card for them to hide, which a bug report needs to show.
+_VARIABLES = (
+    "CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES "
+    "HSA_OVERRIDE_GFX_VERSION ZE_AFFINITY_MASK ONEAPI_DEVICE_SELECTOR"
+).split()
 _FIX = "Make it again with `triarch snapshot > FILE` on that machine, in a single task."
 
 
@@ -99,6 +104,8 @@ def load(path: str) -> SnapshotFacts:
 
 def document_of(facts: LiveFacts) -> dict[str, object]:
     """The snapshot of all that has been read from `facts`."""
+    for name in _VARIABLES:
+        facts.variable(name)
     files = dict(sorted(facts.files.items()))
     # NVIDIA's version file goes on to say which user built the driver, and on which host.
     version = "/proc/driver/nvidia/version"
