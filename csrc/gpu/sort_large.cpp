@@ -172,7 +172,9 @@ bool sort_by_digits(const SortJob& job, const Ranges& ranges, const std::vector<
   const auto units = static_cast<unsigned>(job.record_size / sizeof(Unit));
   const int index_bits = job.index_bits();
 
-  Code *words = nullptr, *spare = nullptr;
+  // Not null, or rocPRIM would ask for room for a second array of its own.
+  Code placeholders[2] = {};
+  Code *words = &placeholders[0], *spare = &placeholders[1];
   std::size_t temporary_bytes = 0;
   for (const Digit& digit : digits) {
     std::size_t bytes = 0;
@@ -237,7 +239,8 @@ void sort_large(const SortJob& job, DeviceWorkspace& workspace, Stream stream) {
       return sort_by_digits<decltype(unit)>(job, ranges, digits, measured, workspace, stream);
     });
   };
-  sort_by_ranges(job, 64 - job.index_bits(), measure_keys, sort);
+  // The top bit stays unused: rocPRIM's mask overflows for a range that ends at bit 64.
+  sort_by_ranges(job, 63 - job.index_bits(), measure_keys, sort);
 }
 
 }  // namespace triarch::impl
