@@ -5,7 +5,7 @@ if(NOT "HIP" IN_LIST _triarch_languages)
   set_property(GLOBAL PROPERTY _TRIARCH_OWNS_HIP TRUE)
 endif()
 
-# CMake's own checks of the compiler need the same ROCm and host libraries as the sources.
+# CMake's own checks of the compiler need the same ROCm as the sources.
 get_property(_triarch_flags GLOBAL PROPERTY _TRIARCH_COMPILE_FLAGS)
 list(FILTER _triarch_flags INCLUDE REGEX "^--rocm-path=")
 set(_triarch_rocm_path "$ENV{ROCM_PATH}")

@@ -49,7 +49,7 @@ def _passed_on(config_settings: ConfigSettings | None, *, compiles: bool = False
             "TRIARCH_PYTHON": sys.executable,
             **settings.defines(),
         }
-        return {**others, **{f"cmake.define.{name}": value for name, value in defines.items()}}
+        return {**{f"cmake.define.{name}": value for name, value in defines.items()}, **others}
 
 
 def build_wheel(

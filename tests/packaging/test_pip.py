@@ -64,6 +64,7 @@ def test_the_pure_wheel_holds_the_plugin_and_no_binary(pure_wheel):
     [
         ("triarch.build", "-Cbuild.verbose=false", "sm_80"),
         ("triarch.build", "-Ctriarch.arch=H100", "sm_90"),
+        ("triarch.build", "-Ccmake.define.TRIARCH_ARCH=sm_89", "sm_89"),
         ("scikit_build_core.build", "-Ccmake.define.TRIARCH_ARCH=sm_86", "sm_86"),
     ],
 )
