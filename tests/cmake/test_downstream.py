@@ -70,13 +70,14 @@ def test_the_example_for_a_snapshot(name, machine, arch, toolchain, tmp_path):
     assert holds(tmp_path / "queue_demo") == [arch]
 
 
+@pytest.fixture(params=["oldest", "newest"])
+def cmake(request, missing):
+    return "cmake" if request.param == "newest" else oldest_cmake() or missing("needs CMake 3.25")
+
+
 @pytest.mark.parametrize("generator", ["Ninja", "Ninja Multi-Config", "Unix Makefiles"])
-@pytest.mark.parametrize("version", ["oldest", "newest"])
 @pytest.mark.parametrize("backend", ARCH)
-def test_generators_with_a_space_and_a_launcher(
-    backend, version, generator, toolchain, missing, tmp_path
-):
-    cmake = "cmake" if version == "newest" else oldest_cmake() or missing("needs CMake 3.25")
+def test_generators_with_a_space_and_a_launcher(backend, cmake, generator, toolchain, tmp_path):
     home = tmp_path / "my code"
     for folder in ("cmake", "src", "csrc/include"):
         shutil.copytree(ROOT / folder, home / "triarch copy" / folder)
@@ -95,7 +96,7 @@ def test_generators_with_a_space_and_a_launcher(
 
 
 @pytest.mark.parametrize("backend", ARCH)
-def test_fetch_content_builds_only_what_is_used(backend, toolchain, tmp_path):
+def test_fetch_content_builds_only_what_is_used(backend, cmake, toolchain, tmp_path):
     fetch = (
         f'include(FetchContent)\nFetchContent_Declare(Triarch SOURCE_DIR "{ROOT}")\n'
         "FetchContent_MakeAvailable(Triarch)\ntriarch_enable_gpu()\n"
@@ -103,7 +104,7 @@ def test_fetch_content_builds_only_what_is_used(backend, toolchain, tmp_path):
     main = "add_executable(m m.cpp)\ntarget_link_libraries(m k)\n"
     body = fetch + LIBRARY.replace("SHARED", "STATIC") + main
     source = project(tmp_path / "p", body, m_cpp="void fill(int*); int main() { fill(0); }")
-    tree = Tree(source, tmp_path / "b", toolchain(backend))
+    tree = Tree(source, tmp_path / "b", toolchain(backend), cmake)
     assert tree.configure(*request(backend), package=None).stdout.count("-- Triarch:") == 1
     tree.build()
     assert holds(tree.folder / "m") == ARCH[backend]
