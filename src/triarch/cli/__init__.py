@@ -42,8 +42,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def program() -> int:
-    """`main` for a process of its own, which ends too soon to gain from collecting garbage."""
-    gc.disable()
+    """`main` for a process of its own, with no garbage collection that only costs time."""
+    if sys.argv[1:2] == ["detect"]:  # inspect must free the members of a large wheel as it goes
+        gc.disable()
     status = main()
     gc.freeze()
     return status
