@@ -19,6 +19,11 @@ class __attribute__((visibility("default"))) Failure : public std::runtime_error
   throw Failure(TRIARCH_ERROR_INVALID_ARGUMENT, message);
 }
 
+[[noreturn]] inline void reject_overrun(const SortJob& job) {
+  reject("the allocation at records is smaller than count * record_size, " +
+         std::to_string(job.bytes()) + " bytes. Check both.");
+}
+
 struct Place {
   int device = -1;
   void* stream = nullptr;

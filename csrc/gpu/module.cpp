@@ -27,8 +27,7 @@ void require_reachable(const SortJob& job, const Residence& home, int device) {
   }
   const Residence end = residence(job.records + job.bytes() - 1);
   if (end.on_device != home.on_device || end.pinned != home.pinned) {
-    reject("the allocation at records is smaller than count * record_size, " +
-           std::to_string(job.bytes()) + " bytes. Check both.");
+    reject_overrun(job);
   }
 }
 

@@ -62,8 +62,7 @@ void require_reachable(const SortJob& job, const sycl::queue& queue) {
         "leave the context's backend at TRIARCH_BACKEND_AUTO to sort host memory on the CPU.");
   }
   if (sycl::get_pointer_type(job.records + job.bytes() - 1, queue.get_context()) != kind) {
-    reject("the allocation at records is smaller than count * record_size, " +
-           std::to_string(job.bytes()) + " bytes. Check both.");
+    reject_overrun(job);
   }
 }
 

@@ -55,9 +55,14 @@ def number(name: str) -> str:
     return name.partition("_")[2]
 
 
+def plain(name: str) -> str:
+    """A name or a number without its variant: sm_90 for sm_90a."""
+    return name.rstrip("af")
+
+
 def age(name: str) -> tuple[int, ...]:
     """The compute capability."""
-    return divmod(int(number(name).rstrip("af")), 10)
+    return divmod(int(number(plain(name))), 10)
 
 
 def runs_on(name: str, card: str) -> bool:

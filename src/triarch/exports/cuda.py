@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from triarch.architectures.cuda import number
+from triarch.architectures.cuda import number, plain
 from triarch.planning.plan import Plan
 from triarch.toolchains.cuda import gencode_flags
 
@@ -24,7 +24,7 @@ def _for_cmake(plan: Plan) -> str:
 
 def _for_pytorch(plan: Plan) -> str:
     def dotted(n: str) -> str:
-        point = len(n.rstrip("af")) - 1
+        point = len(plain(n)) - 1
         return f"{n[:point]}.{n[point:]}"
 
     return ";".join(dotted(n) + ("+PTX" if ptx else "") for n, _, ptx in _codes(plan))
@@ -67,14 +67,14 @@ def environment(plan: Plan) -> dict[str, str]:
 
 def openmp_flags(plan: Plan) -> dict[str, list[str]]:
     numbers = [n for n, _, _ in _codes(plan)]
-    plain = list(dict.fromkeys(n.rstrip("af") for n in numbers))
+    capabilities = list(dict.fromkeys(map(plain, numbers)))
     return {
         "clang": ["-fopenmp", *(f"--offload-arch=sm_{n}" for n in numbers)],
-        "nvhpc": ["-mp=gpu", "-gpu=" + ",".join(f"cc{n}" for n in plain)],
+        "nvhpc": ["-mp=gpu", "-gpu=" + ",".join(f"cc{n}" for n in capabilities)],
         # GCC emits PTX, which the oldest card's serves for all.
         "gcc": [
             "-fopenmp",
             "-foffload=nvptx-none",
-            f"-foffload-options=nvptx-none=-march-map=sm_{plain[0]}",
+            f"-foffload-options=nvptx-none=-march-map=sm_{capabilities[0]}",
         ],
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from triarch.architectures import cuda, hip
 from triarch.planning.plan import Plan
 
 _DEVICES = {"cuda": "Cuda", "hip": "HIP", "sycl": "SYCL"}
@@ -30,7 +31,7 @@ _ARCHITECTURES = {
 def _architecture(plan: Plan) -> str:
     if len(plan.names) != 1:
         return ""
-    name = plan.names[0].rstrip("af") if plan.backend == "cuda" else plan.names[0].partition(":")[0]
+    name = (cuda.plain if plan.backend == "cuda" else hip.processor)(plan.names[0])
     if name == "gfx942" and any(v.selected and "MI300A" in v.device.name for v in plan.verdicts):
         return "AMD_GFX942_APU"
     return _ARCHITECTURES.get(name, "")

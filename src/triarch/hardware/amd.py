@@ -33,15 +33,13 @@ def devices(facts: Facts, cards: Sequence[pci.Card]) -> list[Device]:
         if card.address not in listed:
             device = _override(facts, pci.identify("hip", card.device_id, card.address))
             nodes.append(_Node(pci.unclaimed(device, card, "amdgpu")))
-    if any(node.card.arch is None and not node.card.remark for node in nodes):
+    unknown = [i for i, node in enumerate(nodes) if not node.card.arch and not node.card.remark]
+    if unknown:
         sightings = facts.ask("about an unknown card", "hip-python", "rocminfo")[1]
         told = {sighting.address: _checked(sighting.arch) for sighting in sightings}
-        nodes = [
-            node._replace(card=node.card._replace(arch=told.get(node.card.address)))
-            if node.card.arch is None and not node.card.remark
-            else node
-            for node in nodes
-        ]
+        for i in unknown:
+            device, uuid = nodes[i]
+            nodes[i] = _Node(device._replace(arch=told.get(device.address)), uuid)
     # A card is as usable as its best partition.
     best: dict[str, Device] = {}
     for node in sorted(_apply_visibility(facts, nodes), key=lambda n: list(State).index(n.state)):

@@ -85,7 +85,7 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
 
 def _require_architectures(title: str, accepted: tuple[str, ...], need: Need) -> None:
     for arch in need.architectures:
-        plain = "sm_" + cuda.number(arch.name).rstrip("af")
+        plain = "sm_" + cuda.number(cuda.plain(arch.name))
         if plain in accepted:
             continue
         reason = f"{title} builds {accepted[0]} to {accepted[-1]}"
