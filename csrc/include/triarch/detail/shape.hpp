@@ -1,0 +1,47 @@
+// Treats a number, or C arrays and std::arrays of numbers nested to any depth, as a flat list.
+#pragma once
+
+#include <triarch/detail/backend.hpp>
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+namespace triarch::detail {
+
+template <class T>
+struct shape {
+  static_assert(std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8),
+                "a wave adds float, double, 32- and 64-bit integers, and arrays of them");
+  using scalar = T;
+  static constexpr std::size_t size = 1;
+};
+
+template <class T, std::size_t N>
+struct shape<T[N]> {
+  using scalar = typename shape<T>::scalar;
+  static constexpr std::size_t size = N * shape<T>::size;
+};
+
+template <class T, std::size_t N>
+struct shape<std::array<T, N>> : shape<T[N]> {
+  static_assert(sizeof(std::array<T, N>) == sizeof(T[N]));
+};
+
+// A copy of a shape's numbers. C arrays cannot be passed by value.
+template <class Shape>
+struct flat {
+  using scalar = typename shape<Shape>::scalar;
+  static constexpr std::size_t size = shape<Shape>::size;
+  scalar at[size];
+
+  TRIARCH_HOST_DEVICE explicit flat(const Shape& from) { __builtin_memcpy(at, &from, sizeof at); }
+  TRIARCH_HOST_DEVICE void store(Shape& to) const { __builtin_memcpy(&to, at, sizeof at); }
+  TRIARCH_HOST_DEVICE static scalar* first(Shape* of) { return reinterpret_cast<scalar*>(of); }
+};
+
+// Keeps an argument out of deduction, so that add(&a_double, 1) means 1.0.
+template <class T>
+using as_target = typename std::enable_if<true, T>::type;
+
+}  // namespace triarch::detail

@@ -1,0 +1,52 @@
+// The wave interface and scalar atomics of <triarch/wave.hpp> on HIP.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <cstdint>
+
+// Functions marked for both sides are compiled for the host too, where a wave is one lane.
+#if defined(__HIP_DEVICE_COMPILE__)
+
+namespace triarch::detail {
+inline namespace on_hip {
+
+// A wave runs in lockstep, and the hardware leaves out the lanes that are elsewhere. The functions
+// are marked for the host only because this pass also reads the host's callers.
+class wave_lanes {
+ public:
+  using mask = std::uint64_t;
+  static constexpr bool has_match = false;
+
+  __host__ __device__ static unsigned size() { return __builtin_amdgcn_wavefrontsize(); }
+  __host__ __device__ static unsigned lane() { return __lane_id(); }
+  __host__ __device__ static unsigned lowest(mask lanes) { return __builtin_ctzll(lanes); }
+  __host__ __device__ static unsigned count(mask lanes) { return __builtin_popcountll(lanes); }
+
+  __host__ __device__ mask active() const { return ballot(true); }
+  __host__ __device__ mask ballot(bool vote) const { return __ballot(vote); }
+  __host__ __device__ std::uint32_t shuffle(std::uint32_t word, unsigned from) const {
+    return __builtin_amdgcn_ds_bpermute(static_cast<int>(from * 4), static_cast<int>(word));
+  }
+  __host__ __device__ std::uint32_t broadcast(std::uint32_t word, unsigned from) const {
+    return __builtin_amdgcn_readlane(static_cast<int>(word), static_cast<int>(from));
+  }
+};
+
+// Not the "unsafe" forms, which lose updates to fine-grained memory such as pinned or managed.
+template <class T>
+__host__ __device__ T atomic_fetch_add(T* target, T value) {
+  return __hip_atomic_fetch_add(target, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+template <class T>
+__host__ __device__ T atomic_swap(T* target, T value) {
+  return __hip_atomic_exchange(target, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+}  // namespace on_hip
+}  // namespace triarch::detail
+
+#else
+#include <triarch/detail/wave_host.hpp>
+#endif
