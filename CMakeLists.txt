@@ -4,8 +4,9 @@ include(cmake/TriarchConfigVersion.cmake)
 project(Triarch VERSION ${PACKAGE_VERSION} LANGUAGES CXX)
 
 option(TRIARCH_BUILD_KERNELS "Define libtriarch, as triarch::kernels" ON)
-option(TRIARCH_BUILD_BENCHMARKS "Build the particle queue benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(TRIARCH_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TRIARCH_BUILD_TESTS "Build the library's tests" OFF)
+option(TRIARCH_BUILD_PYTHON "Build the extension behind triarch.kernels" OFF)
 option(TRIARCH_INSTALL "Install Triarch" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -21,6 +22,10 @@ if(TRIARCH_BUILD_KERNELS)
     add_subdirectory(csrc)
   else()
     add_subdirectory(csrc EXCLUDE_FROM_ALL)
+  endif()
+
+  if(TRIARCH_BUILD_PYTHON)
+    add_subdirectory(csrc/python)
   endif()
 
   enable_testing()

@@ -22,15 +22,23 @@ endfunction()
 add_library(
   triarch
   SHARED
+  core/arguments.cpp
+  core/energy_api.cpp
   core/memory_api.cpp
   core/modules.cpp
   core/placement.cpp
+  core/scatter_api.cpp
   core/sort_api.cpp
   core/status.cpp
   cpu/backend.cpp
+  cpu/energy.cpp
   cpu/radix.cpp
-  cpu/sort_records.cpp
+  cpu/scatter.cpp
+  cpu/sorts.cpp
 )
+target_compile_definitions(triarch PRIVATE TRIARCH_DEVICE_CPU=1)
+# Neither changes a result. They let the compiler take roots and branches in vectors.
+set_property(SOURCE cpu/energy.cpp PROPERTY COMPILE_OPTIONS -fno-math-errno -fno-trapping-math)
 add_library(triarch::kernels ALIAS triarch)
 configure_library(triarch)
 set_target_properties(
@@ -45,15 +53,15 @@ target_link_libraries(triarch PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:O
 
 set(module triarch_${TRIARCH_BACKEND_USED})
 if(TRIARCH_BACKEND_USED MATCHES "^(cuda|hip)$")
-  set(module_sources gpu/radix.cpp gpu/module.cpp gpu/sort_large.cpp gpu/sort_small.cpp)
+  set(module_sources gpu/radix.cpp gpu/radix_pairs.cpp gpu/module.cpp gpu/sort_records.cpp gpu/sort_small.cpp gpu/sort_arrays.cpp gpu/words.cpp)
 elseif(TRIARCH_BACKEND_USED STREQUAL "sycl")
-  set(module_sources sycl/sort_records.cpp sycl/module.cpp)
+  set(module_sources sycl/sorts.cpp sycl/module.cpp)
 else()
   set(module_sources "")
 endif()
 
 if(module_sources)
-  triarch_add_library(${module} MODULE SOURCES ${module_sources})
+  triarch_add_library(${module} MODULE SOURCES ${module_sources} device/energy.cpp device/scatter.cpp)
   configure_library(${module})
   target_link_libraries(${module} PRIVATE triarch::sort)
   list(JOIN TRIARCH_ARCH_USED " " built_for)

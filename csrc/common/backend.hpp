@@ -1,32 +1,41 @@
 // What the core asks of a backend. Private: a module serves only the core of its own version.
 #pragma once
 
+#include "common/energy.hpp"
+#include "common/failure.hpp"
+#include "common/scatter_job.hpp"
 #include "common/sort_job.hpp"
 
-#include <stdexcept>
-#include <string>
+#include <vector>
 
 namespace triarch::impl {
 
-class __attribute__((visibility("default"))) Failure : public std::runtime_error {
- public:
-  Failure(triarch_status code, const std::string& message)
-      : std::runtime_error(message), status(code) {}
-  triarch_status status;
+// An argument that a call reads or writes, by the name that the caller knows.
+struct Array {
+  const char* name;
+  const void* start;
+  std::size_t bytes;  // not 0
+  bool written;
+
+  const Byte* last() const { return static_cast<const Byte*>(start) + bytes - 1; }
 };
 
-[[noreturn]] inline void reject(const std::string& message) {
-  throw Failure(TRIARCH_ERROR_INVALID_ARGUMENT, message);
+[[noreturn]] inline void reject_overrun(const Array& array) {
+  reject(std::string("the allocation at ") + array.name + " is smaller than the " +
+         std::to_string(array.bytes) + " bytes that the call needs. Check the counts and types.");
 }
 
-[[noreturn]] inline void reject_overrun(const SortJob& job) {
-  reject("the allocation at records is smaller than count * record_size, " +
-         std::to_string(job.bytes()) + " bytes. Check both.");
+[[noreturn]] inline void reject_apart(const Array& one, const std::string& its_place,
+                                      const Array& other, const std::string& other_place) {
+  reject(std::string(one.name) + " is on " + its_place + ", but " + other.name + " is on " +
+         other_place + ". Copy the arrays to one device.");
 }
 
+// Where the caller asked a call to run, and the memory that it must reach there.
 struct Place {
   int device = -1;
   void* stream = nullptr;
+  std::vector<Array> arrays = {};
 };
 
 class Backend {
@@ -39,7 +48,15 @@ class Backend {
   virtual void* allocate(std::size_t bytes, const Place& place) = 0;
   virtual void release(void* memory, const Place& place) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes, const Place& place) = 0;
-  virtual void sort_records(const SortJob& job, const Place& place) = 0;
+  virtual void synchronize(const Place& place) = 0;
+
+  virtual void run(const SortJob& job, const Place& place) = 0;
+  virtual void run(const ArgsortJob& job, const Place& place) = 0;
+  virtual void run(const PairsJob& job, const Place& place) = 0;
+  virtual void run(const ScatterJob& job, const Place& place) = 0;
+  virtual void run(const PlanningJob& job, const Place& place) = 0;
+  virtual void run(const PlannedJob& job, const Place& place) = 0;
+  virtual void run(const EnergyJob& job, const Place& place) = 0;
 
   virtual std::size_t scratch_bytes() = 0;
   virtual void release_scratch() = 0;
@@ -49,17 +66,25 @@ class Backend {
   ~Backend() = default;
 };
 
-// Both GPU runtimes and oneDPL count items in 32 bits at their fastest.
-inline void require_device_sized(const SortJob& job) {
-  if (job.count > UINT32_MAX) {
-    reject("count is " + std::to_string(job.count) +
-           ", and a device sorts at most 4294967295 records at once. Sort them in parts.");
+// A backend whose `Derived::with_call(place, f)` gives f the means to work at that place. The
+// `perform` that takes those means and the job does the work.
+template <class Derived>
+class BackendOf : public Backend {
+ public:
+  void run(const SortJob& job, const Place& place) final { start(job, place); }
+  void run(const ArgsortJob& job, const Place& place) final { start(job, place); }
+  void run(const PairsJob& job, const Place& place) final { start(job, place); }
+  void run(const ScatterJob& job, const Place& place) final { start(job, place); }
+  void run(const PlanningJob& job, const Place& place) final { start(job, place); }
+  void run(const PlannedJob& job, const Place& place) final { start(job, place); }
+  void run(const EnergyJob& job, const Place& place) final { start(job, place); }
+
+ private:
+  template <class Job>
+  void start(const Job& job, const Place& place) {
+    static_cast<Derived*>(this)->with_call(place, [&](auto& call) { perform(call, job); });
   }
-  if (job.record_size > INT32_MAX) {
-    reject("record_size is " + std::to_string(job.record_size) +
-           ", and a device sorts records of less than 2 GiB. Sort indices of them instead.");
-  }
-}
+};
 
 inline void require_device_number(int device, std::size_t count) {
   if (device >= 0 && static_cast<std::size_t>(device) >= count) {

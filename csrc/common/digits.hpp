@@ -27,10 +27,6 @@ struct Digit {
   int bits;
 };
 
-inline int bit_width(Code value) {
-  return value ? 64 - __builtin_clzll(value) : 0;
-}
-
 // Digits of at most `budget` (1 to 63) bits, least significant first. Stable sorts by each in turn
 // sort by the keys. There are none if all keys are equal.
 inline std::vector<Digit> plan_digits(const Ranges& ranges, int key_count, int budget) {
@@ -63,11 +59,11 @@ inline std::vector<Digit> plan_digits(const Ranges& ranges, int key_count, int b
   return digits;
 }
 
-// The digit of N records. Returns whether all their keys are within `ranges`; if not, the digits
+// The digit of N items. Returns whether all their keys are within `ranges`; if not, the digits
 // mean nothing.
-template <int N>
+template <class Item, int N>
 TRIARCH_INLINE bool load_digits(const Keys& keys, const Ranges& ranges, const Digit& digit,
-                                const Byte* const (&records)[N], Code (&digits)[N]) {
+                                const Item (&items)[N], Code (&digits)[N]) {
   bool within = true;
   TRIARCH_UNROLL
   for (int i = 0; i < N; ++i) digits[i] = 0;
@@ -75,7 +71,7 @@ TRIARCH_INLINE bool load_digits(const Keys& keys, const Ranges& ranges, const Di
   for (int k = 0; k < max_keys; ++k) {
     if (k >= keys.count) break;
     Code codes[N];
-    load_codes(keys.key[k], records, codes);
+    load_codes(keys.key[k], items, codes);
     TRIARCH_UNROLL
     for (int i = 0; i < N; ++i) {
       within &= codes[i] >= ranges.of[k].least && codes[i] <= ranges.of[k].greatest;

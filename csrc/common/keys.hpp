@@ -1,35 +1,30 @@
 // How sort keys become unsigned integers with the same order, on the host and on every device.
 #pragma once
 
-#include <triarch/triarch.h>
-#include <triarch/detail/backend.hpp>
-
-#include <cstddef>
-#include <cstdint>
-
-#define TRIARCH_INLINE TRIARCH_HOST_DEVICE inline __attribute__((always_inline))
-
-#if defined(__clang__) || defined(__CUDA_ARCH__)
-#define TRIARCH_UNROLL _Pragma("unroll")
-#else
-#define TRIARCH_UNROLL
-#endif
+#include "common/basics.hpp"
 
 namespace triarch::impl {
 
-using Byte = unsigned char;
 using Code = std::uint64_t;
 
 constexpr int max_keys = TRIARCH_MAX_KEYS;
 
 enum class Kind : std::uint8_t { unsigned_integer, signed_integer, floating };
 
+// Item i's key is at `items + i * stride + offset`: in an array of records, or in one of keys.
 struct Key {
+  const Byte* items;
+  std::size_t stride;
   std::size_t offset;
+  Code ignored;  // bits that take no part in the order
   std::uint8_t size;
   Kind kind;
   bool descending;
-  bool aligned;  // in every record
+  bool aligned;  // in every item
+
+  // An item is named by its position, or by the address of a copy of its record.
+  TRIARCH_INLINE const Byte* in(std::size_t item) const { return items + item * stride + offset; }
+  TRIARCH_INLINE const Byte* in(const Byte* record) const { return record + offset; }
 };
 
 struct Keys {
@@ -53,42 +48,43 @@ TRIARCH_INLINE Code encode(Bits bits, const Key& key) {
     }
   }
   const Bits flip = key.kind == Kind::signed_integer ? sign : Bits{0};
+  bits &= static_cast<Bits>(~key.ignored);
   return static_cast<Bits>(bits ^ (key.descending ? static_cast<Bits>(~flip) : flip));
 }
 
-template <class Bits, int N>
-TRIARCH_INLINE void load_codes_as(const Key& key, const Byte* const (&records)[N],
+template <class Bits, class Item, int N>
+TRIARCH_INLINE void load_codes_as(const Key& key, const Item (&items)[N],
                                   Code (&codes)[N]) {
   Bits bits[N];
   if (key.aligned) {
     TRIARCH_UNROLL
     for (int i = 0; i < N; ++i) {
       using Field __attribute__((may_alias)) = Bits;
-      bits[i] = *reinterpret_cast<const Field*>(records[i] + key.offset);
+      bits[i] = *reinterpret_cast<const Field*>(key.in(items[i]));
     }
   } else {
     TRIARCH_UNROLL
-    for (int i = 0; i < N; ++i) __builtin_memcpy(&bits[i], records[i] + key.offset, sizeof(Bits));
+    for (int i = 0; i < N; ++i) __builtin_memcpy(&bits[i], key.in(items[i]), sizeof(Bits));
   }
   TRIARCH_UNROLL
   for (int i = 0; i < N; ++i) codes[i] = encode(bits[i], key);
 }
 
-// Takes N records at once, so that the key's type is looked at once and the loads overlap.
-template <int N>
-TRIARCH_INLINE void load_codes(const Key& key, const Byte* const (&records)[N], Code (&codes)[N]) {
+// Takes N items at once, so that the key's type is looked at once and the loads overlap.
+template <class Item, int N>
+TRIARCH_INLINE void load_codes(const Key& key, const Item (&items)[N], Code (&codes)[N]) {
   switch (key.size) {
-    case 4: return load_codes_as<std::uint32_t>(key, records, codes);
-    case 8: return load_codes_as<std::uint64_t>(key, records, codes);
-    case 2: return load_codes_as<std::uint16_t>(key, records, codes);
-    default: return load_codes_as<std::uint8_t>(key, records, codes);
+    case 4: return load_codes_as<std::uint32_t>(key, items, codes);
+    case 8: return load_codes_as<std::uint64_t>(key, items, codes);
+    case 2: return load_codes_as<std::uint16_t>(key, items, codes);
+    default: return load_codes_as<std::uint8_t>(key, items, codes);
   }
 }
 
-TRIARCH_INLINE Code load_code(const Key& key, const Byte* record) {
-  const Byte* const records[1] = {record};
+TRIARCH_INLINE Code load_code(const Key& key, std::size_t item) {
+  const std::size_t items[1] = {item};
   Code codes[1];
-  load_codes(key, records, codes);
+  load_codes(key, items, codes);
   return codes[0];
 }
 
@@ -96,7 +92,7 @@ TRIARCH_INLINE Code load_code(const Key& key, const Byte* record) {
 struct Range {
   Code least;
   Code greatest;
-  Code varying;  // the bits in which some code differs from the first record's
+  Code varying;  // the bits in which some code differs from the first item's
 
   TRIARCH_INLINE static Range of(Code first) { return {first, first, 0}; }
 

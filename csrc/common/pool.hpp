@@ -32,8 +32,7 @@ class Pool {
  public:
   class Lease {
    public:
-    Lease(const Lease&) = delete;
-    Lease& operator=(const Lease&) = delete;
+    Lease(Lease&&) = default;
     ~Lease() {
       const std::lock_guard<std::mutex> lock(pool_.mutex_);
       pool_.idle_.splice(pool_.idle_.begin(), held_);

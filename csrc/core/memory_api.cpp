@@ -39,10 +39,21 @@ triarch_status triarch_memcpy(void* to, const void* from, size_t bytes,
     }
     const Placement at = settle(request, to_host ? from_owner : to_owner);
     if (at.backend == TRIARCH_BACKEND_CPU) {
-      require_host_access("from", from, bytes, false);
-      require_host_access("to", to, bytes, true);
+      require_host_access({"from", from, bytes, false});
+      require_host_access({"to", to, bytes, true});
     }
     backend(at.backend).copy(to, from, bytes, at.place);
+  });
+}
+
+triarch_status triarch_synchronize(const triarch_context* context) {
+  return guarded(__func__, [&] {
+    const Placement request = requested(context);
+    if (request.backend == TRIARCH_BACKEND_AUTO) {
+      reject("no memory tells which backend to wait for. Name it in the context.");
+    }
+    const Placement at = settle(request, request.backend);
+    backend(at.backend).synchronize(at.place);
   });
 }
 

@@ -17,11 +17,14 @@ LoadedLibrary sycl_runtime("libsycl");
 
 // The kernel reports a fault instead of raising it. Where a sandbox forbids these calls, the
 // memory is taken to be good.
-bool faults(const void* address, bool written) {
-  char byte = 0;
-  const iovec mine{&byte, 1}, theirs{const_cast<void*>(address), 1};
-  if (process_vm_readv(getpid(), &mine, 1, &theirs, 1, 0) != 1) return errno == EFAULT;
-  return written && process_vm_writev(getpid(), &mine, 1, &theirs, 1, 0) != 1 && errno == EFAULT;
+bool faults(const Array& array) {
+  char bytes[2] = {};
+  const iovec mine{bytes, 2};
+  const iovec ends[] = {{const_cast<void*>(array.start), 1}, {const_cast<Byte*>(array.last()), 1}};
+  const pid_t self = getpid();
+  ssize_t moved = process_vm_readv(self, &mine, 1, ends, 2, 0);
+  if (moved == 2 && array.written) moved = process_vm_writev(self, &mine, 1, ends, 2, 0);
+  return moved < 0 ? errno == EFAULT : moved < 2;
 }
 
 }  // namespace
@@ -78,12 +81,34 @@ Placement settle(Placement request, triarch_backend memory_owner) {
   return request;
 }
 
-void require_host_access(const char* name, const void* start, std::size_t bytes, bool written) {
-  if (!faults(start, written) && !faults(static_cast<const Byte*>(start) + bytes - 1, written)) {
-    return;
+Placement locate(Placement request, std::vector<Array> arrays) {
+  const Array* leader = &arrays.front();
+  triarch_backend home = owner(leader->start);
+  for (std::size_t i = 1; i < arrays.size(); ++i) {
+    const triarch_backend other = owner(arrays[i].start);
+    if (other == home) continue;
+    // A backend that the caller names may reach host memory, and decides that itself.
+    const bool one_on_host = home == TRIARCH_BACKEND_CPU || other == TRIARCH_BACKEND_CPU;
+    if (!one_on_host || request.backend == TRIARCH_BACKEND_AUTO) {
+      reject_apart(*leader, triarch_backend_name(home), arrays[i], triarch_backend_name(other));
+    }
+    if (home == TRIARCH_BACKEND_CPU) {
+      leader = &arrays[i];
+      home = other;
+    }
   }
-  const std::string what = std::string(name) + " is not " + std::to_string(bytes) + " bytes of " +
-                           (written ? "writable" : "readable") + " host memory. ";
+  request = settle(std::move(request), home);
+  if (request.backend == TRIARCH_BACKEND_CPU) {
+    for (const Array& array : arrays) require_host_access(array);
+  }
+  request.place.arrays = std::move(arrays);
+  return request;
+}
+
+void require_host_access(const Array& array) {
+  if (!faults(array)) return;
+  const std::string what = std::string(array.name) + " is not " + std::to_string(array.bytes) + " bytes of " +
+                           (array.written ? "writable" : "readable") + " host memory. ";
   if (sycl_runtime.present() && !is_installed(TRIARCH_BACKEND_SYCL)) {
     throw Failure(TRIARCH_ERROR_MISSING_MODULE,
                   what +

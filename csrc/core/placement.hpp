@@ -19,7 +19,10 @@ triarch_backend owner(const void* address);
 // The request, with its backend filled in for memory that `memory_owner` owns.
 Placement settle(Placement request, triarch_backend memory_owner);
 
+// The request, settled for a call on these arrays, which must be in one backend's reach.
+Placement locate(Placement request, std::vector<Array> arrays);
+
 // Rejects a range that the CPU would fault on, as far as its two ends tell.
-void require_host_access(const char* name, const void* start, std::size_t bytes, bool written);
+void require_host_access(const Array& array);
 
 }  // namespace triarch::impl

@@ -1,4 +1,5 @@
-// triarch_sort_records: checks the arguments and hands the job to a backend.
+// The sorts of the C interface: they check the arguments and hand the job to a backend.
+#include "core/arguments.hpp"
 #include "core/modules.hpp"
 #include "core/placement.hpp"
 #include "core/status.hpp"
@@ -8,88 +9,138 @@
 namespace triarch::impl {
 namespace {
 
-std::string key_name(std::size_t index) {
-  return "keys[" + std::to_string(index) + "]";
+constexpr const char* key_names[max_keys] = {"keys[0]", "keys[1]", "keys[2]", "keys[3]"};
+
+Key key_at(const void* items, std::size_t stride, std::size_t offset, Type type, bool descending) {
+  const bool aligned = (reinterpret_cast<std::uintptr_t>(items) | stride | offset) % type.size == 0;
+  return {static_cast<const Byte*>(items), stride, offset, 0, type.size, type.kind, descending, aligned};
 }
 
-Key checked_key(const triarch_key& given, std::size_t index, const SortJob& job) {
-  if (given.type < TRIARCH_INT8 || given.type > TRIARCH_FLOAT64) {
-    reject(key_name(index) + ".type is " + std::to_string(given.type) +
-           ". Use one of TRIARCH_INT8 to TRIARCH_FLOAT64.");
-  }
-  Key key{given.offset, 0, Kind::floating, given.descending != 0, false};
-  if (given.type >= TRIARCH_FLOAT32) {
-    key.size = given.type == TRIARCH_FLOAT32 ? 4 : 8;
-  } else {
-    key.kind = given.type >= TRIARCH_UINT8 ? Kind::unsigned_integer : Kind::signed_integer;
-    key.size = static_cast<std::uint8_t>(1 << (given.type - TRIARCH_INT8) % 4);
-  }
-  if (key.offset > job.record_size || job.record_size - key.offset < key.size) {
-    reject(key_name(index) + " takes " + std::to_string(key.size) + " bytes at offset " +
-           std::to_string(key.offset) + ", but a record has " + std::to_string(job.record_size) +
-           ". Check its offset and type, and record_size.");
-  }
-  key.aligned = (job.unit_size() | key.offset) % key.size == 0;
-  return key;
-}
-
-Range checked_hint(Key key, const void* bounds, std::size_t index) {
-  key.offset = 0;
-  key.aligned = false;
-  const auto code = [&](int which, bool descending) {
-    key.descending = descending;
-    return load_code(key, static_cast<const Byte*>(bounds) + which * key.size);
+Range checked_hint(const Key& key, const void* bounds, const std::string& name) {
+  const auto code = [&](std::size_t which, bool descending) {
+    return load_code(key_at(bounds, key.size, 0, {key.kind, key.size}, descending), which);
   };
-  const bool descending = key.descending;
   if (code(0, false) > code(1, false)) {
-    reject(key_name(index) +
-           ".range starts above its end. Give the least value first, for a descending key too.");
+    reject(name + ".range starts above its end. Give the least value first, for a descending key too.");
   }
-  const Code first = code(0, descending), second = code(1, descending);
+  const Code first = code(0, key.descending), second = code(1, key.descending);
   return {std::min(first, second), std::max(first, second), ~Code{0}};
 }
 
-SortJob checked_job(void* records, std::size_t count, std::size_t record_size,
-                    const triarch_key* keys, std::size_t key_count) {
+// `locate(given, type, name)` makes the Key of a triarch_key or a triarch_key_array.
+template <class Given, class Locate>
+Ordering checked_ordering(std::size_t count, const Given* keys, std::size_t key_count,
+                          const Locate& locate) {
   if (key_count < 1 || key_count > max_keys) {
     reject("key_count is " + std::to_string(key_count) + ". Give 1 to 4 keys.");
   }
   if (!keys) reject("keys is null. Pass an array of key_count keys.");
-  if (!record_size) reject("record_size is 0. Pass the size of one record in bytes.");
-  if (!records && count) reject("records is null, and count is not 0.");
-  // No address space is this large, so the scratch sizes cannot overflow below it.
-  if (count > (std::size_t{1} << 56) / record_size) {
-    reject("count is " + std::to_string(count) + ": no memory holds that many records of " +
-           std::to_string(record_size) + " bytes. Is it a negative number?");
-  }
-  SortJob job{static_cast<Byte*>(records), count, record_size, {}, true, {}};
-  job.keys.count = static_cast<int>(key_count);
+  Ordering ordering{count, {{}, static_cast<int>(key_count)}, Ordering::Hints::unproven, {}};
   for (std::size_t k = 0; k < key_count; ++k) {
-    job.keys.key[k] = checked_key(keys[k], k, job);
+    const std::string name = key_names[k];
+    ordering.keys.key[k] = locate(keys[k], checked_type(name + ".type", keys[k].type), name);
     if (keys[k].range) {
-      job.hints.of[k] = checked_hint(job.keys.key[k], keys[k].range, k);
+      ordering.hints.of[k] = checked_hint(ordering.keys.key[k], keys[k].range, name);
     } else {
-      job.hinted = false;
+      ordering.hinted = Ordering::Hints::none;
     }
   }
-  return job;
+  return ordering;
+}
+
+// Both GPU runtimes and oneDPL count items in 32 bits at their fastest.
+template <class Job>
+void sort(const Job& job, std::size_t item_size, Placement request, std::vector<Array> arrays) {
+  require_apart(arrays);
+  const Placement at = locate(std::move(request), std::move(arrays));
+  if (at.backend != TRIARCH_BACKEND_CPU && job.count > UINT32_MAX) {
+    reject("count is " + std::to_string(job.count) +
+           ", and a device sorts at most 4294967295 items at once. Sort them in parts.");
+  }
+  if (at.backend != TRIARCH_BACKEND_CPU && item_size > INT32_MAX) {
+    reject("an item has " + std::to_string(item_size) +
+           " bytes, and a device sorts items of less than 2 GiB. Use triarch_argsort instead.");
+  }
+  backend(at.backend).run(job, at.place);
 }
 
 }  // namespace
 }  // namespace triarch::impl
 
+using namespace triarch::impl;
+
 triarch_status triarch_sort_records(void* records, size_t count, size_t record_size,
                                     const triarch_key* keys, size_t key_count,
                                     const triarch_context* context) {
-  using namespace triarch::impl;
   return guarded(__func__, [&] {
     const Placement request = requested(context);
-    const SortJob job = checked_job(records, count, record_size, keys, key_count);
-    if (count < 2) return;
-    const Placement at = settle(request, owner(records));
-    if (at.backend == TRIARCH_BACKEND_CPU) {
-      require_host_access("records", records, job.bytes(), true);
+    if (!record_size) reject("record_size is 0. Pass the size of one record in bytes.");
+    const auto in_record = [&](const triarch_key& key, Type type, const std::string& name) {
+      if (key.offset > record_size || record_size - key.offset < type.size) {
+        reject(name + " takes " + std::to_string(type.size) + " bytes at offset " +
+               std::to_string(key.offset) + ", but a record has " + std::to_string(record_size) +
+               ". Check its offset and type, and record_size.");
+      }
+      return key_at(records, record_size, key.offset, type, key.descending);
+    };
+    const SortJob job{checked_ordering(count, keys, key_count, in_record),
+                      {static_cast<Byte*>(records), record_size}};
+    if (!count) return;
+    const Array array =
+        checked_array("records", records, checked_bytes("count", count, record_size), 1, true);
+    if (count > 1) sort(job, record_size, request, {array});
+  });
+}
+
+triarch_status triarch_argsort(void* order, triarch_type order_type, size_t count,
+                               const triarch_key_array* keys, size_t key_count,
+                               const triarch_context* context) {
+  return guarded(__func__, [&] {
+    const Placement request = requested(context);
+    const Type position = checked_position_type("order_type", order_type);
+    const auto in_array = [](const triarch_key_array& key, Type type, const std::string&) {
+      return key_at(key.data, type.size, 0, type, key.descending);
+    };
+    const ArgsortJob job{checked_ordering(count, keys, key_count, in_array),
+                         {order, position.size == 8}};
+    if (!count) return;
+    const std::size_t bytes = checked_bytes("count", count, position.size);
+    if (bit_width(count - 1) > 8 * position.size - (position.kind == Kind::signed_integer)) {
+      reject("count is " + std::to_string(count) +
+             ", which is more positions than a 32-bit order can hold. Use a 64-bit one.");
     }
-    backend(at.backend).sort_records(job, at.place);
+    std::vector<Array> arrays;
+    for (std::size_t k = 0; k < key_count; ++k) {
+      const std::size_t size = job.keys.key[k].size;
+      arrays.push_back(checked_array(key_names[k], keys[k].data, count * size, 1, false));
+    }
+    arrays.push_back(checked_array("order", order, bytes, position.size, true));
+    sort(job, 0, request, std::move(arrays));
+  });
+}
+
+triarch_status triarch_sort_pairs(void* keys, triarch_type key_type, void* values,
+                                  size_t value_size, size_t count, int32_t bits,
+                                  const triarch_context* context) {
+  return guarded(__func__, [&] {
+    const Placement request = requested(context);
+    const Type type = checked_type("key_type", key_type);
+    if (!value_size) reject("value_size is 0. Pass the size of one value in bytes.");
+    if (bits && type.kind == Kind::floating) {
+      reject("bits is " + std::to_string(bits) +
+             ", but the keys are floating-point numbers. A bit limit is for integers: leave it out.");
+    }
+    if (bits < 0 || bits > 8 * type.size) {
+      reject("bits is " + std::to_string(bits) + ", and a key has " +
+             std::to_string(8 * type.size) + ". Give a number from 1 to that, or no limit.");
+    }
+    if (!count) return;
+    PairsJob job{{count, {{key_at(keys, type.size, 0, type, false)}, 1}, Ordering::Hints::none, {}},
+                 {static_cast<Byte*>(keys), type.size},
+                 {static_cast<Byte*>(values), value_size}};
+    if (bits) job.limit_to(bits);
+    sort(job, value_size, request,
+         {checked_array("keys", keys, checked_bytes("count", count, type.size), 1, true),
+          checked_array("values", values, checked_bytes("count", count, value_size), 1, true)});
   });
 }

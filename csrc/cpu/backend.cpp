@@ -1,13 +1,13 @@
 #include "cpu/backend.hpp"
 
-#include "cpu/sort_records.hpp"
+#include "cpu/call.hpp"
 
 #include <cstring>
 
 namespace triarch::impl {
 namespace {
 
-class CpuBackend final : public Backend {
+class CpuBackend final : public BackendOf<CpuBackend> {
  public:
   void require_device() override {}
 
@@ -19,9 +19,13 @@ class CpuBackend final : public Backend {
     std::memcpy(to, from, bytes);
   }
 
-  void sort_records(const SortJob& job, const Place&) override {
+  void synchronize(const Place&) override {}
+
+  template <class F>
+  void with_call(const Place&, const F& f) {
     auto workspace = pool_.borrow([](const HostWorkspace&) { return true; });
-    sort_on_host(job, *workspace);
+    HostCall call(*workspace);
+    f(call);
   }
 
   std::size_t scratch_bytes() override { return pool_.bytes(); }

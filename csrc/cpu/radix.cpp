@@ -1,4 +1,4 @@
-// Splits by the most significant bits until a piece fits the cache, then finishes each piece from
+// Splits by the most significant bits until a span fits the cache, then finishes each span from
 // its least significant bits. So memory is streamed once or twice, however wide the key.
 #include "cpu/radix.hpp"
 
@@ -16,7 +16,7 @@ constexpr std::size_t cache_words = 32768;
 constexpr int split_bits = 8;
 constexpr int widest_pass = 11;
 
-struct Piece {
+struct Span {
   Code* words;
   Code* spare;
   std::size_t count;
@@ -32,51 +32,51 @@ struct Piece {
   }
 };
 
-void insertion_sort(const Piece& piece, int low) {
-  for (std::size_t i = 1; i < piece.count; ++i) {
-    const Code word = piece.words[i];
+void insertion_sort(const Span& span, int low) {
+  for (std::size_t i = 1; i < span.count; ++i) {
+    const Code word = span.words[i];
     std::size_t j = i;
-    for (; j > 0 && piece.words[j - 1] >> low > word >> low; --j)
-      piece.words[j] = piece.words[j - 1];
-    piece.words[j] = word;
+    for (; j > 0 && span.words[j - 1] >> low > word >> low; --j)
+      span.words[j] = span.words[j - 1];
+    span.words[j] = word;
   }
 }
 
-void sort_in_cache(Piece piece, int low, int high) {
-  if (piece.count <= 32) {
-    insertion_sort(piece, low);
-    return piece.settle();
+void sort_in_cache(Span span, int low, int high) {
+  if (span.count <= 32) {
+    insertion_sort(span, low);
+    return span.settle();
   }
-  const int widest = std::min(widest_pass, bit_width(piece.count));
+  const int widest = std::min(widest_pass, bit_width(span.count));
   const int passes = (high - low + widest - 1) / widest;
   const int bits = (high - low + passes - 1) / passes;
   const Code mask = (Code{1} << bits) - 1;
   std::array<std::uint32_t, 1 << widest_pass> next;
   for (int shift = low; shift < high; shift += bits) {
-    const Code* const words = piece.words;
+    const Code* const words = span.words;
     std::fill_n(next.begin(), mask + 1, 0);
-    for (std::size_t i = 0; i < piece.count; ++i) ++next[words[i] >> shift & mask];
-    if (next[words[0] >> shift & mask] == piece.count) continue;
+    for (std::size_t i = 0; i < span.count; ++i) ++next[words[i] >> shift & mask];
+    if (next[words[0] >> shift & mask] == span.count) continue;
     std::uint32_t sum = 0;
     for (Code bucket = 0; bucket <= mask; ++bucket) sum += std::exchange(next[bucket], sum);
-    Code* const out = piece.spare;
-    for (std::size_t i = 0, n = piece.count; i < n; ++i) {
+    Code* const out = span.spare;
+    for (std::size_t i = 0, n = span.count; i < n; ++i) {
       out[next[words[i] >> shift & mask]++] = words[i];
     }
-    piece.swap();
+    span.swap();
   }
-  piece.settle();
+  span.settle();
 }
 
 constexpr std::size_t buckets = 1 << split_bits;
 using Edges = std::array<std::size_t, buckets + 1>;
 
-// Groups the piece by the 8 bits from `shift` up, and returns where each group starts.
-Edges split(Piece& piece, int shift, std::size_t threads) {
+// Groups the span by the 8 bits from `shift` up, and returns where each group starts.
+Edges split(Span& span, int shift, std::size_t threads) {
   struct alignas(128) Counts : std::array<std::size_t, buckets> {};
   std::vector<Counts> next(threads, Counts{});
-  const Code* const words = piece.words;
-  detail::run_parts(piece.count, threads, [&](std::size_t part, std::size_t i, std::size_t end) {
+  const Code* const words = span.words;
+  detail::run_parts(span.count, threads, [&](std::size_t part, std::size_t i, std::size_t end) {
     Counts mine{};
     for (; i < end; ++i) ++mine[words[i] >> shift & (buckets - 1)];
     next[part] = mine;
@@ -89,33 +89,33 @@ Edges split(Piece& piece, int shift, std::size_t threads) {
   }
   edges[buckets] = sum;
   const std::size_t first = words[0] >> shift & (buckets - 1);
-  if (edges[first + 1] - edges[first] == piece.count) return edges;
-  Code* const out = piece.spare;
-  detail::run_parts(piece.count, threads, [&](std::size_t part, std::size_t i, std::size_t end) {
+  if (edges[first + 1] - edges[first] == span.count) return edges;
+  Code* const out = span.spare;
+  detail::run_parts(span.count, threads, [&](std::size_t part, std::size_t i, std::size_t end) {
     Counts mine = next[part];
     for (; i < end; ++i) out[mine[words[i] >> shift & (buckets - 1)]++] = words[i];
   });
-  piece.swap();
+  span.swap();
   return edges;
 }
 
-void sort_piece(Piece piece, int low, int high, std::size_t threads) {
-  if (high <= low) return piece.settle();
-  if (piece.count <= cache_words) return sort_in_cache(piece, low, high);
+void sort_span(Span span, int low, int high, std::size_t threads) {
+  if (high <= low) return span.settle();
+  if (span.count <= cache_words) return sort_in_cache(span, low, high);
   const int shift = std::max(low, high - split_bits);
-  const Edges edges = split(piece, shift, threads);
+  const Edges edges = split(span, shift, threads);
   const auto group = [&](std::size_t bucket) {
     const std::size_t start = edges[bucket];
-    return Piece{piece.words + start, piece.spare + start, edges[bucket + 1] - start,
-                 piece.end_in_spare};
+    return Span{span.words + start, span.spare + start, edges[bucket + 1] - start,
+                 span.end_in_spare};
   };
   // A group that one thread would take too long over gets all of them.
-  const std::size_t large = std::max(piece.count / threads / 2, threads * cache_words / 4);
+  const std::size_t large = std::max(span.count / threads / 2, threads * cache_words / 4);
   for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
-    if (group(bucket).count > large) sort_piece(group(bucket), low, shift, threads);
+    if (group(bucket).count > large) sort_span(group(bucket), low, shift, threads);
   }
   detail::run_tasks(buckets, threads, [&](std::size_t bucket) {
-    if (group(bucket).count <= large) sort_piece(group(bucket), low, shift, 1);
+    if (group(bucket).count <= large) sort_span(group(bucket), low, shift, 1);
   });
 }
 
@@ -123,7 +123,7 @@ void sort_piece(Piece piece, int low, int high, std::size_t threads) {
 
 void radix_sort(Code* words, Code* spare, std::size_t count, int low, int high,
                 std::size_t threads) {
-  sort_piece({words, spare, count, false}, low, high, threads);
+  sort_span({words, spare, count, false}, low, high, threads);
 }
 
 }  // namespace triarch::impl

@@ -1,5 +1,5 @@
 // The backend of libtriarch_cuda and libtriarch_hip.
-#include "gpu/sorts.hpp"
+#include "device/call.hpp"
 
 namespace triarch::impl {
 namespace {
@@ -17,31 +17,28 @@ Residence destination(const Residence& home, const Place& place) {
   return home;
 }
 
-// A stray access would cost the whole process its device.
-void require_reachable(const SortJob& job, const Residence& home, int device) {
-  if (!home.on_device && !home.pinned) {
-    if (reads_host_memory(device)) return;
-    reject(
-        "records is plain host memory, which this GPU cannot reach. Allocate it on the device, "
-        "or leave the context's backend at TRIARCH_BACKEND_AUTO to sort on the CPU.");
+// The one device that holds the arrays, if any does. A stray access would cost the whole process
+// its device, so their far ends are looked at too. Sets `pageable` to an array in plain host memory.
+Residence home_of(const std::vector<Array>& arrays, const Array*& pageable) {
+  Residence home;
+  const Array* resident = nullptr;
+  for (const Array& array : arrays) {
+    const Residence start = residence(array.start), end = residence(array.last());
+    if (end.on_device != start.on_device || end.pinned != start.pinned) reject_overrun(array);
+    if (!start.on_device) {
+      if (!start.pinned) pageable = &array;
+    } else if (resident && start.device != home.device) {
+      reject_apart(*resident, "device " + std::to_string(home.device), array,
+                   "device " + std::to_string(start.device));
+    } else if (!resident || !home.context) {
+      resident = &array;
+      home = start;
+    }
   }
-  const Residence end = residence(job.records + job.bytes() - 1);
-  if (end.on_device != home.on_device || end.pinned != home.pinned) {
-    reject_overrun(job);
-  }
+  return home;
 }
 
-void require_not_capturing(Stream stream) {
-  TRIARCH_GPU(StreamCaptureStatus) status = TRIARCH_GPU(StreamCaptureStatusNone);
-  check(TRIARCH_GPU(StreamIsCapturing)(stream, &status));
-  if (status != TRIARCH_GPU(StreamCaptureStatusNone)) {
-    reject(
-        "the stream is being captured into a graph, and a sort's steps depend on its keys. "
-        "Sort outside the capture.");
-  }
-}
-
-class GpuBackend final : public Backend {
+class GpuBackend final : public BackendOf<GpuBackend> {
  public:
   void require_device() override { device_count(); }
 
@@ -63,26 +60,23 @@ class GpuBackend final : public Backend {
     if (!stream) check(TRIARCH_GPU(StreamSynchronize)(stream));
   }
 
-  void sort_records(const SortJob& job, const Place& place) override {
-    require_device_sized(job);
-    const Residence home = residence(job.records);
-    const DeviceScope scope(destination(home, place));
-    const Residence where = scope.where();
-    const auto stream = static_cast<Stream>(place.stream);
-    require_reachable(job, home, where.device);
-    if (stream) require_not_capturing(stream);
+  void synchronize(const Place& place) override {
+    const DeviceScope scope(destination({}, place));
+    check(TRIARCH_GPU(StreamSynchronize)(static_cast<Stream>(place.stream)));
+  }
 
-    auto workspace =
-        pool_.borrow([&](const DeviceWorkspace& idle) { return idle.suits(where, stream); }, where);
-    workspace->begin(stream);
-    try {
-      (is_small(job) ? sort_small : sort_large)(job, *workspace, stream);
-      if (!stream) check(TRIARCH_GPU(StreamSynchronize)(stream));
-    } catch (...) {
-      workspace->end(stream, false);
-      throw;
+  template <class F>
+  void with_call(const Place& place, const F& f) {
+    const Array* pageable = nullptr;
+    const DeviceScope scope(destination(home_of(place.arrays, pageable), place));
+    if (pageable && !reads_host_memory(scope.where().device)) {
+      reject(std::string(pageable->name) +
+             " is plain host memory, which this GPU cannot reach. Allocate it on the device, or "
+             "leave the context's backend at TRIARCH_BACKEND_AUTO to run on the CPU.");
     }
-    workspace->end(stream, !stream);
+    DeviceCall call(pool_, scope.where(), static_cast<Stream>(place.stream));
+    f(call);
+    call.finish();
   }
 
   std::size_t scratch_bytes() override { return pool_.bytes(); }

@@ -1,4 +1,4 @@
-// The one file that instantiates CUB or rocPRIM, which is most of the module's compile time.
+// The vendor's sort of 64-bit words, in a file of its own for its compile time.
 #include "gpu/sorts.hpp"
 
 #if defined(TRIARCH_DEVICE_HIP)

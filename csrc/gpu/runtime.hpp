@@ -65,10 +65,6 @@ Launch<Parameters...> launch(void (*kernel)(Parameters...), std::size_t blocks, 
   return {kernel, dim3(static_cast<unsigned>(blocks)), block, shared_bytes, stream};
 }
 
-constexpr std::size_t blocks_for(std::size_t items, std::size_t per_block) {
-  return (items + per_block - 1) / per_block;
-}
-
 // Where an address lives, as the vendor's driver sees it.
 struct Residence {
   bool on_device = false;

@@ -21,27 +21,62 @@ __device__ unsigned count_before(const Code* codes, unsigned size, Code code, bo
   return count + before(codes[count]);
 }
 
-// Writes each tile's codes and records in order. The last tile is padded with the greatest code.
+// What travels with the keys: stage() puts a tile's items in their order, and place() puts some of
+// those where they belong in the end.
 template <class Unit>
+struct WholeRecords {
+  Unit* records;
+  Unit* staged;
+  unsigned units;
+
+  __device__ void stage(unsigned start, unsigned size, const std::uint16_t* source) const {
+    move_records<Unit>(
+        size, units, threadIdx.x, tile, [&](unsigned r) { return staged + (start + r) * units; },
+        [&](unsigned r) { return records + (start + source[r]) * units; });
+  }
+
+  template <class Where>
+  __device__ void place(unsigned start, unsigned size, const Where& where) const {
+    move_records<Unit>(
+        size, units, threadIdx.y * placed_per_block + threadIdx.x, placed_per_block * searchers,
+        [&](unsigned r) { return records + where(r) * units; },
+        [&](unsigned r) { return staged + (start + r) * units; });
+  }
+};
+
+struct PositionsOnly {
+  Positions order;
+  std::uint32_t* staged;
+
+  __device__ void stage(unsigned start, unsigned size, const std::uint16_t* source) const {
+    if (threadIdx.x < size) staged[start + threadIdx.x] = start + source[threadIdx.x];
+  }
+
+  template <class Where>
+  __device__ void place(unsigned start, unsigned size, const Where& where) const {
+    const unsigned r = threadIdx.x;
+    if (threadIdx.y == 0 && r < size) order.set(where(r), staged[start + r]);
+  }
+};
+
+// Writes each tile's codes and cargo in order. The last tile is padded with the greatest code.
+template <class Cargo>
 __global__ void __launch_bounds__(tile)
-    sort_tiles(const Unit* __restrict__ records, unsigned count, unsigned units, Keys keys,
-               Code* __restrict__ sorted_codes, Unit* __restrict__ sorted_records) {
+    sort_tiles(unsigned count, Keys keys, Code* __restrict__ sorted_codes, Cargo cargo) {
   __shared__ Code codes[2][tile];
   __shared__ std::uint16_t source[tile];
   const unsigned start = blockIdx.x * tile, size = min(tile, count - start);
-  records += std::size_t{start} * units;
-  sorted_records += std::size_t{start} * units;
 
   Code code = ~Code{0};
   if (threadIdx.x < size) {
-    const auto* record = reinterpret_cast<const Byte*>(records + threadIdx.x * units);
-    code = load_code(keys.key[0], record);
+    const unsigned item = start + threadIdx.x;
+    code = load_code(keys.key[0], item);
     TRIARCH_UNROLL
     for (int k = 1; k < max_keys; ++k) {
-      if (k < keys.count) code = code << 8 * keys.key[k].size | load_code(keys.key[k], record);
+      if (k < keys.count) code = code << 8 * keys.key[k].size | load_code(keys.key[k], item);
     }
   }
-  // A thread keeps its record, and follows its place through merges of ever longer runs.
+  // A thread keeps its item, and follows its place through merges of ever longer runs.
   unsigned place = threadIdx.x;
   TRIARCH_UNROLL
   for (unsigned run = 1, side = 0; run < tile; run *= 2, side ^= 1) {
@@ -53,15 +88,12 @@ __global__ void __launch_bounds__(tile)
   sorted_codes[start + place] = code;
   source[place] = static_cast<std::uint16_t>(threadIdx.x);
   __syncthreads();
-  move_records<Unit>(
-      size, units, threadIdx.x, tile, [&](unsigned r) { return sorted_records + r * units; },
-      [&](unsigned r) { return records + source[r] * units; });
+  cargo.stage(start, size, source);
 }
 
-template <class Unit>
+template <class Cargo>
 __global__ void __launch_bounds__(placed_per_block* searchers)
-    merge_tiles(const Code* __restrict__ codes, const Unit* __restrict__ sorted_records,
-                unsigned count, unsigned units, Unit* __restrict__ records) {
+    merge_tiles(const Code* __restrict__ codes, unsigned count, Cargo cargo) {
   __shared__ unsigned ahead[searchers][placed_per_block];
   const unsigned start = blockIdx.x * placed_per_block;
   const unsigned own_tile = start / tile, tiles = (count + tile - 1) / tile;
@@ -94,43 +126,54 @@ __global__ void __launch_bounds__(placed_per_block* searchers)
   ahead[threadIdx.y][threadIdx.x] = sum;
   __syncthreads();
 
-  const auto place = [&](unsigned r) {
-    std::size_t before = start % tile + r;
+  cargo.place(start, min(placed_per_block, count - start), [&](unsigned r) {
+    unsigned before = start % tile + r;
     TRIARCH_UNROLL
     for (unsigned s = 0; s < searchers; ++s) before += ahead[s][r];
-    return records + before * units;
-  };
-  move_records<Unit>(min(placed_per_block, count - start), units,
-                     threadIdx.y * placed_per_block + threadIdx.x, placed_per_block * searchers,
-                     place, [&](unsigned r) { return sorted_records + (start + r) * units; });
+    return before;
+  });
+}
+
+// The codes come first in the scratch memory, and then the staged cargo.
+std::size_t code_bytes(const Ordering& job) {
+  return blocks_for(job.count, tile) * tile * sizeof(Code);
+}
+
+template <class Cargo>
+void sort_with(const Cargo& cargo, const Ordering& job, Byte* scratch, Stream stream) {
+  const auto count = static_cast<unsigned>(job.count);
+  Code* const codes = reinterpret_cast<Code*>(scratch);
+  launch(sort_tiles<Cargo>, blocks_for(count, tile), tile, stream)(count, job.keys, codes, cargo);
+  launch(merge_tiles<Cargo>, blocks_for(count, placed_per_block), {placed_per_block, searchers},
+         stream)(codes, count, cargo);
 }
 
 }  // namespace
 
-bool is_small(const SortJob& job) {
+bool is_small(const Ordering& job) {
   int key_bytes = 0;
   for (int k = 0; k < job.keys.count; ++k) key_bytes += job.keys.key[k].size;
-  return job.count <= 80 * tile && key_bytes <= 8 && job.record_size <= 256;
+  return job.count <= 80 * tile && key_bytes <= 8;
 }
 
-void sort_small(const SortJob& job, DeviceWorkspace& workspace, Stream stream) {
-  const auto count = static_cast<unsigned>(job.count);
-  const std::size_t tiles = blocks_for(count, tile);
-  Layout layout;
-  layout.add(tiles * tile * sizeof(Code));
-  const std::size_t records_at = layout.add(job.bytes());
-  Byte* const scratch = workspace.reserve(layout.size(), stream);
-  Code* const codes = reinterpret_cast<Code*>(scratch);
-
-  with_unit(job, [&](auto unit) {
+void sort_small(DeviceCall& call, const SortJob& job) {
+  Byte* const scratch = call.scratch(code_bytes(job) + job.bytes());
+  with_unit(job.records, [&](auto unit) {
     using Unit = decltype(unit);
-    const auto units = static_cast<unsigned>(job.record_size / sizeof(Unit));
-    Unit* const records = reinterpret_cast<Unit*>(job.records);
-    Unit* const sorted = reinterpret_cast<Unit*>(scratch + records_at);
-    launch(sort_tiles<Unit>, tiles, tile, stream)(records, count, units, job.keys, codes, sorted);
-    launch(merge_tiles<Unit>, blocks_for(count, placed_per_block), {placed_per_block, searchers},
-           stream)(codes, sorted, count, units, records);
+    const WholeRecords<Unit> cargo{reinterpret_cast<Unit*>(job.records.start),
+                                   reinterpret_cast<Unit*>(scratch + code_bytes(job)),
+                                   static_cast<unsigned>(job.records.size / sizeof(Unit))};
+    sort_with(cargo, job, scratch, call.stream);
   });
+}
+
+std::size_t small_argsort_bytes(const Ordering& job) {
+  return code_bytes(job) + job.count * sizeof(std::uint32_t);
+}
+
+void argsort_small(DeviceCall& call, const ArgsortJob& job, Byte* scratch) {
+  auto* const staged = reinterpret_cast<std::uint32_t*>(scratch + code_bytes(job));
+  sort_with(PositionsOnly{job.order, staged}, job, scratch, call.stream);
 }
 
 }  // namespace triarch::impl

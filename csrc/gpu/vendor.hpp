@@ -5,6 +5,7 @@
 //   allocation_id(memory)    changes when a reset of the device has freed the memory
 //   allocate_mapped(bytes), free_mapped(memory)   host memory that kernels can write
 //   shuffle_xor(value, lanes)
+//   streaming_block(device)  the block size for a kernel that only streams memory
 //   processor_count(device), reads_host_memory(device)
 #pragma once
 

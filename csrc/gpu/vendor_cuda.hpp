@@ -90,6 +90,11 @@ inline int processor_count(int device) {
   return device_attribute(cudaDevAttrMultiProcessorCount, device);
 }
 
+// It divides every architecture's threads per multiprocessor. On an H100, 64 to 512 are as fast.
+inline unsigned streaming_block(int) {
+  return 256;
+}
+
 inline bool reads_host_memory(int device) {
   return device_attribute(cudaDevAttrPageableMemoryAccess, device) != 0;
 }

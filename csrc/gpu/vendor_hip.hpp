@@ -97,6 +97,11 @@ inline int processor_count(int device) {
   return device_attribute(hipDeviceAttributeMultiprocessorCount, device);
 }
 
+// Four waves, one for each SIMD unit: 256 threads on Instinct, and 128 on Radeon.
+inline unsigned streaming_block(int device) {
+  return 4 * device_attribute(hipDeviceAttributeWarpSize, device);
+}
+
 inline bool reads_host_memory(int device) {
   return device_attribute(hipDeviceAttributePageableMemoryAccess, device) != 0;
 }

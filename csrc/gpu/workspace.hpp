@@ -12,14 +12,13 @@ namespace triarch::impl {
 struct Report {
   static constexpr unsigned max_parts = 1024;
   Ranges parts[max_parts];
-  int out_of_range;
+  int flag;
 };
 
 // Made and used inside a DeviceScope of its device.
 class DeviceWorkspace {
  public:
-  explicit DeviceWorkspace(const Residence& where)
-      : where_(where), processors_(processor_count(where.device)) {
+  explicit DeviceWorkspace(const Residence& where) : where_(where) {
     report_ = static_cast<Report*>(allocate_mapped(sizeof(Report)));
     report_id_ = allocation_id(report_);
     const auto status = TRIARCH_GPU(EventCreateWithFlags)(&done_, TRIARCH_GPU(EventDisableTiming));
@@ -43,7 +42,6 @@ class DeviceWorkspace {
   }
 
   std::size_t bytes() const { return is_live() ? bytes_ : 0; }
-  int processors() const { return processors_; }
   Report& report() { return *report_; }
 
   // Whether work on `stream` can use it without waiting for another stream.
@@ -83,7 +81,6 @@ class DeviceWorkspace {
   bool is_live() const { return allocation_id(report_) == report_id_; }
 
   Residence where_;
-  int processors_;
   Report* report_ = nullptr;
   unsigned long long report_id_ = 0;
   TRIARCH_GPU(Event_t) done_ = nullptr;

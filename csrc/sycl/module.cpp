@@ -1,5 +1,5 @@
 // The backend of libtriarch_sycl.
-#include "sycl/workspace.hpp"
+#include "device/call.hpp"
 
 #include <triarch/detail/sycl_devices.hpp>
 
@@ -53,20 +53,34 @@ sycl::device numbered_device(int number) {
   return devices[number];
 }
 
-void require_reachable(const SortJob& job, const sycl::queue& queue) {
-  const sycl::usm::alloc kind = sycl::get_pointer_type(job.records, queue.get_context());
-  if (kind == sycl::usm::alloc::unknown) {
-    if (queue.get_device().has(sycl::aspect::usm_system_allocations)) return;
-    reject(
-        "records is not memory of the queue's SYCL context. Pass the queue that allocated it, or "
-        "leave the context's backend at TRIARCH_BACKEND_AUTO to sort host memory on the CPU.");
+// The one device that holds the arrays, if the default contexts know any of them.
+std::optional<sycl::device> home_of(const std::vector<Array>& arrays) {
+  std::optional<sycl::device> home;
+  const Array* resident = nullptr;
+  for (const Array& array : arrays) {
+    const std::optional<sycl::device> device = holder(array.start);
+    if (!device) continue;
+    if (home && *home != *device) {
+      reject_apart(*resident, home->get_info<sycl::info::device::name>(), array, "another device");
+    }
+    resident = &array;
+    home = device;
   }
-  if (sycl::get_pointer_type(job.records + job.bytes() - 1, queue.get_context()) != kind) {
-    reject_overrun(job);
-  }
+  return home;
 }
 
-class SyclBackend final : public Backend {
+void require_reachable(const Array& array, const sycl::queue& queue) {
+  const sycl::usm::alloc kind = sycl::get_pointer_type(array.start, queue.get_context());
+  if (kind == sycl::usm::alloc::unknown) {
+    if (queue.get_device().has(sycl::aspect::usm_system_allocations)) return;
+    reject(std::string(array.name) +
+           " is not memory of the queue's SYCL context. Pass the queue that allocated it, or "
+           "leave the context's backend at TRIARCH_BACKEND_AUTO to run on the CPU.");
+  }
+  if (sycl::get_pointer_type(array.last(), queue.get_context()) != kind) reject_overrun(array);
+}
+
+class SyclBackend final : public BackendOf<SyclBackend> {
  public:
   void require_device() override { preferred_device(); }
 
@@ -85,14 +99,17 @@ class SyclBackend final : public Backend {
     queue_for(target ? target : holder(from), place).memcpy(to, from, bytes).wait_and_throw();
   }
 
-  void sort_records(const SortJob& job, const Place& place) override {
-    require_device_sized(job);
-    sycl::queue queue = queue_for(holder(job.records), place);
-    require_reachable(job, queue);
+  void synchronize(const Place& place) override { queue_for(std::nullopt, place).wait_and_throw(); }
+
+  template <class F>
+  void with_call(const Place& place, const F& f) {
+    sycl::queue queue = queue_for(home_of(place.arrays), place);
+    for (const Array& array : place.arrays) require_reachable(array, queue);
     auto workspace =
         pool_.borrow([&](const SyclWorkspace& idle) { return idle.suits(queue); }, queue);
     try {
-      sort_on_queue(job, *workspace, queue);
+      DeviceCall call(*workspace, queue);
+      f(call);
     } catch (const sycl::exception& failure) {
       throw Failure(TRIARCH_ERROR_RUNTIME,
                     "the sycl module, which holds code for " TRIARCH_BUILT_FOR ", failed on " +

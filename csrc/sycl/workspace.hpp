@@ -6,7 +6,7 @@
 
 #include <sycl/sycl.hpp>
 
-#include <utility>
+#include <memory>
 
 namespace triarch::impl {
 
@@ -21,20 +21,21 @@ inline void* allocate_on_device(std::size_t bytes, const sycl::queue& queue) {
   return memory;
 }
 
+inline std::shared_ptr<void> allocate_owned(std::size_t bytes, const sycl::queue& queue) {
+  return {allocate_on_device(bytes, queue), [context = queue.get_context()](void* memory) {
+            try {
+              sycl::free(memory, context);
+            } catch (const std::exception&) {
+              // The device is lost, and its memory with it.
+            }
+          }};
+}
+
 // Idle whenever it is in the pool: a SYCL call waits for its work before it returns.
 class SyclWorkspace {
  public:
   explicit SyclWorkspace(const sycl::queue& queue)
       : context_(queue.get_context()), device_(queue.get_device()) {}
-  SyclWorkspace(const SyclWorkspace&) = delete;
-  SyclWorkspace& operator=(const SyclWorkspace&) = delete;
-  ~SyclWorkspace() {
-    try {
-      sycl::free(memory_, context_);
-    } catch (const std::exception&) {
-      // The device is lost, and its memory with it.
-    }
-  }
 
   std::size_t bytes() const { return bytes_; }
 
@@ -45,21 +46,23 @@ class SyclWorkspace {
   Byte* reserve(std::size_t needed, const sycl::queue& queue) {
     if (needed > bytes_) {
       bytes_ = 0;
-      sycl::free(std::exchange(memory_, nullptr), context_);
-      memory_ = allocate_on_device(with_headroom(needed), queue);
+      memory_.reset();
+      memory_ = allocate_owned(with_headroom(needed), queue);
       bytes_ = with_headroom(needed);
     }
-    return static_cast<Byte*>(memory_);
+    return static_cast<Byte*>(memory_.get());
+  }
+
+  int* flag(const sycl::queue& queue) {
+    if (!flag_) flag_ = allocate_owned(sizeof(int), queue);
+    return static_cast<int*>(flag_.get());
   }
 
  private:
   sycl::context context_;
   sycl::device device_;
-  void* memory_ = nullptr;
+  std::shared_ptr<void> memory_, flag_;
   std::size_t bytes_ = 0;
 };
-
-// Every step is waited for, so the queue need not be in order.
-void sort_on_queue(const SortJob& job, SyclWorkspace& workspace, sycl::queue& queue);
 
 }  // namespace triarch::impl

@@ -26,17 +26,18 @@ def read_json(path: str, kind: str, fix: str, limit_mib: int = 16) -> object:
         raise TriarchError(what, cause, fix) from None
 
 
-def write_atomically(path: str, text: str) -> None:
+def write_atomically(path: str, content: str | bytes) -> None:
     """Replaces a file whole or not at all, keeping its permissions and any link to it."""
     target = os.path.realpath(path)
-    temporary = f"{target}.{os.getpid()}.tmp"
+    temporary = f"{target}.{os.urandom(6).hex()}.tmp"
+    data = content if isinstance(content, bytes) else content.encode("utf-8", "surrogateescape")
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a terminal
-            with open(path, "w", encoding="utf-8") as stream:
-                stream.write(text)
+            with open(path, "wb") as stream:
+                stream.write(data)
             return
-        with open(temporary, "w", encoding="utf-8", errors="surrogateescape", newline="") as file:
-            file.write(text)
+        with open(temporary, "wb") as file:
+            file.write(data)
         if os.path.exists(target):
             os.chmod(temporary, os.stat(target).st_mode)
         os.replace(temporary, target)

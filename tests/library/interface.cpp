@@ -67,9 +67,9 @@ void calls_run_where_the_memory_lives() {
                "but the memory belongs to");
   EXPECT_ERROR(triarch_malloc(&memory, 64, &far), TRIARCH_ERROR_NO_DEVICE, "context.device is 999");
   EXPECT_ERROR(triarch_sort_records(device.begin(), 1u << 31, 64, &whole_int, 1, nullptr), invalid,
-               "smaller than count * record_size");
+               "smaller than the 137438953472 bytes");
   EXPECT_ERROR(triarch_sort_records(device.begin(), 1ul << 32, 4, &whole_int, 1, nullptr), invalid,
-               "at most 4294967295 records");
+               "at most 4294967295 items");
 }
 
 void empty_input() {

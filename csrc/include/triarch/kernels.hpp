@@ -2,8 +2,11 @@
 #pragma once
 
 #include <triarch/triarch.h>
+#include <triarch/detail/shape.hpp>
 
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -46,16 +49,17 @@ constexpr triarch_type type_of() {
   }
 }
 
-template <class Owner, class T>
+// `Where` is a pointer to a member, or to an array.
+template <class Where, class T>
 struct sort_key {
-  T Owner::* member;
+  Where where;
   bool descending;
   bool has_range = false;
   std::remove_cv_t<T> bounds[2] = {};
 
   // A hint that saves a pass over the records when every key has one.
   sort_key range(T least, T greatest) const {
-    return {member, descending, true, {least, greatest}};
+    return {where, descending, true, {least, greatest}};
   }
 };
 
@@ -68,23 +72,56 @@ triarch_key describe(const Record* record, T Owner::* member) {
 }
 
 template <class Record, class Owner, class T>
-triarch_key describe(const Record* record, const sort_key<Owner, T>& key) {
-  triarch_key described = describe(record, key.member);
+triarch_key describe(const Record* record, const sort_key<T Owner::*, T>& key) {
+  triarch_key described = describe(record, key.where);
   described.descending = key.descending;
   described.range = key.has_range ? key.bounds : nullptr;
   return described;
 }
 
+template <class T>
+triarch_key_array describe(const T* array) {
+  return {array, type_of<T>(), 0, nullptr};
+}
+
+template <class T>
+triarch_key_array describe(const sort_key<const T*, T>& key) {
+  return {key.where, type_of<T>(), key.descending, key.has_range ? key.bounds : nullptr};
+}
+
+template <class T>
+constexpr triarch_type position_type() {
+  static_assert(std::is_integral_v<T> && sizeof(T) >= 4, "an index is a 32- or 64-bit integer");
+  return type_of<T>();
+}
+
+template <class Row>
+constexpr triarch_type addend_type() {
+  static_assert(std::is_floating_point_v<typename shape<Row>::scalar>,
+                "a row is a float or a double, or an array of them");
+  return type_of<typename shape<Row>::scalar>();
+}
+
 }  // namespace detail
 
 template <class Owner, class T>
-detail::sort_key<Owner, T> ascending(T Owner::* member) {
+detail::sort_key<T Owner::*, T> ascending(T Owner::* member) {
   return {member, false};
 }
 
 template <class Owner, class T>
-detail::sort_key<Owner, T> descending(T Owner::* member) {
+detail::sort_key<T Owner::*, T> descending(T Owner::* member) {
   return {member, true};
+}
+
+template <class T>
+detail::sort_key<const T*, T> ascending(const T* array) {
+  return {array, false};
+}
+
+template <class T>
+detail::sort_key<const T*, T> descending(const T* array) {
+  return {array, true};
 }
 
 // Sorts [first, last) stably. A key is a pointer to a member, or ascending() or descending() of
@@ -108,6 +145,96 @@ void sort_records(const triarch_context& where, Record* first, Record* last, con
 template <class Record, class... Keys>
 void sort_records(Record* first, Record* last, const Keys&... keys) {
   sort_records(context(), first, last, keys...);
+}
+
+// Fills `order` with the positions that sort the keys stably. A key is an array of `count` values,
+// or ascending() or descending() of one; the first key is the most significant.
+template <class Position, class... Keys>
+void argsort(const triarch_context& where, Position* order, std::size_t count, const Keys&... keys) {
+  static_assert(sizeof...(Keys) >= 1 && sizeof...(Keys) <= TRIARCH_MAX_KEYS,
+                "argsort takes one to four keys");
+  const triarch_key_array described[] = {detail::describe(keys)...};
+  check(triarch_argsort(order, detail::position_type<Position>(), count, described, sizeof...(Keys),
+                        &where));
+}
+
+template <class Position, class... Keys>
+void argsort(Position* order, std::size_t count, const Keys&... keys) {
+  argsort(context(), order, count, keys...);
+}
+
+// Sorts the keys stably, and moves the values with them. If `bits` is not 0, only that many of an
+// integer key's lowest bits are compared.
+template <class Key, class Value>
+void sort_pairs(const triarch_context& where, Key* keys, Value* values, std::size_t count,
+                int bits = 0) {
+  static_assert(std::is_trivially_copyable_v<Value>, "values must be trivially copyable");
+  check(triarch_sort_pairs(keys, detail::type_of<Key>(), values, sizeof(Value), count, bits, &where));
+}
+
+template <class Key, class Value>
+void sort_pairs(Key* keys, Value* values, std::size_t count, int bits = 0) {
+  sort_pairs(context(), keys, values, count, bits);
+}
+
+// out[index[i]] += values[i]. A Row is a float or a double, or an array of them, such as double[3].
+template <class Row, class Index>
+void scatter_add(const triarch_context& where, Row* out, std::size_t rows, const Index* index,
+                 const detail::as_target<Row>* values, std::size_t count, std::uint32_t flags = 0) {
+  check(triarch_scatter_add(out, rows, index, detail::position_type<Index>(), values,
+                            detail::addend_type<Row>(), count, detail::shape<Row>::size, flags,
+                            &where));
+}
+
+template <class Row, class Index>
+void scatter_add(Row* out, std::size_t rows, const Index* index,
+                 const detail::as_target<Row>* values, std::size_t count, std::uint32_t flags = 0) {
+  scatter_add(context(), out, rows, index, values, count, flags);
+}
+
+// scatter_add for an index that is used again and again. It gives the same bits on every run.
+class ScatterPlan {
+ public:
+  template <class Index>
+  ScatterPlan(const triarch_context& where, std::size_t rows, const Index* index, std::size_t count)
+      : rows_(rows), count_(count) {
+    triarch_scatter_plan* made = nullptr;
+    check(triarch_scatter_plan_create(&made, rows, index, detail::position_type<Index>(), count,
+                                      &where));
+    plan_.reset(made, triarch_scatter_plan_destroy);
+  }
+
+  template <class Index>
+  ScatterPlan(std::size_t rows, const Index* index, std::size_t count)
+      : ScatterPlan(context(), rows, index, count) {}
+
+  std::size_t rows() const { return rows_; }
+  std::size_t count() const { return count_; }
+
+  template <class Row>
+  void add(const triarch_context& where, Row* out, const detail::as_target<Row>* values) const {
+    check(triarch_scatter_plan_add(plan_.get(), out, rows_, values, detail::addend_type<Row>(),
+                                   count_, detail::shape<Row>::size, &where));
+  }
+
+  template <class Row>
+  void add(Row* out, const detail::as_target<Row>* values) const {
+    add(context(), out, values);
+  }
+
+ private:
+  std::size_t rows_, count_;
+  std::shared_ptr<triarch_scatter_plan> plan_;
+};
+
+inline void lulesh_energy(const triarch_context& where, const triarch_energy_arrays& arrays,
+                          std::size_t zones, const triarch_energy_constants& constants) {
+  check(triarch_lulesh_energy(&arrays, zones, &constants, &where));
+}
+
+inline void lulesh_energy(const triarch_energy_arrays& arrays, std::size_t zones,
+                          const triarch_energy_constants& constants) {
+  lulesh_energy(context(), arrays, zones, constants);
 }
 
 }  // namespace triarch

@@ -22,7 +22,8 @@ enum {
   TRIARCH_ERROR_OUT_OF_MEMORY = 2,
   TRIARCH_ERROR_NO_DEVICE = 3,
   TRIARCH_ERROR_MISSING_MODULE = 4,
-  TRIARCH_ERROR_RUNTIME = 5
+  TRIARCH_ERROR_RUNTIME = 5,
+  TRIARCH_ERROR_INDEX_OUT_OF_RANGE = 6
 };
 
 typedef int32_t triarch_backend;
@@ -76,6 +77,66 @@ TRIARCH_API triarch_status triarch_sort_records(void* records, size_t count, siz
                                                 const triarch_key* keys, size_t key_count,
                                                 const triarch_context* context);
 
+typedef struct triarch_key_array {
+  const void* data;
+  triarch_type type;
+  int32_t descending;
+  const void* range; /* as in triarch_key */
+} triarch_key_array;
+
+/* Sets order[i] to the position, from 0, of the item that a stable sort by the keys puts i-th. The
+ * keys are ordered as in triarch_sort_records. order_type is a 32- or 64-bit integer type. */
+TRIARCH_API triarch_status triarch_argsort(void* order, triarch_type order_type, size_t count,
+                                           const triarch_key_array* keys, size_t key_count,
+                                           const triarch_context* context);
+
+/* Sorts keys in place, stably, and moves their values of value_size bytes with them. If bits is not
+ * 0, integer keys are compared by that many of their lowest bits alone, as an unsigned number. */
+TRIARCH_API triarch_status triarch_sort_pairs(void* keys, triarch_type key_type, void* values,
+                                              size_t value_size, size_t count, int32_t bits,
+                                              const triarch_context* context);
+
+/* A flag: the caller vouches for the indices. One that is out of range then corrupts memory. */
+#define TRIARCH_UNCHECKED 1u
+
+/* out[index[i]][c] += values[i][c] for i < count and c < width, in no fixed order. out has `rows`
+ * rows. type is TRIARCH_FLOAT32 or _FLOAT64, and index_type a 32- or 64-bit integer type. */
+TRIARCH_API triarch_status triarch_scatter_add(void* out, size_t rows, const void* index,
+                                               triarch_type index_type, const void* values,
+                                               triarch_type type, size_t count, size_t width,
+                                               uint32_t flags, const triarch_context* context);
+
+/* The same sum for indices that are used again and again. It gives the same bits on every run. A
+ * plan lives where its index did, keeps no pointer to it, and may serve several threads at once. */
+typedef struct triarch_scatter_plan triarch_scatter_plan;
+
+TRIARCH_API triarch_status triarch_scatter_plan_create(triarch_scatter_plan** plan, size_t rows,
+                                                       const void* index, triarch_type index_type,
+                                                       size_t count,
+                                                       const triarch_context* context);
+/* rows and count must be those that the plan was made for. */
+TRIARCH_API triarch_status triarch_scatter_plan_add(const triarch_scatter_plan* plan, void* out,
+                                                    size_t rows, const void* values,
+                                                    triarch_type type, size_t count, size_t width,
+                                                    const triarch_context* context);
+TRIARCH_API void triarch_scatter_plan_destroy(triarch_scatter_plan* plan);
+
+/* The arrays of LULESH's energy update, each with a value for each zone. An output may be the very
+ * array of an input. */
+typedef struct triarch_energy_arrays {
+  double *e_new, *q_new;
+  const double *e_old, *delvc, *p_old, *q_old, *work, *comp_half_step, *p_half_step, *p_new, *bvc,
+      *pbvc, *ql_old, *qq_old, *vnewc;
+} triarch_energy_arrays;
+
+typedef struct triarch_energy_constants {
+  double rho0, e_cut, emin, q_cut;
+} triarch_energy_constants;
+
+TRIARCH_API triarch_status triarch_lulesh_energy(const triarch_energy_arrays* arrays, size_t zones,
+                                                 const triarch_energy_constants* constants,
+                                                 const triarch_context* context);
+
 /* Memory for programs that have no GPU code. With no backend named, it comes from the first of
  * cuda, hip and sycl whose module is installed and finds a device, or else from the host. */
 TRIARCH_API triarch_status triarch_malloc(void** pointer, size_t bytes,
@@ -84,6 +145,9 @@ TRIARCH_API triarch_status triarch_free(void* pointer, const triarch_context* co
 /* Copies in any direction between the host and one backend. The ranges must not overlap. */
 TRIARCH_API triarch_status triarch_memcpy(void* to, const void* from, size_t bytes,
                                           const triarch_context* context);
+
+/* Waits for the context's stream, or else its device's default one. It must name a backend. */
+TRIARCH_API triarch_status triarch_synchronize(const triarch_context* context);
 
 /* The backend on which a call without a context would work on this memory. */
 TRIARCH_API triarch_status triarch_backend_of(const void* pointer, triarch_backend* backend);

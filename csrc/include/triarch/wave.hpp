@@ -168,9 +168,10 @@ TRIARCH_HOST_DEVICE void atomic_exchange(Shape* target, Shape& value) {
 // As atomic_add, but lanes with the same target sum first, and one of them adds.
 template <class Shape>
 TRIARCH_HOST_DEVICE void add(Shape* target, const detail::as_target<Shape>& value) {
-  const peers same(target);
+  // Loaded before the match, which the compiler moves no load across.
   Shape sum;
   detail::flat<Shape>(value).store(sum);
+  const peers same(target);
   same.reduce(sum);
   if (same.is_leader()) wave::atomic_add(target, sum);
 }

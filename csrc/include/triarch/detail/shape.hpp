@@ -12,7 +12,7 @@ namespace triarch::detail {
 template <class T>
 struct shape {
   static_assert(std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8),
-                "a wave adds float, double, 32- and 64-bit integers, and arrays of them");
+                "a shape is a float, a double or a 32- or 64-bit integer, or an array of them");
   using scalar = T;
   static constexpr std::size_t size = 1;
 };

@@ -1,0 +1,76 @@
+// What an application would write in place of Triarch's kernels.
+#include "peers.hpp"
+
+#include "queue.hpp"
+
+#include <triarch/sort.hpp>
+#include <triarch/wave.hpp>
+
+#include <cstdint>
+
+// A thread for each contribution.
+template <std::size_t Width, bool Combine>
+void assemble(double* out, const int* index, const double* values, std::size_t count) {
+  auto* const cells = reinterpret_cast<double (*)[Width]>(out);
+  const auto* const rows = reinterpret_cast<const double (*)[Width]>(values);
+  triarch::for_each(count, [=] TRIARCH_HOST_DEVICE(std::size_t i) {
+    Combine ? triarch::wave::add(cells + index[i], rows[i])
+            : triarch::wave::atomic_add(cells + index[i], rows[i]);
+  });
+}
+
+template <bool Combine>
+const char* assemble(double* out, const int* index, const double* values, std::size_t count,
+                     std::size_t width) {
+  return run_peer([&] {
+    if (width == 1) return assemble<1, Combine>(out, index, values, count);
+    if (width == 3) return assemble<3, Combine>(out, index, values, count);
+    if (width == 9) return assemble<9, Combine>(out, index, values, count);
+    throw std::invalid_argument("the peers take widths of 1, 3 and 9");
+  });
+}
+
+struct alignas(16) Chunk {
+  std::uint64_t half[2];
+};
+
+void copy_chunks(Chunk* to, const Chunk* from, std::size_t count) {
+  triarch::for_each(count, [=] TRIARCH_HOST_DEVICE(std::size_t i) { to[i] = from[i]; });
+}
+
+extern "C" {
+
+const char* peer_backend() {
+  return triarch::device_backend;
+}
+
+const char* peer_device_name() {
+  return vendor::device_name();
+}
+
+const char* peer_sort_name() {
+  return vendor::sort_name();
+}
+
+const char* peer_copy(Chunk* to, const Chunk* from, std::size_t bytes) {
+  return run_peer([&] { copy_chunks(to, from, bytes / sizeof(Chunk)); });
+}
+
+const char* peer_plain_atomics(double* out, const int* index, const double* values,
+                               std::size_t count, std::size_t width) {
+  return assemble<false>(out, index, values, count, width);
+}
+
+const char* peer_wave_combining(double* out, const int* index, const double* values,
+                                std::size_t count, std::size_t width) {
+  return assemble<true>(out, index, values, count, width);
+}
+
+const char* peer_sort_queue(Item* items, std::size_t count) {
+  return run_peer([&] { vendor::sort(items, items + count, Order::material_energy); });
+}
+
+const char* peer_sort_by_key(unsigned* keys, unsigned* values, std::size_t count) {
+  return run_peer([&] { triarch::sort_by_key(keys, keys + count, values); });
+}
+}

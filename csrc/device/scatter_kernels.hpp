@@ -1,0 +1,257 @@
+// The kernels of scatter_add, for CUDA, HIP and SYCL at any number of lanes.
+#pragma once
+
+#include "common/scatter_job.hpp"
+
+#include <triarch/wave.hpp>
+
+namespace triarch::impl {
+
+constexpr unsigned scatter_block = 256;
+
+struct CheckIndex {
+  static constexpr unsigned depth = 8;
+  Index index;
+  std::uint64_t limit;
+  int* out_of_range;
+
+  std::size_t groups() const { return blocks_for(index.count, scatter_block * depth); }
+
+  template <class Thread>
+  TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
+    const std::size_t first = thread.group * (scatter_block * depth) + thread.id;
+    std::size_t rows[depth];
+    index.load(first, scatter_block, rows);
+    bool bad = false;
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth; ++j) bad |= rows[j] >= limit;
+    if (bad) *out_of_range = 1;
+  }
+};
+
+// The match instruction and the ballots both take longer for 64 bits.
+TRIARCH_ON_DEVICE inline wave::peers peers_by_row(std::size_t row, std::size_t rows) {
+  return rows >> 32 ? wave::peers(row) : wave::peers(static_cast<std::uint32_t>(row));
+}
+
+// For single numbers. A thread loads several before it adds the first.
+template <class T>
+struct AddNumbers {
+  static constexpr unsigned depth = 4;
+  T* out;
+  Index index;
+  const T* values;
+
+  std::size_t groups() const { return blocks_for(index.count, scatter_block * depth); }
+  std::size_t local_bytes() const { return 0; }
+
+  template <class Thread>
+  TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
+    const std::size_t first = thread.group * (scatter_block * depth) + thread.id;
+    std::size_t rows[depth];
+    T value[depth];
+    index.load(first, scatter_block, rows);
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth; ++j) {
+      const std::size_t i = first + j * scatter_block;
+      value[j] = i < index.count ? read_once(values + i) : T{0};
+    }
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth; ++j) {
+      if (first + j * scatter_block >= index.count) return;
+      const wave::peers same = peers_by_row(rows[j], index.rows);
+      same.reduce(value[j]);
+      if (same.is_leader()) wave::atomic_add(out + rows[j], value[j]);
+    }
+  }
+};
+
+// For short rows. Peers are found with a lane for each row, but memory is fastest with a lane for
+// each number, so the rows pass through local memory on their way in and out. A lane takes a few
+// neighbouring rows and sums those of one target itself, which spares the wave most of its shuffles.
+template <class T, unsigned Width>
+struct AddRows {
+  static constexpr unsigned depth = Width <= 3 ? 3 : 1;  // odd, so that lanes use different banks
+  static constexpr unsigned tile = scatter_block * depth;
+  static constexpr std::size_t none = ~std::size_t{0};
+  T* out;
+  Index index;
+  const T* values;
+
+  std::size_t groups() const { return blocks_for(index.count, tile); }
+  std::size_t local_bytes() const { return tile * (sizeof(std::size_t) + Width * sizeof(T)); }
+
+  template <class Thread>
+  TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
+    auto* const targets = static_cast<std::size_t*>(thread.local);
+    T* const staged = reinterpret_cast<T*>(targets + tile);
+    const std::size_t first = thread.group * tile, left = index.count - first;
+    const unsigned size = left < tile ? static_cast<unsigned>(left) : tile;
+
+    // Past the end, the last row gets zeros.
+    std::size_t rows[depth];
+    T loaded[depth * Width];
+    index.load(first + thread.id * depth, 1, rows);
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth * Width; ++j) {
+      const unsigned at = thread.id + j * scatter_block;
+      loaded[j] = at < size * Width ? read_once(values + first * Width + at) : -T{0};
+    }
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth * Width; ++j) staged[thread.id + j * scatter_block] = loaded[j];
+    thread.barrier();
+    combine(rows, staged + thread.id * depth * Width, targets + thread.id * depth);
+    thread.barrier();
+
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth * Width; ++j) {
+      const unsigned at = thread.id + j * scatter_block;
+      const std::size_t target = targets[at / Width];
+      if (target != none) wave::atomic_add(out + target * Width + at % Width, staged[at]);
+    }
+  }
+
+  // Leaves each sum in place of one of its terms, with its target; the other terms get none.
+  TRIARCH_ON_DEVICE void combine(const std::size_t (&rows)[depth], T* mine,
+                                 std::size_t* targets) const {
+    T sum[Width];
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth; ++j) {
+      const bool continues = j > 0 && rows[j] == rows[j ? j - 1 : 0];
+      TRIARCH_UNROLL
+      for (unsigned c = 0; c < Width; ++c) sum[c] = (continues ? sum[c] : -T{0}) + mine[j * Width + c];
+      bool leads = j + 1 == depth || rows[j] != rows[(j + 1) % depth];
+      if (leads) {
+        const wave::peers same = peers_by_row(rows[j], index.rows);
+        same.reduce(sum);
+        leads = same.is_leader();
+      }
+      targets[j] = leads ? rows[j] : none;
+      if (!leads) continue;
+      TRIARCH_UNROLL
+      for (unsigned c = 0; c < Width; ++c) mine[j * Width + c] = sum[c];
+    }
+  }
+};
+
+// For long rows, of which few fit a wave. A thread takes one component of several neighbouring
+// contributions, and sums while they go to the same row.
+template <class T>
+struct AddComponents {
+  static constexpr unsigned depth = 8;
+  T* out;
+  Index index;
+  const T* values;
+  std::size_t width;
+
+  std::size_t stretches() const { return blocks_for(index.count, depth); }
+
+  TRIARCH_ON_DEVICE void operator()(std::size_t stretch, std::size_t component) const {
+    const std::size_t first = stretch * depth;
+    std::size_t rows[depth];
+    T value[depth];
+    index.load(first, 1, rows);
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth; ++j) {
+      value[j] = first + j < index.count ? values[(first + j) * width + component] : -T{0};
+    }
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j + 1 < depth; ++j) {
+      if (rows[j] == rows[j + 1]) {
+        value[j + 1] += value[j];
+      } else {
+        wave::atomic_add(out + rows[j] * width + component, value[j]);
+      }
+    }
+    wave::add(out + rows[depth - 1] * width + component, value[depth - 1]);
+  }
+};
+
+// For an output so small that all would fight over it. Each group adds into copies in its local
+// memory; with a copy for each lane, the lanes of a wave never meet.
+template <class T>
+struct AddPrivately {
+  static constexpr unsigned depth = 8;
+  static constexpr std::size_t most_numbers = (32 << 10) / sizeof(T);
+  T* out;
+  Index index;
+  const T* values;
+  unsigned width;   // at most scatter_block
+  unsigned copies;  // a power of two
+  std::size_t group_count;
+
+  std::size_t groups() const { return group_count; }
+  std::size_t local_bytes() const { return index.rows * width * copies * sizeof(T); }
+
+  template <class Thread>
+  TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
+    T* const bins = static_cast<T*>(thread.local);
+    const auto numbers = static_cast<unsigned>(index.rows) * width;
+    for (unsigned b = thread.id; b < numbers * copies; b += scatter_block) bins[b] = 0;
+    thread.barrier();
+
+    const unsigned at_once = scatter_block / width, component = thread.id % width;
+    T* const mine = bins + component * copies + (thread.id & (copies - 1));
+    const std::size_t share = std::size_t{at_once} * depth;
+    for (std::size_t first = thread.group * share + thread.id / width;
+         first < index.count && thread.id < at_once * width; first += group_count * share) {
+      std::size_t rows[depth];
+      T value[depth];
+      index.load(first, at_once, rows);
+      TRIARCH_UNROLL
+      for (unsigned j = 0; j < depth; ++j) {
+        const std::size_t i = first + j * at_once;
+        value[j] = i < index.count ? read_once(values + i * width + component) : T{0};
+      }
+      TRIARCH_UNROLL
+      for (unsigned j = 0; j < depth; ++j) {
+        const unsigned bin = static_cast<unsigned>(rows[j]) * width * copies;
+        if (copies < 8) {
+          const wave::peers same(bin + component * copies + (thread.id & (copies - 1)));
+          same.reduce(value[j]);
+          if (!same.is_leader()) continue;
+        }
+        wave::atomic_add(mine + bin, value[j]);
+      }
+    }
+    thread.barrier();
+
+    for (unsigned n = thread.id; n < numbers; n += scatter_block) {
+      T sum = 0;
+      for (unsigned c = 0; c < copies; ++c) sum += bins[n * copies + ((n + c) & (copies - 1))];
+      if (sum != 0) wave::atomic_add(out + n, sum);
+    }
+  }
+};
+
+// Picks the method from the shapes alone, so it needs no word with the device.
+template <class Call, class T>
+void scatter(Call& call, T* out, const Index& index, const T* values, std::size_t width) {
+  const auto start = [&](const auto& kernel) {
+    call.template launch<scatter_block>(kernel.groups(), kernel.local_bytes(), kernel);
+  };
+  using Private = AddPrivately<T>;
+  const std::size_t numbers = index.rows * width;
+  if (numbers <= Private::most_numbers && width <= scatter_block && index.count / 256 >= index.rows) {
+    unsigned copies = 32;
+    while (numbers * copies > Private::most_numbers) copies /= 2;
+    // Few enough that clearing and adding up the copies is a small part of each group's work.
+    const std::size_t groups = std::clamp<std::size_t>(
+        index.count * width / std::max<std::size_t>(4 * numbers * copies, 2048), 1,
+        4 * call.processors());
+    return start(Private{out, index, values, static_cast<unsigned>(width), copies, groups});
+  }
+  switch (width) {
+    case 1: return start(AddNumbers<T>{out, index, values});
+    case 2: return start(AddRows<T, 2>{out, index, values});
+    case 3: return start(AddRows<T, 3>{out, index, values});
+    case 4: return start(AddRows<T, 4>{out, index, values});
+    case 6: return start(AddRows<T, 6>{out, index, values});
+    case 9: return start(AddRows<T, 9>{out, index, values});
+    default:
+      const AddComponents<T> kernel{out, index, values, width};
+      call.for_each_component(kernel.stretches(), width, kernel);
+  }
+}
+
+}  // namespace triarch::impl

@@ -1,0 +1,40 @@
+find_package(Python 3.9 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  message(
+    FATAL_ERROR
+    "Triarch: triarch.kernels needs Python's headers, from a package such as python3-dev. "
+    "Install them, or leave it out with TRIARCH_BUILD_PYTHON=OFF or -Ctriarch.kernels=off."
+  )
+endif()
+execute_process(
+  COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT
+  OUTPUT_STRIP_TRAILING_WHITESPACE
+  ERROR_QUIET
+)
+find_package(nanobind CONFIG QUIET)
+if(NOT nanobind_FOUND OR nanobind_VERSION VERSION_LESS 2.10)
+  message(
+    FATAL_ERROR
+    "Triarch: triarch.kernels needs nanobind 2.10 or newer. "
+    "Run `${Python_EXECUTABLE} -m pip install --upgrade nanobind`."
+  )
+endif()
+
+nanobind_add_module(triarch_python NB_DOMAIN triarch FREE_THREADED module.cpp view.cpp)
+target_link_libraries(triarch_python PRIVATE triarch::kernels)
+set_target_properties(
+  triarch_python
+  PROPERTIES OUTPUT_NAME _kernels LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/python/triarch$<0:>"
+)
+
+# With links to the sources beside it, the build tree's `python` folder can go on PYTHONPATH.
+if(NOT SKBUILD)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/python/triarch")
+  file(GLOB parts RELATIVE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/triarch/*")
+  foreach(part IN LISTS parts)
+    if(NOT part MATCHES "__pycache__")
+      file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/${part}" "${PROJECT_BINARY_DIR}/python/${part}" SYMBOLIC)
+    endif()
+  endforeach()
+endif()

@@ -1,0 +1,178 @@
+#include "view.hpp"
+
+#include <cstring>
+
+namespace triarch::python {
+namespace {
+
+char kind_of(nb::dlpack::dtype dtype) {
+  using Code = nb::dlpack::dtype_code;
+  if (dtype.lanes != 1) return 'V';
+  switch (static_cast<Code>(dtype.code)) {
+    case Code::Bool: return 'b';
+    case Code::Int: return 'i';
+    case Code::UInt: return 'u';
+    case Code::Float: return 'f';
+    case Code::Complex: return 'c';
+    default: return 'V';
+  }
+}
+
+std::string type_text(char kind, std::size_t size) {
+  const std::string bits = std::to_string(8 * size);
+  switch (kind) {
+    case 'b': return "bool";
+    case 'i': return "int" + bits;
+    case 'u': return "uint" + bits;
+    case 'f': return "float" + bits;
+    case 'c': return "complex" + bits;
+    default: return "items of another type";
+  }
+}
+
+std::string place_text(const View& view) {
+  const std::string backend = triarch_backend_name(view.backend);
+  return view.device < 0 ? backend : backend + ":" + std::to_string(view.device);
+}
+
+nb::ndarray<nb::ro> borrow(const std::string& name, nb::handle source, bool written) {
+  if (nb::ndarray<> array; written && nb::try_cast(source, array, false)) {
+    return nb::ndarray<nb::ro>(array);
+  }
+  nb::ndarray<nb::ro> array;
+  if (source.is_none() || !nb::try_cast(source, array, false)) {
+    raise(PyExc_TypeError,
+          name + " is a " + nb::inst_name(source).c_str() +
+              ", which is not an array of numbers in this machine's byte order. Pass one that has "
+              "DLPack, the buffer protocol or __cuda_array_interface__.");
+  }
+  if (written) raise(PyExc_ValueError, name + " is read-only, and the call writes it. Pass a copy.");
+  return array;
+}
+
+}  // namespace
+
+void raise(PyObject* type, const std::string& message) {
+  PyErr_SetString(type, message.c_str());
+  throw nb::python_error();
+}
+
+void check(triarch_status status) {
+  if (status == TRIARCH_SUCCESS) return;
+  // The message starts with the C function's name, which the caller did not write.
+  const char* const message = std::strchr(triarch_last_error(), ' ') + 1;
+  switch (status) {
+    case TRIARCH_ERROR_INVALID_ARGUMENT: raise(PyExc_ValueError, message);
+    case TRIARCH_ERROR_INDEX_OUT_OF_RANGE: raise(PyExc_IndexError, message);
+    case TRIARCH_ERROR_OUT_OF_MEMORY: raise(PyExc_MemoryError, message);
+    default: raise(PyExc_RuntimeError, message);
+  }
+}
+
+triarch_type type_from(char kind, std::size_t size) {
+  const int step = size == 1 ? 0 : size == 2 ? 1 : size == 4 ? 2 : size == 8 ? 3 : -1;
+  if (step < 0) return 0;
+  if (kind == 'i') return TRIARCH_INT8 + step;
+  if (kind == 'u' || kind == 'b') return TRIARCH_UINT8 + step;
+  return kind == 'f' && step >= 2 ? TRIARCH_FLOAT32 + step - 2 : 0;
+}
+
+View::View(std::string its_name, nb::handle source, bool written)
+    : name(std::move(its_name)), borrowed_(borrow(name, source, written)) {
+  data = const_cast<void*>(borrowed_.data());
+  shape.assign(borrowed_.shape_ptr(), borrowed_.shape_ptr() + borrowed_.ndim());
+  kind = kind_of(borrowed_.dtype());
+  const std::size_t bits = std::size_t{borrowed_.dtype().bits} * borrowed_.dtype().lanes;
+  if (bits % 8) raise(PyExc_TypeError, name + " has items of less than a byte. Widen them.");
+  item_size = bits / 8;
+
+  std::int64_t packed = 1;
+  for (std::size_t axis = shape.size(); axis-- && borrowed_.size();) {
+    if (shape[axis] != 1 && borrowed_.stride(axis) != packed) {
+      raise(PyExc_ValueError, name + " is not C-contiguous, and no copy is made behind your back. "
+                                     "Pass a contiguous array.");
+    }
+    packed *= static_cast<std::int64_t>(shape[axis]);
+  }
+
+  switch (borrowed_.device_type()) {
+    case nb::device::cpu::value:
+    case nb::device::cuda_host::value:
+    case nb::device::rocm_host::value: break;
+    case nb::device::cuda_managed::value: backend = TRIARCH_BACKEND_CUDA; break;
+    case nb::device::oneapi::value: backend = TRIARCH_BACKEND_SYCL; break;
+    case nb::device::cuda::value:
+    case nb::device::rocm::value:
+      device = borrowed_.device_id();
+      backend = borrowed_.device_type() == nb::device::cuda::value ? TRIARCH_BACKEND_CUDA
+                                                                   : TRIARCH_BACKEND_HIP;
+      break;
+    default:
+      raise(PyExc_ValueError, name + " is on DLPack's device type " +
+                                  std::to_string(borrowed_.device_type()) +
+                                  ". Copy it to the CPU, or to a CUDA, ROCm or oneAPI device.");
+  }
+}
+
+View::View(std::string its_name, std::uintptr_t address, std::vector<std::size_t> its_shape,
+           char its_kind, std::size_t size, bool on_device)
+    : name(std::move(its_name)),
+      data(reinterpret_cast<void*>(address)),
+      shape(std::move(its_shape)),
+      kind(its_kind),
+      item_size(size) {
+  if (!on_device) return;
+  // AMD's builds of CuPy and Numba offer the same interface.
+  if (data) check(triarch_backend_of(data, &backend));
+  if (backend != TRIARCH_BACKEND_HIP) backend = TRIARCH_BACKEND_CUDA;
+}
+
+std::size_t View::length() const {
+  if (shape.empty()) raise(PyExc_ValueError, name + " has no axes. Give it at least one.");
+  return shape.front();
+}
+
+std::size_t View::row_items() const {
+  std::size_t items = 1;
+  for (std::size_t axis = 1; axis < shape.size(); ++axis) items *= shape[axis];
+  return items;
+}
+
+std::string View::shape_text() const {
+  std::string text;
+  for (const std::size_t size : shape) text += (text.empty() ? "" : ", ") + std::to_string(size);
+  return name + " has the shape (" + text + (shape.size() == 1 ? ",)" : ")");
+}
+
+void View::require_flat() const {
+  if (shape.size() != 1) raise(PyExc_ValueError, shape_text() + ". It must have one axis.");
+}
+
+void View::require_length(const View& other) const {
+  if (length() == other.length()) return;
+  raise(PyExc_ValueError,
+        shape_text() + ", and " + other.shape_text() + ". Their first axes must be equally long.");
+}
+
+triarch_type View::type(const char* kinds, std::size_t least_size, const char* wanted) const {
+  const triarch_type found = type_from(kind, item_size);
+  if (found && std::strchr(kinds, kind) && item_size >= least_size) return found;
+  raise(PyExc_TypeError,
+        name + " holds " + type_text(kind, item_size) + ". Convert it to " + wanted + ".");
+}
+
+triarch_context context_for(const std::vector<const View*>& views, std::uintptr_t stream) {
+  const View& first = *views.front();
+  for (const View* view : views) {
+    const bool numbered = view->device >= 0 && first.device >= 0;
+    if (view->backend == first.backend && (!numbered || view->device == first.device)) continue;
+    raise(PyExc_ValueError, first.name + " is on " + place_text(first) + ", but " + view->name +
+                                " is on " + place_text(*view) + ". Copy the arrays to one device.");
+  }
+  // A host view of managed memory still runs where that lives.
+  const bool on_host = first.backend == TRIARCH_BACKEND_CPU;
+  return {sizeof(triarch_context), on_host ? TRIARCH_BACKEND_AUTO : first.backend, -1,
+          on_host ? nullptr : reinterpret_cast<void*>(stream)};
+}
+
+}  // namespace triarch::python

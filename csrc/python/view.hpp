@@ -1,0 +1,55 @@
+// A caller's array, borrowed for one call, and the checks that Python's arrays need beyond C's.
+#pragma once
+
+#include <triarch/triarch.h>
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <string>
+#include <vector>
+
+namespace triarch::python {
+
+namespace nb = nanobind;
+
+[[noreturn]] void raise(PyObject* type, const std::string& message);
+
+// Raises the exception that suits a failed call's status.
+void check(triarch_status status);
+
+// For NumPy's kinds 'b', 'i', 'u' and 'f'; 0 if the library has no such type.
+triarch_type type_from(char kind, std::size_t size);
+
+struct View {
+  // From a DLPack capsule or a buffer.
+  View(std::string name, nb::handle source, bool written);
+  // From the entries of an array interface. The caller keeps the array alive.
+  View(std::string name, std::uintptr_t address, std::vector<std::size_t> shape, char kind,
+       std::size_t item_size, bool on_device);
+
+  std::string name;
+  void* data;
+  std::vector<std::size_t> shape;
+  char kind;
+  std::size_t item_size;
+  triarch_backend backend = TRIARCH_BACKEND_CPU;
+  int device = -1;  // if the array tells
+
+  std::size_t length() const;  // of the first axis
+  std::size_t row_items() const;
+  std::string shape_text() const;
+
+  void require_flat() const;
+  void require_length(const View& other) const;
+  // The type, if its kind is one of `kinds` and it has at least `least_size` bytes.
+  triarch_type type(const char* kinds, std::size_t least_size, const char* wanted) const;
+
+ private:
+  nb::ndarray<nb::ro> borrowed_;
+};
+
+// The context for a call on these arrays, which must be on one device.
+triarch_context context_for(const std::vector<const View*>& views, std::uintptr_t stream);
+
+}  // namespace triarch::python

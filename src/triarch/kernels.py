@@ -1,0 +1,185 @@
+"""Triarch's kernels for NumPy, CuPy, PyTorch and any array with a standard protocol.
+
+A call runs where its arrays are, makes no copy of them, and releases the GIL. On CuPy's and
+PyTorch's arrays it is queued in the current stream, like their own functions. Arrays must be
+C-contiguous. Bad input raises TypeError, ValueError or IndexError, and changes nothing.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+try:
+    import triarch._kernels as _kernels
+except ModuleNotFoundError as _missing:
+    raise ImportError(
+        "This Triarch is the build plugin alone, with no kernels. To build them for this machine, "
+        "run `pip install .` in a checkout, without -Ctriarch.kernels=off."
+    ) from _missing
+
+from triarch.arrays import borrow, interfaces, library_of, stream_for
+from triarch.errors import suggestion
+
+__all__ = [
+    "ScatterPlan",
+    "argsort",
+    "lulesh_energy",
+    "release_scratch",
+    "scatter_add",
+    "sort_pairs",
+    "sort_records",
+]
+
+# Anything with DLPack, the buffer protocol or __cuda_array_interface__.
+Array = Any
+
+
+def _directions(descending: bool | Sequence[bool], keys: Sequence[object]) -> list[bool]:
+    if not 1 <= len(keys) <= 4:
+        raise TypeError(f"Got {len(keys)} keys. Give 1 to 4, each as an argument of its own.")
+    directions = list(descending) if hasattr(descending, "__iter__") else [descending] * len(keys)
+    if len(directions) != len(keys) or not all(d in (False, True) for d in directions):
+        raise ValueError(f"descending is {descending!r}. Give one bool, or one for each key.")
+    return [bool(direction) for direction in directions]
+
+
+def argsort(
+    *keys: Array, descending: bool | Sequence[bool] = False, out: Array | None = None
+) -> Array:
+    """The positions that sort by the keys, stably. NaN goes last in either direction.
+
+    The first key is the most significant, unlike in numpy.lexsort. The result is an int64 array of
+    the first key's library, or `out`, which may hold int32 too.
+    """
+    directions = _directions(descending, keys)
+    loans = [borrow(f"keys[{k}]", key) for k, key in enumerate(keys)]
+    if out is None:
+        out = library_of(keys[0].__class__).positions(keys[0], loans[0].view)
+    order = borrow("out", out, True)
+    views = [loan.view for loan in loans]
+    _kernels.argsort(order.view, views, directions, stream_for(order, *loans))
+    return out
+
+
+def _field(records: Array, view: _kernels.View, key: str | int) -> interfaces.Field:
+    interface = getattr(records, "__array_interface__", None) if view.backend == "cpu" else None
+    if view.kind == "V":
+        interface = interface or getattr(records, "__cuda_array_interface__", None)
+    fields = interfaces.fields("records", interface.get("descr", []))[0] if interface else {}
+    if len(view.shape) != (1 if fields else 2):
+        raise ValueError(
+            f"records has the shape {tuple(view.shape)}. Give it one axis and named fields, or two "
+            "axes, with a record in each row."
+        )
+    if fields:
+        if key not in fields:
+            hint = suggestion(str(key), fields) or f"Its fields are {', '.join(fields)}."
+            raise ValueError(f"records has no field {key!r}. {hint}")
+        return fields[str(key)]
+    if isinstance(key, str):
+        raise TypeError(f"records has no named fields, such as {key!r}. Give a column's number.")
+    if not -view.shape[1] <= operator.index(key) < view.shape[1]:
+        raise IndexError(f"records has {view.shape[1]} columns, so none is number {key}.")
+    return interfaces.Field(key % view.shape[1] * view.item_size, view.kind, view.item_size)
+
+
+def sort_records(
+    records: Array, *keys: str | int, descending: bool | Sequence[bool] = False
+) -> None:
+    """Sorts in place, stably: a structured array by fields' names, or rows by columns' numbers."""
+    directions = _directions(descending, keys)
+    loan = borrow("records", records, True)
+    described = [
+        (f"the key {key!r}", *_field(records, loan.view, key), direction)
+        for key, direction in zip(keys, directions)
+    ]
+    _kernels.sort_records(loan.view, described, stream_for(loan))
+
+
+def sort_pairs(keys: Array, values: Array, *, bits: int | None = None) -> None:
+    """Sorts the keys in place, stably, and moves the rows of `values` with them.
+
+    With `bits`, integer keys are compared by that many of their lowest bits alone.
+    """
+    if bits is not None and not 1 <= operator.index(bits) <= 64:
+        raise ValueError(f"bits is {bits}. Give a number from 1 to the keys' width, or None.")
+    first, second = borrow("keys", keys, True), borrow("values", values, True)
+    _kernels.sort_pairs(first.view, second.view, bits or 0, stream_for(first, second))
+
+
+def scatter_add(out: Array, index: Array, values: Array, *, check: bool = True) -> None:
+    """Does out[index[i]] += values[i] for every i, in no fixed order.
+
+    A negative index is out of range. With check=False, such an index corrupts memory.
+    """
+    to, at, of = borrow("out", out, True), borrow("index", index), borrow("values", values)
+    _kernels.scatter_add(to.view, at.view, of.view, bool(check), stream_for(to, at, of))
+
+
+class ScatterPlan:
+    """scatter_add for an index that is used again and again, with the same bits on every run.
+
+    It is for outputs of `rows` rows on the index's device. Later changes to the index miss it.
+    """
+
+    def __init__(self, index: Array, rows: int) -> None:
+        if not 0 <= operator.index(rows) < 2**32:
+            raise ValueError(f"rows is {rows}. Give the output's length, from 0 to 4294967295.")
+        loan = borrow("index", index)
+        self._plan = _kernels.Plan(loan.view, rows, stream_for(loan))
+
+    def add(self, out: Array, values: Array) -> None:
+        """Does out[index[i]] += values[i] for every i, with rows of any shape."""
+        to, of = borrow("out", out, True), borrow("values", values)
+        self._plan.add(to.view, of.view, stream_for(to, of))
+
+
+def lulesh_energy(
+    e_new: Array,
+    q_new: Array,
+    *,
+    e_old: Array,
+    delvc: Array,
+    p_old: Array,
+    q_old: Array,
+    work: Array,
+    comp_half_step: Array,
+    p_half_step: Array,
+    p_new: Array,
+    bvc: Array,
+    pbvc: Array,
+    ql_old: Array,
+    qq_old: Array,
+    vnewc: Array,
+    rho0: float,
+    e_cut: float,
+    emin: float,
+    q_cut: float,
+) -> None:
+    """LULESH's energy update on float64 arrays of one shape. An output may be one of the inputs."""
+    inputs = {
+        "e_old": e_old,
+        "delvc": delvc,
+        "p_old": p_old,
+        "q_old": q_old,
+        "work": work,
+        "comp_half_step": comp_half_step,
+        "p_half_step": p_half_step,
+        "p_new": p_new,
+        "bvc": bvc,
+        "pbvc": pbvc,
+        "ql_old": ql_old,
+        "qq_old": qq_old,
+        "vnewc": vnewc,
+    }
+    loans = [borrow("e_new", e_new, True), borrow("q_new", q_new, True)]
+    loans += [borrow(name, array) for name, array in inputs.items()]
+    constants = float(rho0), float(e_cut), float(emin), float(q_cut)
+    _kernels.lulesh_energy([loan.view for loan in loans], constants, stream_for(*loans))
+
+
+def release_scratch() -> None:
+    """Frees the scratch memory that is kept between calls."""
+    _kernels.release_scratch()

@@ -1,0 +1,51 @@
+// scatter_add's own kernels at 64 lanes, where SYCL's device offers that. They then take the path
+// that they take on AMD's Instinct cards.
+#include "assembly.hpp"
+#include "device/scatter_kernels.hpp"
+#include "grid.hpp"
+#include "sycl/call.hpp"
+
+namespace {
+
+using namespace triarch::impl;
+
+template <int Lanes>
+struct CallWithLanes : Loops<CallWithLanes<Lanes>> {
+  std::size_t processors() const { return 2; }
+
+  template <unsigned Block, class Kernel>
+  void launch(std::size_t groups, std::size_t local_bytes, const Kernel& kernel) {
+    triarch::detail::queue().submit([&](sycl::handler& handler) {
+      const InGroups<Block, Kernel> wrapped{0, {local_bytes / 16 + 1, handler}, kernel};
+      handler.parallel_for(sycl::nd_range<1>(groups * Block, Block),
+                           [=](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(Lanes)]] {
+                             wrapped.run(item);
+                           });
+    });
+  }
+};
+
+void every_method() {
+  for_wave_sizes([](auto lanes) {
+    if constexpr (lanes() == 64) {
+      for (const std::size_t width : {1, 3, 5, 9}) {
+        for_patterns<double, int>(70001, width, [&](const Assembly<double, int>& data) {
+          const Shared<int> rows(data.index);
+          const Shared<double> values(data.values);
+          Shared<double> out(data.start);
+          CallWithLanes<lanes()> call;
+          const Index index{rows.data(), rows.size(), data.rows, false, true};
+          scatter(call, out.data(), index, values.data(), width);
+          expect(out.read() == data.expected, __FILE__, __LINE__, data.name());
+        });
+      }
+      std::printf("scattered at %d lanes\n", lanes());
+    }
+  });
+}
+
+}  // namespace
+
+int main() {
+  return run_cases({CASE(every_method)});
+}
