@@ -2,7 +2,10 @@ triarch_add_library(triarch_vendor_sort STATIC SOURCES vendor_sort.cpp)
 target_link_libraries(triarch_vendor_sort PRIVATE triarch::sort)
 
 add_executable(triarch_sort_queue sort_queue.cpp)
-target_link_libraries(triarch_sort_queue PRIVATE triarch::kernels triarch_vendor_sort triarch::device)
+target_link_libraries(
+  triarch_sort_queue
+  PRIVATE triarch::kernels triarch_vendor_sort triarch::device
+)
 target_compile_definitions(triarch_sort_queue PRIVATE BUILT_BACKEND=${built_backend})
 
 # It fails on a wrong result, never on a time.

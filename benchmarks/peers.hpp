@@ -1,4 +1,5 @@
-// The C functions of libtriarch_peers, which run.py loads. Each waits, and returns null or an error.
+// The C functions of libtriarch_peers, which run.py loads. Each waits, and returns null or an
+// error.
 #pragma once
 
 #include <triarch/device.hpp>

@@ -53,7 +53,16 @@ target_link_libraries(triarch PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:O
 
 set(module triarch_${TRIARCH_BACKEND_USED})
 if(TRIARCH_BACKEND_USED MATCHES "^(cuda|hip)$")
-  set(module_sources gpu/radix.cpp gpu/radix_pairs.cpp gpu/module.cpp gpu/sort_records.cpp gpu/sort_small.cpp gpu/sort_arrays.cpp gpu/words.cpp)
+  set(
+    module_sources
+    gpu/radix.cpp
+    gpu/radix_pairs.cpp
+    gpu/module.cpp
+    gpu/sort_records.cpp
+    gpu/sort_small.cpp
+    gpu/sort_arrays.cpp
+    gpu/words.cpp
+  )
 elseif(TRIARCH_BACKEND_USED STREQUAL "sycl")
   set(module_sources sycl/sorts.cpp sycl/module.cpp)
 else()
@@ -61,7 +70,11 @@ else()
 endif()
 
 if(module_sources)
-  triarch_add_library(${module} MODULE SOURCES ${module_sources} device/energy.cpp device/scatter.cpp)
+  triarch_add_library(
+    ${module}
+    MODULE
+    SOURCES ${module_sources} device/energy.cpp device/scatter.cpp
+  )
   configure_library(${module})
   target_link_libraries(${module} PRIVATE triarch::sort)
   list(JOIN TRIARCH_ARCH_USED " " built_for)

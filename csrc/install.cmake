@@ -42,7 +42,12 @@ if(TARGET triarch_python)
     set(python_dir "${package_dir}/python/triarch")
   endif()
   cmake_path(ABSOLUTE_PATH library_dir BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE to)
-  cmake_path(ABSOLUTE_PATH python_dir BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" NORMALIZE OUTPUT_VARIABLE from)
+  cmake_path(
+    ABSOLUTE_PATH python_dir
+    BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}"
+    NORMALIZE
+    OUTPUT_VARIABLE from
+  )
   file(RELATIVE_PATH to_library "${from}" "${to}")
   set_property(TARGET triarch_python PROPERTY INSTALL_RPATH "$ORIGIN/${to_library}")
   install(TARGETS triarch_python LIBRARY DESTINATION "${python_dir}")

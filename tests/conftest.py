@@ -16,6 +16,7 @@ _NAMES = ("GPU_TARGETS", "CMPLR_ROOT", "CMAKE_PREFIX_PATH", "CONDA_PREFIX", "CMA
 
 def pytest_addoption(parser):
     parser.addoption("--require-toolchains", action="store_true", help="fail in place of skipping")
+    parser.addoption("--kernels-build", help="a tree with TRIARCH_BUILD_PYTHON=ON, for kernels/")
 
 
 def pytest_configure(config):

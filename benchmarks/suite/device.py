@@ -1,4 +1,4 @@
-"""The device under test: its memory, libtriarch's C interface, the peers, and PyTorch if it fits."""
+"""The device under test: its memory, libtriarch's C interface, the peers and PyTorch."""
 
 from __future__ import annotations
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Callable
 from typing import Any
 
 Result = dict[str, Any]
@@ -37,7 +38,7 @@ def plot(run: dict[str, Any], file_format: str) -> bytes:
     results = sorted(run["results"], key=lambda result: result["kernel"])
     figure = Figure(figsize=(8.5, 1.5 + 0.3 * len(results)), layout="constrained")
     axes = figure.add_subplot()
-    series = {
+    series: dict[str, tuple[str, str, Callable[[Result], Any]]] = {
         "fastest peer": ("#777777", "s", lambda r: min(r["peers"].values(), default=None)),
         "Triarch": ("#0072b2", "o", lambda r: next(iter(r["triarch"].values()))),
         "Triarch, ScatterPlan": ("#d55e00", "D", lambda r: r["triarch"].get("C, planned")),

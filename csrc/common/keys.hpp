@@ -53,8 +53,7 @@ TRIARCH_INLINE Code encode(Bits bits, const Key& key) {
 }
 
 template <class Bits, class Item, int N>
-TRIARCH_INLINE void load_codes_as(const Key& key, const Item (&items)[N],
-                                  Code (&codes)[N]) {
+TRIARCH_INLINE void load_codes_as(const Key& key, const Item (&items)[N], Code (&codes)[N]) {
   Bits bits[N];
   if (key.aligned) {
     TRIARCH_UNROLL

@@ -27,7 +27,8 @@ struct Index {
                 : read_once(static_cast<const unsigned*>(start) + i);
   }
 
-  // Loads those at `first` and every `step` after it, all at once. Past the end, it repeats the last.
+  // Loads those at `first` and every `step` after it, all at once. Past the end, it repeats the
+  // last.
   template <unsigned N>
   TRIARCH_INLINE void load(std::size_t first, unsigned step, std::size_t (&to)[N]) const {
     const auto from = [&](const auto* index) {
@@ -52,7 +53,7 @@ template <class Call>
   for (std::size_t i = 0; i < index.count; ++i) {
     if (i % step == 0) {
       call.copy(buffer.data(), static_cast<const Byte*>(index.start) + i * size,
-           std::min(step, index.count - i) * size);
+                std::min(step, index.count - i) * size);
     }
     const std::uint64_t row = part[i % step];
     if (row < index.limit()) continue;

@@ -5,8 +5,8 @@
 // for too long. It is summed in pieces, and the pieces' sums likewise, level by level. The order of
 // the additions follows from the index alone, so every device and thread count gives the same bits.
 //
-// A Call offers for_each(n, f), for_each_component(rows, width, f), allocate(bytes), scratch(bytes),
-// and copy(to, from, bytes), which waits.
+// A Call offers for_each(n, f), for_each_component(rows, width, f), allocate(bytes),
+// scratch(bytes), and copy(to, from, bytes), which waits.
 #pragma once
 
 #include "common/pool.hpp"
@@ -222,7 +222,8 @@ void apply_plan(Call& call, const Plan& plan, T* out, const T* values, std::size
   for (const std::size_t& count : plan.levels) {
     const bool last = &count == &plan.levels.back();
     call.for_each_component(
-        count, width, SumPiece<T>{last ? out : partial, values, width, order, nullptr, pieces, !last});
+        count, width,
+        SumPiece<T>{last ? out : partial, values, width, order, nullptr, pieces, !last});
     if (last) break;
     values = partial;
     order = nullptr;

@@ -65,9 +65,9 @@ struct PairsJob : Ordering {
 };
 
 // Sorts by the hinted ranges if they hold, and by the measured ones otherwise.
-// `sort(ranges, digits, certain)` returns false, with the caller's data untouched, if the ranges are
-// not certain and a key is outside them. The result is false if all keys are equal, and `sort` has
-// therefore not run.
+// `sort(ranges, digits, certain)` returns false, with the caller's data untouched, if the ranges
+// are not certain and a key is outside them. The result is false if all keys are equal, and `sort`
+// has therefore not run.
 template <class Measure, class Sort>
 bool sort_by_ranges(const Ordering& job, int digit_bits, const Measure& measure, const Sort& sort) {
   if (job.hinted != Ordering::Hints::none) {

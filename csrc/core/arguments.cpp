@@ -41,11 +41,14 @@ Array checked_array(const char* name, const void* start, std::size_t bytes, std:
 }
 
 void require_apart(const std::vector<Array>& arrays, bool in_place) {
-  const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
+  const auto address = [](const void* pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer);
+  };
   for (const Array& output : arrays) {
     if (!output.written) continue;
     for (const Array& other : arrays) {
-      if (&other == &output || (in_place && !other.written && other.start == output.start)) continue;
+      if (&other == &output || (in_place && !other.written && other.start == output.start))
+        continue;
       if (address(output.start) > address(other.last())) continue;
       if (address(other.start) > address(output.last())) continue;
       reject(std::string(output.name) + " is written, and shares memory with " + other.name +

@@ -15,13 +15,14 @@ triarch_status triarch_lulesh_energy(const triarch_energy_arrays* arrays, size_t
     if (!zones) return;
     const std::size_t bytes = checked_bytes("zones", zones, sizeof(double));
 #define ARRAY(name, written) checked_array(#name, arrays->name, bytes, sizeof(double), written)
-    std::vector<Array> all = {
-        ARRAY(e_new, true),        ARRAY(q_new, true),   ARRAY(e_old, false),
-        ARRAY(delvc, false),       ARRAY(p_old, false),  ARRAY(q_old, false),
-        ARRAY(work, false),        ARRAY(comp_half_step, false),
-        ARRAY(p_half_step, false), ARRAY(p_new, false),  ARRAY(bvc, false),
-        ARRAY(pbvc, false),        ARRAY(ql_old, false), ARRAY(qq_old, false),
-        ARRAY(vnewc, false)};
+    std::vector<Array> all = {ARRAY(e_new, true),        ARRAY(q_new, true),
+                              ARRAY(e_old, false),       ARRAY(delvc, false),
+                              ARRAY(p_old, false),       ARRAY(q_old, false),
+                              ARRAY(work, false),        ARRAY(comp_half_step, false),
+                              ARRAY(p_half_step, false), ARRAY(p_new, false),
+                              ARRAY(bvc, false),         ARRAY(pbvc, false),
+                              ARRAY(ql_old, false),      ARRAY(qq_old, false),
+                              ARRAY(vnewc, false)};
 #undef ARRAY
     require_apart(all, true);
     const Placement at = locate(request, std::move(all));

@@ -107,8 +107,9 @@ Placement locate(Placement request, std::vector<Array> arrays) {
 
 void require_host_access(const Array& array) {
   if (!faults(array)) return;
-  const std::string what = std::string(array.name) + " is not " + std::to_string(array.bytes) + " bytes of " +
-                           (array.written ? "writable" : "readable") + " host memory. ";
+  const std::string what = std::string(array.name) + " is not " + std::to_string(array.bytes) +
+                           " bytes of " + (array.written ? "writable" : "readable") +
+                           " host memory. ";
   if (sycl_runtime.present() && !is_installed(TRIARCH_BACKEND_SYCL)) {
     throw Failure(TRIARCH_ERROR_MISSING_MODULE,
                   what +

@@ -13,7 +13,14 @@ constexpr const char* key_names[max_keys] = {"keys[0]", "keys[1]", "keys[2]", "k
 
 Key key_at(const void* items, std::size_t stride, std::size_t offset, Type type, bool descending) {
   const bool aligned = (reinterpret_cast<std::uintptr_t>(items) | stride | offset) % type.size == 0;
-  return {static_cast<const Byte*>(items), stride, offset, 0, type.size, type.kind, descending, aligned};
+  return {static_cast<const Byte*>(items),
+          stride,
+          offset,
+          0,
+          type.size,
+          type.kind,
+          descending,
+          aligned};
 }
 
 Range checked_hint(const Key& key, const void* bounds, const std::string& name) {
@@ -21,7 +28,8 @@ Range checked_hint(const Key& key, const void* bounds, const std::string& name) 
     return load_code(key_at(bounds, key.size, 0, {key.kind, key.size}, descending), which);
   };
   if (code(0, false) > code(1, false)) {
-    reject(name + ".range starts above its end. Give the least value first, for a descending key too.");
+    reject(name +
+           ".range starts above its end. Give the least value first, for a descending key too.");
   }
   const Code first = code(0, key.descending), second = code(1, key.descending);
   return {std::min(first, second), std::max(first, second), ~Code{0}};
@@ -127,8 +135,9 @@ triarch_status triarch_sort_pairs(void* keys, triarch_type key_type, void* value
     const Type type = checked_type("key_type", key_type);
     if (!value_size) reject("value_size is 0. Pass the size of one value in bytes.");
     if (bits && type.kind == Kind::floating) {
-      reject("bits is " + std::to_string(bits) +
-             ", but the keys are floating-point numbers. A bit limit is for integers: leave it out.");
+      reject(
+          "bits is " + std::to_string(bits) +
+          ", but the keys are floating-point numbers. A bit limit is for integers: leave it out.");
     }
     if (bits < 0 || bits > 8 * type.size) {
       reject("bits is " + std::to_string(bits) + ", and a key has " +

@@ -17,8 +17,9 @@ void update(const EnergyJob job, std::size_t begin, std::size_t end) {
 }  // namespace
 
 void perform(HostCall&, const EnergyJob& job) {
-  detail::run_parts(job.zones, detail::threads_for(job.zones, 2048),
-                    [&](std::size_t, std::size_t begin, std::size_t end) { update(job, begin, end); });
+  detail::run_parts(
+      job.zones, detail::threads_for(job.zones, 2048),
+      [&](std::size_t, std::size_t begin, std::size_t end) { update(job, begin, end); });
 }
 
 }  // namespace triarch::impl

@@ -36,8 +36,7 @@ void insertion_sort(const Span& span, int low) {
   for (std::size_t i = 1; i < span.count; ++i) {
     const Code word = span.words[i];
     std::size_t j = i;
-    for (; j > 0 && span.words[j - 1] >> low > word >> low; --j)
-      span.words[j] = span.words[j - 1];
+    for (; j > 0 && span.words[j - 1] >> low > word >> low; --j) span.words[j] = span.words[j - 1];
     span.words[j] = word;
   }
 }
@@ -107,7 +106,7 @@ void sort_span(Span span, int low, int high, std::size_t threads) {
   const auto group = [&](std::size_t bucket) {
     const std::size_t start = edges[bucket];
     return Span{span.words + start, span.spare + start, edges[bucket + 1] - start,
-                 span.end_in_spare};
+                span.end_in_spare};
   };
   // A group that one thread would take too long over gets all of them.
   const std::size_t large = std::max(span.count / threads / 2, threads * cache_words / 4);

@@ -15,16 +15,17 @@ struct Reach {
 
 template <class Row>
 void measure_blocks(const Row* index, std::size_t count, Reach* reaches, std::size_t threads) {
-  detail::run_parts(blocks_for(count, block), threads, [&](std::size_t, std::size_t b, std::size_t end) {
-    for (; b < end; ++b) {
-      Row least = ~Row{0}, greatest = 0;
-      for (std::size_t i = b * block, stop = std::min(count, i + block); i < stop; ++i) {
-        least = std::min(least, index[i]);
-        greatest = std::max(greatest, index[i]);
-      }
-      reaches[b] = {least, greatest};
-    }
-  });
+  detail::run_parts(
+      blocks_for(count, block), threads, [&](std::size_t, std::size_t b, std::size_t end) {
+        for (; b < end; ++b) {
+          Row least = ~Row{0}, greatest = 0;
+          for (std::size_t i = b * block, stop = std::min(count, i + block); i < stop; ++i) {
+            least = std::min(least, index[i]);
+            greatest = std::max(greatest, index[i]);
+          }
+          reaches[b] = {least, greatest};
+        }
+      });
 }
 
 // Adds the `count` contributions at position(0), position(1), and so on.
@@ -57,10 +58,11 @@ void add_privately(HostCall& call, const ScatterJob& job, T* out, const Row* ind
   const std::size_t width = job.addends.width, size = job.index.rows * width;
   const std::size_t stride = blocks_for(size, 64) * 64;  // no two threads share a cache line
   T* const copies = reinterpret_cast<T*>(call.scratch(threads * stride * sizeof(T)));
-  detail::run_parts(job.index.count, threads, [&](std::size_t part, std::size_t begin, std::size_t end) {
-    std::fill_n(copies + part * stride, size, -T{0});
-    add_range(copies + part * stride, index, values, width, begin, end);
-  });
+  detail::run_parts(job.index.count, threads,
+                    [&](std::size_t part, std::size_t begin, std::size_t end) {
+                      std::fill_n(copies + part * stride, size, -T{0});
+                      add_range(copies + part * stride, index, values, width, begin, end);
+                    });
   for (std::size_t part = 0; part < threads; ++part) {
     for (std::size_t i = 0; i < size; ++i) out[i] += copies[part * stride + i];
   }
@@ -70,24 +72,25 @@ template <class T, class Row>
 void add_by_rows(const ScatterJob& job, T* out, const Row* index, const T* values,
                  const Reach* reaches, Reach all, std::size_t threads) {
   const std::size_t count = job.index.count, width = job.addends.width;
-  detail::run_parts(all.greatest - all.least + 1, threads, [&](std::size_t, std::size_t low, std::size_t high) {
-    low += all.least, high += all.least;
-    for (std::size_t begin = 0; begin < count; begin += block) {
-      const Reach reach = reaches[begin / block];
-      const std::size_t end = std::min(count, begin + block);
-      if (reach.greatest < low || reach.least >= high) continue;
-      if (reach.least >= low && reach.greatest < high) {
-        add_range(out, index, values, width, begin, end);
-        continue;
-      }
-      std::size_t mine[block], found = 0;
-      for (std::size_t i = begin; i < end; ++i) {
-        mine[found] = i;
-        found += index[i] - low < high - low;
-      }
-      add(out, index, values, width, found, [&](std::size_t j) { return mine[j]; });
-    }
-  });
+  detail::run_parts(
+      all.greatest - all.least + 1, threads, [&](std::size_t, std::size_t low, std::size_t high) {
+        low += all.least, high += all.least;
+        for (std::size_t begin = 0; begin < count; begin += block) {
+          const Reach reach = reaches[begin / block];
+          const std::size_t end = std::min(count, begin + block);
+          if (reach.greatest < low || reach.least >= high) continue;
+          if (reach.least >= low && reach.greatest < high) {
+            add_range(out, index, values, width, begin, end);
+            continue;
+          }
+          std::size_t mine[block], found = 0;
+          for (std::size_t i = begin; i < end; ++i) {
+            mine[found] = i;
+            found += index[i] - low < high - low;
+          }
+          add(out, index, values, width, found, [&](std::size_t j) { return mine[j]; });
+        }
+      });
 }
 
 template <class T, class Row>

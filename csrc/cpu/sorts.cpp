@@ -58,8 +58,7 @@ bool pack(const Ordering& job, const Ranges& ranges, const Digit& digit, Code* w
     for_batches(begin, end, position, [&](std::size_t i, std::size_t size, const auto& items) {
       Code digits[batch];
       if (!load_digits(job.keys, ranges, digit, items, digits)) within = false;
-      for (std::size_t j = 0; j < size; ++j)
-        words[i + j] = digits[j] << index_bits | items[j];
+      for (std::size_t j = 0; j < size; ++j) words[i + j] = digits[j] << index_bits | items[j];
     });
   });
   return within;
@@ -133,9 +132,10 @@ void put_in_order(const Ordering& job, const Sorted& sorted, const Records& reco
     gather_for(size)(sorted.spare + begin * size, records.start, size, sorted.words + begin,
                      sorted.mask, end - begin);
   });
-  detail::run_parts(job.count * size, threads, [&](std::size_t, std::size_t begin, std::size_t end) {
-    std::memcpy(records.start + begin, sorted.spare + begin, end - begin);
-  });
+  detail::run_parts(job.count * size, threads,
+                    [&](std::size_t, std::size_t begin, std::size_t end) {
+                      std::memcpy(records.start + begin, sorted.spare + begin, end - begin);
+                    });
 }
 
 }  // namespace
@@ -147,8 +147,9 @@ void perform(HostCall& call, const SortJob& job) {
 void perform(HostCall& call, const ArgsortJob& job) {
   const Sorted sorted = sort_words(call, job, 0);
   if (!sorted.words) return call.for_each(job.count, KeepOrder{job.order});
-  call.for_each(job.count,
-                [sorted, order = job.order](std::size_t i) { order.set(i, sorted.words[i] & sorted.mask); });
+  call.for_each(job.count, [sorted, order = job.order](std::size_t i) {
+    order.set(i, sorted.words[i] & sorted.mask);
+  });
 }
 
 void perform(HostCall& call, const PairsJob& job) {

@@ -1,7 +1,8 @@
 // Plain loops as kernels, for CUDA, HIP and SYCL.
 //
-// A kernel here is an object that takes a Thread, which has `group`, `id` within it, `local` memory
-// and barrier(). A backend's DeviceCall starts one with launch<Block>(groups, local_bytes, kernel).
+// A kernel here is an object that takes a Thread, which has `group`, `id` within it, `local`
+// memory, barrier(), and for a whole wave wave_barrier() and wave_ballot(vote). A backend's
+// DeviceCall starts one with launch<Block>(groups, local_bytes, kernel).
 #pragma once
 
 #include "common/basics.hpp"

@@ -29,51 +29,14 @@ struct CheckIndex {
   }
 };
 
-// The match instruction and the ballots both take longer for 64 bits.
-TRIARCH_ON_DEVICE inline wave::peers peers_by_row(std::size_t row, std::size_t rows) {
-  return rows >> 32 ? wave::peers(row) : wave::peers(static_cast<std::uint32_t>(row));
-}
-
-// For single numbers. A thread loads several before it adds the first.
-template <class T>
-struct AddNumbers {
-  static constexpr unsigned depth = 4;
-  T* out;
-  Index index;
-  const T* values;
-
-  std::size_t groups() const { return blocks_for(index.count, scatter_block * depth); }
-  std::size_t local_bytes() const { return 0; }
-
-  template <class Thread>
-  TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
-    const std::size_t first = thread.group * (scatter_block * depth) + thread.id;
-    std::size_t rows[depth];
-    T value[depth];
-    index.load(first, scatter_block, rows);
-    TRIARCH_UNROLL
-    for (unsigned j = 0; j < depth; ++j) {
-      const std::size_t i = first + j * scatter_block;
-      value[j] = i < index.count ? read_once(values + i) : T{0};
-    }
-    TRIARCH_UNROLL
-    for (unsigned j = 0; j < depth; ++j) {
-      if (first + j * scatter_block >= index.count) return;
-      const wave::peers same = peers_by_row(rows[j], index.rows);
-      same.reduce(value[j]);
-      if (same.is_leader()) wave::atomic_add(out + rows[j], value[j]);
-    }
-  }
-};
-
-// For short rows. Peers are found with a lane for each row, but memory is fastest with a lane for
-// each number, so the rows pass through local memory on their way in and out. A lane takes a few
-// neighbouring rows and sums those of one target itself, which spares the wave most of its shuffles.
+// For short rows. Each wave works alone. Peers are found with a lane for each row, but memory is
+// fastest with a lane for each number, so the rows pass through local memory on their way in and
+// out. A lane takes a few neighbouring rows and first sums those of one target itself, which spares
+// the wave most of its shuffles.
 template <class T, unsigned Width>
 struct AddRows {
-  static constexpr unsigned depth = Width <= 3 ? 3 : 1;  // odd, so that lanes use different banks
+  static constexpr unsigned depth = Width <= 4 ? 3 : 1;  // odd, so that lanes use different banks
   static constexpr unsigned tile = scatter_block * depth;
-  static constexpr std::size_t none = ~std::size_t{0};
   T* out;
   Index index;
   const T* values;
@@ -83,54 +46,71 @@ struct AddRows {
 
   template <class Thread>
   TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
-    auto* const targets = static_cast<std::size_t*>(thread.local);
-    T* const staged = reinterpret_cast<T*>(targets + tile);
-    const std::size_t first = thread.group * tile, left = index.count - first;
-    const unsigned size = left < tile ? static_cast<unsigned>(left) : tile;
+    const unsigned lane = wave::lane(), lanes = wave::size(), start = (thread.id - lane) * depth;
+    auto* const local = static_cast<std::size_t*>(thread.local);
+    std::size_t* const targets = local + start;
+    T* const staged = reinterpret_cast<T*>(local + tile) + start * Width;
+    const std::size_t first = thread.group * tile + start;
+    if (first >= index.count) return;
 
     // Past the end, the last row gets zeros.
     std::size_t rows[depth];
-    T loaded[depth * Width];
-    index.load(first + thread.id * depth, 1, rows);
+    T sums[depth][Width];
+    index.load(first + lane * depth, 1, rows);
+    const std::size_t left = index.count - first;
+    const unsigned numbers = (left < tile ? static_cast<unsigned>(left) : tile) * Width;
+    const T* const from = values + first * Width;
     TRIARCH_UNROLL
     for (unsigned j = 0; j < depth * Width; ++j) {
-      const unsigned at = thread.id + j * scatter_block;
-      loaded[j] = at < size * Width ? read_once(values + first * Width + at) : -T{0};
+      const unsigned at = lane + j * lanes;
+      sums[j / Width][j % Width] = at < numbers ? read_once(from + at) : -T{0};
     }
     TRIARCH_UNROLL
-    for (unsigned j = 0; j < depth * Width; ++j) staged[thread.id + j * scatter_block] = loaded[j];
-    thread.barrier();
-    combine(rows, staged + thread.id * depth * Width, targets + thread.id * depth);
-    thread.barrier();
-
+    for (unsigned j = 0; j < depth * Width; ++j)
+      staged[lane + j * lanes] = sums[j / Width][j % Width];
+    thread.wave_barrier();
     TRIARCH_UNROLL
-    for (unsigned j = 0; j < depth * Width; ++j) {
-      const unsigned at = thread.id + j * scatter_block;
-      const std::size_t target = targets[at / Width];
-      if (target != none) wave::atomic_add(out + target * Width + at % Width, staged[at]);
+    for (unsigned j = 0; j < depth * Width; ++j)
+      sums[j / Width][j % Width] = staged[lane * depth * Width + j];
+    thread.wave_barrier();
+
+    // The sums that remain are put side by side, in their rows' given order.
+    bool remains[depth];
+    unsigned slot = 0, total = 0;
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth; ++j) {
+      remains[j] = combine(rows, sums, j);
+      const auto votes = thread.wave_ballot(remains[j]);
+      total += detail::wave_lanes::count(votes);
+      slot += detail::wave_lanes::count(votes & ((decltype(votes){1} << lane) - 1));
+    }
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < depth; ++j) {
+      if (!remains[j]) continue;
+      TRIARCH_UNROLL
+      for (unsigned c = 0; c < Width; ++c) staged[slot * Width + c] = sums[j][c];
+      targets[slot++] = rows[j];
+    }
+    thread.wave_barrier();
+    for (unsigned at = lane; at < total * Width; at += lanes) {
+      wave::atomic_add(out + targets[at / Width] * Width + at % Width, staged[at]);
     }
   }
 
-  // Leaves each sum in place of one of its terms, with its target; the other terms get none.
-  TRIARCH_ON_DEVICE void combine(const std::size_t (&rows)[depth], T* mine,
-                                 std::size_t* targets) const {
-    T sum[Width];
-    TRIARCH_UNROLL
-    for (unsigned j = 0; j < depth; ++j) {
-      const bool continues = j > 0 && rows[j] == rows[j ? j - 1 : 0];
+  // Hands sum j to the lane's next one, or to its leader in the wave. True if it stays here.
+  TRIARCH_ON_DEVICE bool combine(const std::size_t (&rows)[depth], T (&sums)[depth][Width],
+                                 unsigned j) const {
+    const unsigned next = (j + 1) % depth;
+    if (next && rows[j] == rows[next]) {
       TRIARCH_UNROLL
-      for (unsigned c = 0; c < Width; ++c) sum[c] = (continues ? sum[c] : -T{0}) + mine[j * Width + c];
-      bool leads = j + 1 == depth || rows[j] != rows[(j + 1) % depth];
-      if (leads) {
-        const wave::peers same = peers_by_row(rows[j], index.rows);
-        same.reduce(sum);
-        leads = same.is_leader();
-      }
-      targets[j] = leads ? rows[j] : none;
-      if (!leads) continue;
-      TRIARCH_UNROLL
-      for (unsigned c = 0; c < Width; ++c) mine[j * Width + c] = sum[c];
+      for (unsigned c = 0; c < Width; ++c) sums[next][c] += sums[j][c];
+      return false;
     }
+    // The match instruction and the ballots both take longer for 64 bits.
+    const wave::peers same =
+        index.rows >> 32 ? wave::peers(rows[j]) : wave::peers(static_cast<unsigned>(rows[j]));
+    same.reduce(sums[j]);
+    return same.is_leader();
   }
 };
 
@@ -232,7 +212,8 @@ void scatter(Call& call, T* out, const Index& index, const T* values, std::size_
   };
   using Private = AddPrivately<T>;
   const std::size_t numbers = index.rows * width;
-  if (numbers <= Private::most_numbers && width <= scatter_block && index.count / 256 >= index.rows) {
+  if (numbers <= Private::most_numbers && width <= scatter_block &&
+      index.count / 256 >= index.rows) {
     unsigned copies = 32;
     while (numbers * copies > Private::most_numbers) copies /= 2;
     // Few enough that clearing and adding up the copies is a small part of each group's work.
@@ -242,7 +223,7 @@ void scatter(Call& call, T* out, const Index& index, const T* values, std::size_
     return start(Private{out, index, values, static_cast<unsigned>(width), copies, groups});
   }
   switch (width) {
-    case 1: return start(AddNumbers<T>{out, index, values});
+    case 1: return start(AddRows<T, 1>{out, index, values});
     case 2: return start(AddRows<T, 2>{out, index, values});
     case 3: return start(AddRows<T, 3>{out, index, values});
     case 4: return start(AddRows<T, 4>{out, index, values});

@@ -16,6 +16,8 @@ struct Thread {
   void* local;
 
   __device__ void barrier() const { __syncthreads(); }
+  __device__ void wave_barrier() const { impl::wave_barrier(); }
+  __device__ auto wave_ballot(bool vote) const { return impl::wave_ballot(vote); }
 };
 
 template <unsigned Block, class Kernel>

@@ -18,7 +18,8 @@ Residence destination(const Residence& home, const Place& place) {
 }
 
 // The one device that holds the arrays, if any does. A stray access would cost the whole process
-// its device, so their far ends are looked at too. Sets `pageable` to an array in plain host memory.
+// its device, so their far ends are looked at too. Sets `pageable` to an array in plain host
+// memory.
 Residence home_of(const std::vector<Array>& arrays, const Array*& pageable) {
   Residence home;
   const Array* resident = nullptr;

@@ -14,7 +14,8 @@ void radix_sort(void* temporary, std::size_t& temporary_bytes, Pairs& pairs, Pai
 #if defined(TRIARCH_DEVICE_HIP)
   rocprim::double_buffer<std::uint32_t> keys(pairs.keys, spare.keys);
   rocprim::double_buffer<std::uint32_t> values(pairs.values, spare.values);
-  check(rocprim::radix_sort_pairs(temporary, temporary_bytes, keys, values, count, 0, high, stream));
+  check(
+      rocprim::radix_sort_pairs(temporary, temporary_bytes, keys, values, count, 0, high, stream));
   if (keys.current() != pairs.keys) std::swap(pairs, spare);
 #else
   cub::DoubleBuffer<std::uint32_t> keys(pairs.keys, spare.keys), values(pairs.values, spare.values);

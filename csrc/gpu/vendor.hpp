@@ -4,7 +4,7 @@
 //   DeviceScope(residence)   makes that device, or the current one, current for its lifetime
 //   allocation_id(memory)    changes when a reset of the device has freed the memory
 //   allocate_mapped(bytes), free_mapped(memory)   host memory that kernels can write
-//   shuffle_xor(value, lanes)
+//   shuffle_xor(value, lanes), wave_ballot(vote), wave_barrier()   for all lanes of a wave
 //   streaming_block(device)  the block size for a kernel that only streams memory
 //   processor_count(device), reads_host_memory(device)
 #pragma once

@@ -99,6 +99,14 @@ inline bool reads_host_memory(int device) {
   return device_attribute(cudaDevAttrPageableMemoryAccess, device) != 0;
 }
 
+__device__ inline std::uint32_t wave_ballot(bool vote) {
+  return __ballot_sync(~0u, vote);
+}
+
+__device__ inline void wave_barrier() {
+  __syncwarp();
+}
+
 __device__ inline Code shuffle_xor(Code value, int lanes) {
   return __shfl_xor_sync(~0u, static_cast<unsigned long long>(value), lanes);
 }

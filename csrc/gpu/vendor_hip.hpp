@@ -106,6 +106,17 @@ inline bool reads_host_memory(int device) {
   return device_attribute(hipDeviceAttributePageableMemoryAccess, device) != 0;
 }
 
+__device__ inline std::uint64_t wave_ballot(bool vote) {
+  return __ballot(vote);
+}
+
+// The lanes run in lockstep, so this only keeps the compiler from moving accesses across it.
+__device__ inline void wave_barrier() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
 __device__ inline Code shuffle_xor(Code value, int lanes) {
   return __shfl_xor(static_cast<unsigned long long>(value), lanes);
 }

@@ -12,7 +12,7 @@ constexpr int measure_depth = 4;
 
 template <int KeyCount>
 __global__ void __launch_bounds__(measure_block)
-    measure_parts(std::size_t count, Keys keys, Ranges* parts) {
+    measure_parts(std::size_t count, Keys keys, int first_key, Ranges* parts) {
   Code first[KeyCount];
   Range seen[KeyCount];
   TRIARCH_UNROLL
@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(measure_block)
   if (threadIdx.x < KeyCount) {
     Range all = of_group[threadIdx.x][0];
     for (unsigned g = 1; g < groups; ++g) all.merge(of_group[threadIdx.x][g]);
-    parts[blockIdx.x].of[threadIdx.x] = all;
+    parts[blockIdx.x].of[first_key + threadIdx.x] = all;
   }
 }
 
@@ -80,8 +80,9 @@ __global__ void __launch_bounds__(block)
 
 template <class Unit>
 __global__ void __launch_bounds__(block)
-    gather_records(const Unit* __restrict__ copy, const Code* __restrict__ words, std::uint32_t mask,
-           std::uint32_t count, unsigned units, unsigned per_block, Unit* __restrict__ records) {
+    gather_records(const Unit* __restrict__ copy, const Code* __restrict__ words,
+                   std::uint32_t mask, std::uint32_t count, unsigned units, unsigned per_block,
+                   Unit* __restrict__ records) {
   const std::uint32_t start = blockIdx.x * per_block;
   words += start;
   records += std::size_t{start} * units;
@@ -100,9 +101,15 @@ Ranges measure(DeviceCall& call, const Ordering& job) {
       std::min<std::size_t>({blocks_for(job.count, measure_block * measure_depth),
                              2 * call.processors(), Report::max_parts});
   constexpr decltype(&measure_parts<1>) kernels[] = {measure_parts<1>, measure_parts<2>,
-                                                     measure_parts<3>, measure_parts<4>};
+                                                     measure_parts<3>};
   Ranges* const parts = call.report().parts;
-  launch(kernels[job.keys.count - 1], blocks, measure_block, call.stream)(job.count, job.keys, parts);
+  // Four keys at once would not fit AMD's scalar registers.
+  const int at_once = job.keys.count == 4 ? 2 : job.keys.count;
+  for (int first = 0; first < job.keys.count; first += at_once) {
+    Keys some{{}, at_once};
+    std::copy_n(job.keys.key + first, at_once, some.key);
+    launch(kernels[at_once - 1], blocks, measure_block, call.stream)(job.count, some, first, parts);
+  }
   call.wait();
   return merged(parts, blocks, job.keys.count);
 }

@@ -25,7 +25,9 @@ nanobind_add_module(triarch_python NB_DOMAIN triarch FREE_THREADED module.cpp vi
 target_link_libraries(triarch_python PRIVATE triarch::kernels)
 set_target_properties(
   triarch_python
-  PROPERTIES OUTPUT_NAME _kernels LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/python/triarch$<0:>"
+  PROPERTIES
+    OUTPUT_NAME _kernels
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/python/triarch$<0:>"
 )
 
 # With links to the sources beside it, the build tree's `python` folder can go on PYTHONPATH.
@@ -34,7 +36,10 @@ if(NOT SKBUILD)
   file(GLOB parts RELATIVE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/triarch/*")
   foreach(part IN LISTS parts)
     if(NOT part MATCHES "__pycache__")
-      file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/${part}" "${PROJECT_BINARY_DIR}/python/${part}" SYMBOLIC)
+      file(
+        CREATE_LINK "${PROJECT_SOURCE_DIR}/src/${part}" "${PROJECT_BINARY_DIR}/python/${part}"
+        SYMBOLIC
+      )
     endif()
   endforeach()
 endif()

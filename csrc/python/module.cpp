@@ -37,8 +37,9 @@ triarch_type position_type(const View& view) {
 triarch_type addend_type(const View& out, const View& values) {
   const triarch_type type = out.type("f", 4, "float32 or float64");
   if (values.type("f", 4, "float32 or float64") != type) {
-    raise(PyExc_TypeError, "one of out and values holds float32, and the other float64. Convert "
-                           "values to the type of out.");
+    raise(PyExc_TypeError,
+          "one of out and values holds float32, and the other float64. Convert "
+          "values to the type of out.");
   }
   out.length(), values.length();
   if (!std::equal(out.shape.begin() + 1, out.shape.end(), values.shape.begin() + 1,
@@ -65,9 +66,10 @@ void argsort(const View& order, std::vector<const View*> keys, const std::vector
 }
 
 // A key is its name, offset, kind and size, and whether it descends.
-void sort_records(const View& records,
-                  const std::vector<std::tuple<std::string, std::size_t, char, std::size_t, bool>>& fields,
-                  Stream stream) {
+void sort_records(
+    const View& records,
+    const std::vector<std::tuple<std::string, std::size_t, char, std::size_t, bool>>& fields,
+    Stream stream) {
   std::vector<triarch_key> keys;
   for (const auto& [name, offset, kind, size, descending] : fields) {
     const View field(name, 0, {0}, kind, size, false);
@@ -127,7 +129,8 @@ void lulesh_energy(const std::vector<const View*>& views, const std::array<doubl
   for (const View* view : views) {
     view->type("f", 8, "float64");
     if (view->shape == first.shape) continue;
-    raise(PyExc_ValueError, view->shape_text() + ", and " + first.shape_text() + ". They must agree.");
+    raise(PyExc_ValueError,
+          view->shape_text() + ", and " + first.shape_text() + ". They must agree.");
   }
   const auto at = [&](std::size_t i) { return static_cast<double*>(views.at(i)->data); };
   const triarch_energy_arrays arrays{at(0), at(1), at(2),  at(3),  at(4),  at(5),  at(6), at(7),
@@ -156,7 +159,8 @@ class Positions {
 
   std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(data_); }
   nb::ndarray<std::int64_t> capsule() {
-    return {data_, {count_}, nb::find(this), {}, nb::dtype<std::int64_t>(), dlpack_type_, dlpack_id_};
+    return {data_,        {count_},  nb::find(this), {}, nb::dtype<std::int64_t>(),
+            dlpack_type_, dlpack_id_};
   }
 
  private:
@@ -172,14 +176,17 @@ NB_MODULE(_kernels, m) {
   using namespace triarch::python;
   nb::class_<View>(m, "View")
       .def(nb::init<std::string, nb::handle, bool>(), nb::arg(), nb::arg().none(), nb::arg())
-      .def(nb::init<std::string, std::uintptr_t, std::vector<std::size_t>, char, std::size_t, bool>())
+      .def(nb::init<std::string, std::uintptr_t, std::vector<std::size_t>, char, std::size_t,
+                    bool>())
       .def_ro("shape", &View::shape)
       .def_ro("kind", &View::kind)
       .def_ro("item_size", &View::item_size)
       .def_ro("device", &View::device)
       .def_prop_ro("backend", [](const View& view) { return triarch_backend_name(view.backend); })
       .def("length", &View::length);
-  nb::class_<Plan>(m, "Plan").def(nb::init<const View&, std::size_t, Stream>()).def("add", &Plan::add);
+  nb::class_<Plan>(m, "Plan")
+      .def(nb::init<const View&, std::size_t, Stream>())
+      .def("add", &Plan::add);
   nb::class_<Positions>(m, "Positions")
       .def(nb::init<const View&, int, int>())
       .def_prop_ro("address", &Positions::address)

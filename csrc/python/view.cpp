@@ -46,7 +46,8 @@ nb::ndarray<nb::ro> borrow(const std::string& name, nb::handle source, bool writ
               ", which is not an array of numbers in this machine's byte order. Pass one that has "
               "DLPack, the buffer protocol or __cuda_array_interface__.");
   }
-  if (written) raise(PyExc_ValueError, name + " is read-only, and the call writes it. Pass a copy.");
+  if (written)
+    raise(PyExc_ValueError, name + " is read-only, and the call writes it. Pass a copy.");
   return array;
 }
 
@@ -89,8 +90,9 @@ View::View(std::string its_name, nb::handle source, bool written)
   std::int64_t packed = 1;
   for (std::size_t axis = shape.size(); axis-- && borrowed_.size();) {
     if (shape[axis] != 1 && borrowed_.stride(axis) != packed) {
-      raise(PyExc_ValueError, name + " is not C-contiguous, and no copy is made behind your back. "
-                                     "Pass a contiguous array.");
+      raise(PyExc_ValueError, name +
+                                  " is not C-contiguous, and no copy is made behind your back. "
+                                  "Pass a contiguous array.");
     }
     packed *= static_cast<std::int64_t>(shape[axis]);
   }

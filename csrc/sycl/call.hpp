@@ -5,6 +5,8 @@
 #include "device/loops.hpp"
 #include "sycl/workspace.hpp"
 
+#include <triarch/detail/wave_sycl.hpp>
+
 #include <algorithm>
 #include <memory>
 
@@ -14,9 +16,11 @@ struct Thread {
   std::size_t group;
   unsigned id;
   void* local;
-  sycl::group<1> members;
+  sycl::nd_item<1> item;
 
-  void barrier() const { sycl::group_barrier(members); }
+  void barrier() const { sycl::group_barrier(item.get_group()); }
+  void wave_barrier() const { sycl::group_barrier(item.get_sub_group()); }
+  std::uint64_t wave_ballot(bool vote) const { return detail::wave_lanes().ballot(vote); }
 };
 
 // Wraps a kernel for nd_range<1>(groups * Block, Block).
@@ -30,7 +34,7 @@ struct InGroups {
 
   void run(sycl::nd_item<1> item) const {
     kernel(Thread{first_group + item.get_group(0), static_cast<unsigned>(item.get_local_id(0)),
-                  local.get_multi_ptr<sycl::access::decorated::no>().get(), item.get_group()});
+                  local.get_multi_ptr<sycl::access::decorated::no>().get(), item});
   }
 };
 
@@ -42,7 +46,8 @@ class DeviceCall : public Loops<DeviceCall> {
 
   template <unsigned Block, class Kernel>
   void launch(std::size_t groups, std::size_t local_bytes, const Kernel& kernel) {
-    constexpr std::size_t most = (std::size_t{1} << 30) / Block;  // icpx assumes a range fits an int
+    constexpr std::size_t most =
+        (std::size_t{1} << 30) / Block;  // icpx assumes a range fits an int
     for (std::size_t first = 0; first < groups; first += most) {
       const auto submit = [&](sycl::handler& handler) {
         const sycl::local_accessor<Bytes16> local(blocks_for(local_bytes, 16) + 1, handler);

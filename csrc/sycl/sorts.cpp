@@ -85,10 +85,14 @@ Sorted sort_positions(DeviceCall& call, const Ordering& job, std::size_t item_si
     }
     return true;
   };
-  return sort_by_ranges(job, digit_bits, [&] { return measure(call, job); }, sort) ? sorted : Sorted{};
+  return sort_by_ranges(
+             job, digit_bits, [&] { return measure(call, job); }, sort)
+             ? sorted
+             : Sorted{};
 }
 
-void put_in_order(DeviceCall& call, std::size_t count, const Sorted& sorted, const Records& records) {
+void put_in_order(DeviceCall& call, std::size_t count, const Sorted& sorted,
+                  const Records& records) {
   if (!sorted.positions) return;
   call.copy(sorted.spare, records.start, count * records.size);
   with_unit(records, [&](auto unit) {

@@ -64,10 +64,7 @@ def argsort(
 
 
 def _field(records: Array, view: _kernels.View, key: str | int) -> interfaces.Field:
-    interface = getattr(records, "__array_interface__", None) if view.backend == "cpu" else None
-    if view.kind == "V":
-        interface = interface or getattr(records, "__cuda_array_interface__", None)
-    fields = interfaces.fields("records", interface.get("descr", []))[0] if interface else {}
+    fields = interfaces.fields_of("records", records) if view.kind == "V" else {}
     if len(view.shape) != (1 if fields else 2):
         raise ValueError(
             f"records has the shape {tuple(view.shape)}. Give it one axis and named fields, or two "

@@ -57,6 +57,9 @@ def test_compressed_cuda_machine_code_and_ptx(compile_, tools):
     assert [(k["name"], k["arch"], k["uniform"]) for k in found["kernels"]] == [
         ("sim::a(float*)", arch, True) for arch in ("compute_80", "sm_80", "sm_90a")
     ]
+    ptx, _, native = found["kernels"]
+    assert (ptx["registers"], native["wave_size"], native["spills"]) == (None, 32, 0)
+    assert 2 <= native["registers"] <= 16
 
 
 def test_why_cuda_code_does_not_run(compile_, tmp_path):
@@ -108,6 +111,8 @@ def test_sycl_images(compile_):
     found = triarch_json("inspect", native)
     assert [k["arch"] for k in found["kernels"]] == found["architectures"] == ["acm-g10", "pvc"]
     assert found["kernels"][0]["name"] == "f(int*)::k"
+    pvc = found["kernels"][1]
+    assert (pvc["wave_size"], pvc["registers"], pvc["spills"]) == (32, 128, 0)
     verdict(native, "intel-max-1550", 0)
     assert "TRIARCH_ARCH=bmg-g21" in verdict(native, "intel-igpu-and-b580", 1)
     portable = compile_("l", "sycl", "spir64", "-r", "-nostdlib")

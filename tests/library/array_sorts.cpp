@@ -160,9 +160,8 @@ void bad_input_is_refused_and_changes_nothing() {
 }  // namespace
 
 int main() {
-  return run_cases({CASE(argsort_by_two_keys_with_and_without_hints),
-                    CASE(argsort_by_keys_wider_than_a_word),
-                    CASE(pairs_compare_only_the_bits_asked_for), CASE(pairs_without_a_limit),
-                    CASE(equal_keys_keep_their_order),
-                    CASE(bad_input_is_refused_and_changes_nothing)});
+  return run_cases(
+      {CASE(argsort_by_two_keys_with_and_without_hints), CASE(argsort_by_keys_wider_than_a_word),
+       CASE(pairs_compare_only_the_bits_asked_for), CASE(pairs_without_a_limit),
+       CASE(equal_keys_keep_their_order), CASE(bad_input_is_refused_and_changes_nothing)});
 }

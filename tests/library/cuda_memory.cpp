@@ -57,7 +57,8 @@ void other_kernels_work_on(void* memory, const triarch::context& where) {
   for (std::size_t i = 0; i < n; ++i) EXPECT(host->sums[i] == 3.0 * (n - 1 - i));
 }
 
-void all_run_on(triarch_backend expected, void* memory, const triarch::context& context = triarch::context()) {
+void all_run_on(triarch_backend expected, void* memory,
+                const triarch::context& context = triarch::context()) {
   triarch_backend where = TRIARCH_BACKEND_AUTO;
   triarch::check(triarch_backend_of(memory, &where));
   EXPECT(where == expected);
@@ -149,11 +150,13 @@ void a_graph_captures_plain_launches_and_refuses_the_rest() {
   cudaStream_t stream;
   cudaGraph_t graph;
   EXPECT(!cudaStreamCreate(&stream));
-  const triarch::context context(TRIARCH_BACKEND_AUTO, -1, stream), cuda(TRIARCH_BACKEND_CUDA, -1, stream);
+  const triarch::context context(TRIARCH_BACKEND_AUTO, -1, stream),
+      cuda(TRIARCH_BACKEND_CUDA, -1, stream);
   EXPECT(!cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   EXPECT_ERROR(triarch_sort_records(data.begin(), 100, 4, &whole_int, 1, &context),
                TRIARCH_ERROR_INVALID_ARGUMENT, "outside the capture");
-  triarch::scatter_add(context, out.begin(), 100, data.begin(), values.begin(), 100, TRIARCH_UNCHECKED);
+  triarch::scatter_add(context, out.begin(), 100, data.begin(), values.begin(), 100,
+                       TRIARCH_UNCHECKED);
   plan.add(context, out.begin(), values.begin());
   EXPECT(!cudaStreamEndCapture(stream, &graph));
   cudaGraphExec_t runnable;
@@ -181,6 +184,7 @@ void scratch_does_not_outlive_its_context() {
 
 int main() {
   return run_cases({CASE(managed_pinned_and_pooled_memory), CASE(memory_of_another_context),
-                    CASE(streams_keep_their_order), CASE(memory_from_the_driver), CASE(a_graph_captures_plain_launches_and_refuses_the_rest),
+                    CASE(streams_keep_their_order), CASE(memory_from_the_driver),
+                    CASE(a_graph_captures_plain_launches_and_refuses_the_rest),
                     CASE(scratch_does_not_outlive_its_context)});
 }

@@ -59,7 +59,8 @@ void a_plan_gives_the_same_bits_everywhere() {
         .add(reinterpret_cast<Row*>(on_host.data()), reinterpret_cast<Row*>(data.values.data()));
     const OnDevice<float> values(data.values);
     for (int made = 0; made < 2; ++made) {
-      const triarch::ScatterPlan plan(data.rows, OnDevice<int>(data.index).begin(), data.index.size());
+      const triarch::ScatterPlan plan(data.rows, OnDevice<int>(data.index).begin(),
+                                      data.index.size());
       for (int run = 0; run < 2; ++run) {
         const OnDevice<float> out(data.start);
         plan.add(reinterpret_cast<Row*>(out.begin()), reinterpret_cast<Row*>(values.begin()));
@@ -89,9 +90,10 @@ void check_bad_index(Index bad, const char* words) {
   rows[rows.size() - 2] = bad;
   const OnDevice<Index> index(rows);
   const OnDevice<float> values(std::vector<float>(rows.size(), 1)), out({1, 2, 3});
-  EXPECT(fails_with(triarch_scatter_add(out.begin(), 3, index.begin(), type_of<Index>(),
-                                        values.begin(), TRIARCH_FLOAT32, rows.size(), 1, 0, nullptr),
-                    out_of_range, words));
+  EXPECT(
+      fails_with(triarch_scatter_add(out.begin(), 3, index.begin(), type_of<Index>(),
+                                     values.begin(), TRIARCH_FLOAT32, rows.size(), 1, 0, nullptr),
+                 out_of_range, words));
   triarch_scatter_plan* plan = nullptr;
   EXPECT(fails_with(
       triarch_scatter_plan_create(&plan, 3, index.begin(), type_of<Index>(), rows.size(), nullptr),
@@ -122,8 +124,9 @@ void bad_input_is_refused_and_changes_nothing() {
   EXPECT_ERROR(add(values.begin(), 2, TRIARCH_FLOAT64), invalid, "shares memory with values");
 
   triarch_scatter_plan* plan = nullptr;
-  EXPECT_ERROR(triarch_scatter_plan_create(&plan, 2, index.begin(), TRIARCH_INT32, 1ul << 32, nullptr),
-               invalid, "at most 4294967295");
+  EXPECT_ERROR(
+      triarch_scatter_plan_create(&plan, 2, index.begin(), TRIARCH_INT32, 1ul << 32, nullptr),
+      invalid, "at most 4294967295");
   triarch::check(triarch_scatter_plan_create(&plan, 2, index.begin(), TRIARCH_INT32, 2, nullptr));
   const auto planned = [&](double* to, std::size_t rows, const double* from) {
     return triarch_scatter_plan_add(plan, to, rows, from, TRIARCH_FLOAT64, 2, 1, nullptr);

@@ -18,9 +18,8 @@ struct CallWithLanes : Loops<CallWithLanes<Lanes>> {
     triarch::detail::queue().submit([&](sycl::handler& handler) {
       const InGroups<Block, Kernel> wrapped{0, {local_bytes / 16 + 1, handler}, kernel};
       handler.parallel_for(sycl::nd_range<1>(groups * Block, Block),
-                           [=](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(Lanes)]] {
-                             wrapped.run(item);
-                           });
+                           [=](sycl::nd_item<1> item)
+                               [[sycl::reqd_sub_group_size(Lanes)]] { wrapped.run(item); });
     });
   }
 };

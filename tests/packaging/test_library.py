@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from support.programs import ROOT, holds, run, sample
+from support.programs import ROOT, holds, run, sample, triarch_json
 from support.trees import Tree, checkout
 
 pytestmark = pytest.mark.slow
@@ -29,6 +29,27 @@ def assert_only_triarch_is_exported(installed):
         assert symbols and all(symbol.startswith("triarch_") for symbol in symbols)
 
 
+def assert_no_kernel_of_ours_spills(module):
+    for arch in ("gfx90a", "gfx942"):
+        kernels = [k for k in triarch_json("inspect", module)["kernels"] if k["arch"] == arch]
+        ours = [k for k in kernels if "triarch::impl" in k["name"] and "rocprim" not in k["name"]]
+        for part in ("EnergyJob", "AddRows<double, 9u>", "SumPiece", "sort_tiles", "Unpack"):
+            assert any(part in k["name"] for k in ours)
+        assert [k["name"] for k in ours if k["spills"] != 0 or k["stack_bytes"] != 0] == []
+
+
+def assert_fortran_gets_its_sums(installed, tmp_path):
+    tree = Tree(ROOT / "examples/fortran", tmp_path / "fortran")
+    tree.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
+    tree.build()
+    assert run(tree.folder / "assembly").stdout.splitlines() == [
+        "faces by cell: 2 4 3 1 5 6",
+        "added once: 6 -2 3 -1 12 -3",
+        "added twice: 12 -4 6 -2 24 -6",
+        "as energies: 12 -3 6 -2 24 -3",
+    ]
+
+
 def test_the_auto_workflow_on_a_login_node(tmp_path):
     source = checkout(tmp_path / "triarch")
     env = {"TRIARCH_MACHINE": sample("login-node"), "PYTHONPATH": ""}
@@ -40,6 +61,7 @@ def test_the_auto_workflow_on_a_login_node(tmp_path):
     installed = install_and_move(source / "build/auto", tmp_path)
     assert_only_triarch_is_exported(installed)
     assert run(consumer(installed, tmp_path)).text == "7 2.5 -1 on cpu"
+    assert_fortran_gets_its_sums(installed, tmp_path)
     example = Tree(ROOT / "examples/queue", tmp_path / "example", env)
     example.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
     example.build()
@@ -64,7 +86,7 @@ def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
         "ASAN_OPTIONS": "allocator_may_return_null=1",
     }
     output = run("ctest", "--test-dir", tmp_path, "--output-on-failure", env=env).text
-    assert "100% tests passed" in output and "out of 2" in output
+    assert "100% tests passed" in output and "out of 6" in output
 
 
 def build_preset(preset, env, tmp_path, *options):
@@ -91,6 +113,8 @@ def test_a_gpu_module(name, machines, architectures, library, toolchain, can_run
     module = tree / f"lib/libtriarch_{backend}.so"
     assert holds(module) == holds(tree / "benchmarks/triarch_sort_queue") == architectures
     assert library in module.read_bytes()
+    if name == "hip":
+        assert_no_kernel_of_ours_spills(module)
     if name != backend:
         return
     if can_run(backend):
@@ -108,10 +132,13 @@ def test_the_sycl_module_runs_on_the_cpus_device(toolchain, tmp_path):
     tree = build_preset("sycl", toolchain("sycl"), tmp_path, *options)
     output = run("ctest", "--test-dir", tree, "-V").text
     assert "sycl: 7 of 7 cases hold" in output and "oneapi::dpl::sort" in output
+    assert all(f"matched at {lanes} lanes" in output for lanes in (16, 32, 64))
+    assert "scattered at 64 lanes" in output
     installed = install_and_move(tree, tmp_path)
     assert_only_triarch_is_exported(installed)
     program = consumer(installed, tmp_path)
     assert run(program).text == "7 2.5 -1 on sycl"
+    assert_fortran_gets_its_sums(installed, tmp_path)
     assert run(program, env={"ONEAPI_DEVICE_SELECTOR": "opencl:fpga"}).text == "7 2.5 -1 on cpu"
     (module,) = installed.glob("lib*/libtriarch_sycl.so")
     module.write_text("cut short")

@@ -58,9 +58,7 @@ struct sort_key {
   std::remove_cv_t<T> bounds[2] = {};
 
   // A hint that saves a pass over the records when every key has one.
-  sort_key range(T least, T greatest) const {
-    return {where, descending, true, {least, greatest}};
-  }
+  sort_key range(T least, T greatest) const { return {where, descending, true, {least, greatest}}; }
 };
 
 // `record` may be device memory: only addresses are computed from it.
@@ -150,7 +148,8 @@ void sort_records(Record* first, Record* last, const Keys&... keys) {
 // Fills `order` with the positions that sort the keys stably. A key is an array of `count` values,
 // or ascending() or descending() of one; the first key is the most significant.
 template <class Position, class... Keys>
-void argsort(const triarch_context& where, Position* order, std::size_t count, const Keys&... keys) {
+void argsort(const triarch_context& where, Position* order, std::size_t count,
+             const Keys&... keys) {
   static_assert(sizeof...(Keys) >= 1 && sizeof...(Keys) <= TRIARCH_MAX_KEYS,
                 "argsort takes one to four keys");
   const triarch_key_array described[] = {detail::describe(keys)...};
@@ -169,7 +168,8 @@ template <class Key, class Value>
 void sort_pairs(const triarch_context& where, Key* keys, Value* values, std::size_t count,
                 int bits = 0) {
   static_assert(std::is_trivially_copyable_v<Value>, "values must be trivially copyable");
-  check(triarch_sort_pairs(keys, detail::type_of<Key>(), values, sizeof(Value), count, bits, &where));
+  check(
+      triarch_sort_pairs(keys, detail::type_of<Key>(), values, sizeof(Value), count, bits, &where));
 }
 
 template <class Key, class Value>

@@ -45,6 +45,14 @@ def fields(name: str, descr: list[Any]) -> tuple[dict[str, Field], int]:
     return found, offset
 
 
+def fields_of(name: str, array: Any) -> dict[str, Field]:
+    """CUDA's interface need not list the fields, and Numba's leaves that to the dtype."""
+    descr = getattr(getattr(array, "dtype", None), "descr", None)
+    if descr is None:
+        descr = getattr(array, "__cuda_array_interface__", {}).get("descr", [])
+    return fields(name, descr)[0]
+
+
 def view(name: str, interface: Mapping[str, Any], written: bool, on_device: bool) -> View:
     shape, typestr = interface["shape"], interface["typestr"]
     address, read_only = interface["data"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import array as stdlib_array
+import contextlib
 import functools
 import sys
 from typing import Any, NamedTuple
@@ -29,6 +30,8 @@ class Library:
             return Loan(View(name, self._exported(array), written))
         interface = getattr(array, "__cuda_array_interface__", None)
         if interface is None:
+            with contextlib.suppress(TypeError):
+                array = memoryview(array)  # ctypes gives no strides, and nanobind needs them
             return Loan(View(name, array, written))
         return Loan(interfaces.view(name, interface, written, True), interface.get("stream") or 0)
 

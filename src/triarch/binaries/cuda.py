@@ -15,6 +15,7 @@ _ENTRY = struct.Struct("<H2xIQI8xI8xQ8xQ")
 _PTX, _MACHINE_CODE = 1, 2
 _LZ4, _ZSTD, _ARCH_SPECIFIC, _FAMILY_SPECIFIC = 0x2000, 0x8000, 0x100000, 0x200000
 _ENTRY_POINT = 0x10  # in a symbol's st_other
+_SIZED, _FRAME_SIZE, _REGISTERS = 4, 0x11, 0x2F  # in .nv.info
 
 
 def bundles(data: bytes) -> Iterator[Bundle]:
@@ -57,9 +58,23 @@ def ptx(text: bytes, arch: str = "") -> Image:
     version = re.search(rb"(?m)^\s*\.version\s+([0-9]+)", text)
     if not target or not version:
         raise DamagedError("its PTX has no target")
-    kernels = tuple(Kernel(name.decode()) for name in re.findall(rb"\.entry\s+([\w$]+)", text))
+    kernels = tuple(
+        Kernel(name.decode(), True, 32) for name in re.findall(rb"\.entry\s+([\w$]+)", text)
+    )
     toolkit = int(version[1]) + 4  # CUDA 11 has PTX 7, and so on
     return Image("cuda", arch or f"compute_{target[1].decode()}", "PTX", kernels, toolkit)
+
+
+def _facts(info: bytes) -> dict[tuple[int, int], int]:
+    """The values in a .nv.info section, by attribute and number of the symbol."""
+    facts, at = {}, 0
+    while at + 4 <= len(info):
+        form, attribute, size = struct.unpack_from("<BBH", info, at)
+        if form == _SIZED and size == 8:
+            symbol, value = struct.unpack_from("<II", info, at + 4)
+            facts[attribute, symbol] = value
+        at += 4 + (size if form == _SIZED else 0)
+    return facts
 
 
 def cubin(data: bytes, arch: str = "") -> Image:
@@ -68,11 +83,20 @@ def cubin(data: bytes, arch: str = "") -> Image:
     if not arch:
         named = re.search(rb"-arch (sm_[0-9]+[af]?)", data)
         arch = named[1].decode() if named else f"sm_{flags >> (8 if abi >= 8 else 0) & 0xFF}"
-    tables = dict(elf.sections(data, (".symtab", ".strtab")))
+    tables = dict(elf.sections(data, (".symtab", ".strtab", ".nv.info")))
     names = tables.get(".strtab", b"")
+    facts = _facts(tables.get(".nv.info", b""))
+    symbols = struct.iter_unpack("<IBBH16x", tables.get(".symtab", b""))
     kernels = tuple(
-        Kernel(names[name : names.index(b"\0", name)].decode())
-        for name, info, other, section in struct.iter_unpack("<IBBH16x", tables.get(".symtab", b""))
+        Kernel(
+            names[name : names.index(b"\0", name)].decode(),
+            wave_size=32,
+            registers=facts.get((_REGISTERS, number)),
+            # Only the size of the stack is recorded. Without a stack, nothing can have spilled.
+            spills=0 if facts.get((_FRAME_SIZE, number)) == 0 else None,
+            stack_bytes=facts.get((_FRAME_SIZE, number)),
+        )
+        for number, (name, info, other, section) in enumerate(symbols)
         if info & 15 == 2 and other & _ENTRY_POINT and section
     )
     release = re.search(rb"Cuda compilation tools, release ([0-9]+)", data)

@@ -6,6 +6,7 @@ import re
 import struct
 import zlib
 from collections.abc import Generator, Iterator
+from typing import Any
 
 from triarch.binaries import elf
 from triarch.binaries.image import Bundle, DamagedError, Image, Kernel
@@ -70,6 +71,17 @@ def image(target: str, data: bytes) -> Image:
     return Image("hip", arch[1], "SPIR-V" if arch[1] == "amdgcnspirv" else "bitcode")
 
 
+def _kernel(entry: dict[str, Any], says_grid: bool) -> Kernel:
+    return Kernel(
+        entry[".name"],
+        bool(entry.get(".uniform_work_group_size")) if says_grid else None,
+        entry.get(".wavefront_size"),
+        entry.get(".vgpr_count"),
+        entry.get(".vgpr_spill_count", 0) + entry.get(".sgpr_spill_count", 0),
+        entry.get(".private_segment_fixed_size"),
+    )
+
+
 def code_object(data: bytes) -> Image:
     """Machine code, described by the metadata in its note."""
     import msgpack
@@ -83,10 +95,7 @@ def code_object(data: bytes) -> Image:
                 metadata = msgpack.unpackb(elf.take(notes, at, size))
                 # Code objects before version 5 never say whether a kernel is uniform.
                 says = metadata["amdhsa.version"] >= [1, 2]
-                kernels = tuple(
-                    Kernel(k[".name"], bool(k.get(".uniform_work_group_size")) if says else None)
-                    for k in metadata.get("amdhsa.kernels", ())
-                )
+                kernels = tuple(_kernel(k, says) for k in metadata.get("amdhsa.kernels", ()))
                 arch = metadata.get("amdhsa.target", "--unknown").partition("--")[2]
                 return Image("hip", arch, "machine code", kernels)
             at += (size + 3) // 4 * 4

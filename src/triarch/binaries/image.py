@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 
 class Kernel(NamedTuple):
-    """`uniform` is whether it needs a uniform grid, or None if the code does not say."""
+    """None stands for what the code does not say."""
 
     symbol: str
-    uniform: bool | None = True
+    uniform: bool | None = True  # it needs a uniform grid
+    wave_size: int | None = None
+    registers: int | None = None  # of each lane
+    spills: int | None = None  # registers that did not fit
+    stack_bytes: int | None = None  # of each lane's private memory, which holds spills and arrays
 
 
 class Image(NamedTuple):

@@ -73,13 +73,28 @@ def spirv(data: bytes, start: int = 0) -> Image:
     return Image("sycl", PORTABLE, "SPIR-V", tuple(kernels))
 
 
+def _kernel(symbol: str, info: str) -> Kernel:
+    """`info` is YAML, in which each kernel has a name and then an execution_env of plain keys."""
+    block = re.search(
+        rf"name: +'?{re.escape(symbol)}'?\n.*?execution_env:\n((?: {{6}}[^\n]*\n)*)",
+        info,
+        re.DOTALL,
+    )
+    numbers = {k: int(v) for k, v in re.findall(r"(\w+): +([0-9]+)\n", block[1])} if block else {}
+    # Spills are given in bytes, and only if there are any.
+    spills = 0 if numbers and not numbers.get("spill_size") else None
+    stack = numbers.get("spill_size", 0) + numbers.get("private_size", 0) if numbers else None
+    return Kernel(symbol, True, numbers.get("simd_size"), numbers.get("grf_count"), spills, stack)
+
+
 def machine_code(data: bytes) -> Image:
     """What ocloc makes."""
-    found = dict(elf.sections(data, (".text._Z", ".note.intelgt.compat")))
+    found = dict(elf.sections(data, (".text._Z", ".note.intelgt.compat", ".ze_info")))
     note = _PRODUCT_NOTE.search(found.get(".note.intelgt.compat", b""))
     if not note:
         raise DamagedError("its code for an Intel GPU does not say which")
     product = int.from_bytes(note[1], "little")
     version = f"{product >> 22}.{product >> 14 & 0xFF}"
-    kernels = tuple(Kernel(name[6:]) for name in found if name.startswith(".text."))
+    info = found.get(".ze_info", b"").decode(errors="replace")
+    kernels = tuple(_kernel(name[6:], info) for name in found if name.startswith(".text."))
     return Image("sycl", _PRODUCTS.get(version, f"intel-{version}"), "machine code", kernels)

@@ -8,17 +8,18 @@ from collections import Counter
 from triarch import hardware
 from triarch.binaries import fitness
 from triarch.binaries.demangle import demangle
-from triarch.binaries.image import Bundle
+from triarch.binaries.image import Bundle, Kernel
 from triarch.cli import common
 from triarch.errors import TriarchError, printable
 
 FORMAT = 1
+_LISTED = 40
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", help="a library, program, object file, static archive or wheel")
     parser.add_argument("--check", action="store_true", help="exit 1 if it does not run")
-    parser.add_argument("--kernels", action="store_true", help="list every kernel")
+    parser.add_argument("--kernels", action="store_true", help="list the kernels, however many")
     common.add_machine(parser)
     common.add_json(parser)
 
@@ -32,6 +33,12 @@ def _read(path: str) -> list[Bundle]:
             "Run `pip install pyelftools msgpack zstandard lz4`.",
         ) from None
     return containers.read(path)
+
+
+def _row(arch: str, kernel: Kernel) -> tuple[str, ...]:
+    grid = {True: "uniform", False: "any", None: "unknown"}[kernel.uniform]
+    numbers = (kernel.wave_size, kernel.registers, kernel.spills)
+    return (arch, grid, *("-" if n is None else str(n) for n in numbers), demangle(kernel.symbol))
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -52,8 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
             "ptx": list(dict.fromkeys(i.arch for i in images if i.kind == "PTX")),
             "images": [{"backend": b, "arch": arch, "kind": kind} for b, arch, kind in kinds],
             "kernels": [
-                {"name": demangle(k.symbol), "symbol": k.symbol, "arch": arch, "uniform": k.uniform}
-                for arch, _, k in kernels
+                {"name": demangle(k.symbol), "arch": arch, **k._asdict()} for arch, _, k in kernels
             ],
             "runs": runs,
             "machines": [{"snapshot": path or None, **v._asdict()} for path, v in verdicts],
@@ -65,10 +71,11 @@ def run(arguments: argparse.Namespace) -> int:
         rows = [(b, arch, kind, str(counts[arch, kind])) for b, arch, kind in kinds]
         common.print_table([("backend", "arch", "holds", "kernels"), *rows])
         print()
-    if arguments.kernels and kernels:
-        grid = {True: "uniform", False: "any", None: "unknown"}
-        listing = [(arch, grid[k.uniform], demangle(k.symbol)) for arch, _, k in kernels]
-        common.print_table([("arch", "grid", "kernel"), *listing])
+    if len(kernels) > _LISTED and not arguments.kernels:
+        print("--kernels lists them, with their grids, registers and spills.\n")
+    elif kernels:
+        head = ("arch", "grid", "wave", "registers", "spills", "kernel")
+        common.print_table([head, *(_row(arch, kernel) for arch, _, kernel in kernels)])
         print()
     for path, verdict in verdicts:
         outcome = "runs" if verdict.runs else "does not run"

@@ -35,8 +35,13 @@ struct flat {
   static constexpr std::size_t size = shape<Shape>::size;
   scalar at[size];
 
-  TRIARCH_HOST_DEVICE explicit flat(const Shape& from) { __builtin_memcpy(at, &from, sizeof at); }
-  TRIARCH_HOST_DEVICE void store(Shape& to) const { __builtin_memcpy(&to, at, sizeof at); }
+  // Not with memcpy, which nvcc would do byte by byte.
+  TRIARCH_HOST_DEVICE explicit flat(const Shape& from) {
+    for (std::size_t i = 0; i < size; ++i) at[i] = reinterpret_cast<const scalar*>(&from)[i];
+  }
+  TRIARCH_HOST_DEVICE void store(Shape& to) const {
+    for (std::size_t i = 0; i < size; ++i) first(&to)[i] = at[i];
+  }
   TRIARCH_HOST_DEVICE static scalar* first(Shape* of) { return reinterpret_cast<scalar*>(of); }
 };
 

@@ -1,0 +1,119 @@
+"""Builds triarch.kernels with the best backend that runs here, and offers each library's arrays."""
+
+import ctypes
+import importlib
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.programs import ROOT
+from support.trees import Tree
+
+import triarch
+
+
+@pytest.fixture(scope="session")
+def built(pytestconfig, tmp_path_factory, toolchain, can_run):
+    if given := pytestconfig.getoption("--kernels-build"):
+        return Path(given).resolve()
+    options, env = ["-DTRIARCH_BUILD_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}"], {}
+    if not can_run("cuda") and not can_run("hip"):
+        try:
+            env = {**toolchain("sycl"), "TRIARCH_ARCH": "spir64"}
+        except pytest.skip.Exception:
+            env = {"TRIARCH_BACKEND": "cpu"}
+    tree = Tree(ROOT, tmp_path_factory.mktemp("kernels"), env)
+    tree.configure(*options)
+    tree.build("--target", "triarch_python")
+    return tree.folder
+
+
+@pytest.fixture(scope="session")
+def kernels(built):
+    triarch.__path__.append(str(built / "python/triarch"))
+    return importlib.import_module("triarch.kernels")
+
+
+@pytest.fixture(scope="session")
+def gpu_library(can_run):
+    def load(name):
+        if not can_run("cuda") and not can_run("hip"):
+            pytest.skip("needs a GPU")
+        return pytest.importorskip(name)
+
+    return load
+
+
+class OnSycl:
+    """An unknown library's array, in the memory of SYCL's CPU device, which the host can read."""
+
+    def __init__(self, library, values):
+        self.library, self.pointer = library, ctypes.c_void_p()
+        size = ctypes.c_size_t(max(values.nbytes, 1))
+        assert library.triarch_malloc(ctypes.byref(self.pointer), size, None) == 0
+        memory = (ctypes.c_char * size.value).from_address(self.pointer.value)
+        self.host = np.frombuffer(memory, values.dtype, values.size).reshape(values.shape)
+        self.host[...] = values
+
+    def __del__(self):
+        self.library.triarch_free(self.pointer, None)
+
+    def __dlpack_device__(self):
+        return 14, 0
+
+    def __dlpack__(self, stream=None):
+        return self.with_device(self.host.__dlpack__(), 14)
+
+    @staticmethod
+    def with_device(capsule, device_type):
+        prototype = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+        tensor = prototype(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
+        ctypes.c_int32.from_address(tensor + 8).value = device_type
+        return capsule
+
+
+class Relabelled:
+    def __init__(self, array, device_type):
+        self.array, self.device_type = array, device_type
+
+    def __dlpack_device__(self):
+        return self.device_type, 0
+
+    def __dlpack__(self, **_):
+        return OnSycl.with_device(self.array.__dlpack__(), self.device_type)
+
+
+@pytest.fixture
+def relabelled():
+    """Makes a host array claim another DLPack device."""
+    return Relabelled
+
+
+class Arrays:
+    """put() copies from NumPy to the library, and get() back."""
+
+    def __init__(self, name, put, get):
+        self.name, self.put, self.get = name, put, get
+
+
+def _from_sycl(array):
+    if isinstance(array, OnSycl):
+        return array.host.copy()
+    return np.from_dlpack(Relabelled(array, 1)).copy()
+
+
+@pytest.fixture(scope="session", params=["numpy", "sycl", "cupy", "torch"])
+def arrays(request, built, gpu_library):
+    name = request.param
+    if name == "numpy":
+        return Arrays(name, np.array, np.array)
+    if name == "sycl":
+        if not (built / "lib/libtriarch_sycl.so").exists():
+            pytest.skip("the kernels are built for another backend")
+        library = ctypes.CDLL(str(built / "lib/libtriarch.so"))
+        return Arrays(name, lambda a: OnSycl(library, np.asarray(a)), _from_sycl)
+    module = gpu_library(name)
+    if name == "cupy":
+        return Arrays(name, module.array, module.asnumpy)
+    return Arrays(name, lambda a: module.tensor(np.array(a)).cuda(), lambda a: a.cpu().numpy())
