@@ -5,6 +5,7 @@
 #include <triarch/kernels.hpp>
 
 #include <cstdio>
+#include <cstdlib>
 #include <initializer_list>
 #include <string>
 #include <utility>
@@ -53,9 +54,13 @@ class OnDevice {
   std::size_t size_;
 };
 
+// ONLY_CASE in the environment picks one, as for a run under a slow checker.
 inline int run_cases(std::initializer_list<std::pair<const char*, void (*)()>> cases) {
-  int failed = 0;
+  const char* const only = std::getenv("ONLY_CASE");
+  int ran = 0, failed = 0;
   for (const auto& [name, function] : cases) {
+    if (only && std::string(only) != name) continue;
+    ++ran;
     try {
       function();
     } catch (const std::exception& failure) {
@@ -63,7 +68,6 @@ inline int run_cases(std::initializer_list<std::pair<const char*, void (*)()>> c
       ++failed;
     }
   }
-  std::printf("%s: %d of %zu cases hold\n", triarch_backend_name(BUILT_BACKEND),
-              static_cast<int>(cases.size()) - failed, cases.size());
-  return failed ? 1 : 0;
+  std::printf("%s: %d of %d cases hold\n", triarch_backend_name(BUILT_BACKEND), ran - failed, ran);
+  return failed || !ran ? 1 : 0;
 }

@@ -58,16 +58,28 @@ TRIARCH_HOST_DEVICE wave_lanes::mask match_by_ballots(const wave_lanes& lanes, W
   return mine;
 }
 
-template <class Lanes, class Key>
-TRIARCH_HOST_DEVICE wave_lanes::mask match(const Lanes& lanes, Key key) {
+template <class Lanes, class Word>
+TRIARCH_HOST_DEVICE wave_lanes::mask match_words(const Lanes& lanes, Word key) {
+  if constexpr (Lanes::has_match) {
+    return lanes.match(key);
+  } else {
+    return match_by_ballots(lanes, key);
+  }
+}
+
+template <class Key>
+TRIARCH_HOST_DEVICE wave_lanes::mask match(const wave_lanes& lanes, Key key) {
   static_assert(std::is_integral_v<Key> || std::is_enum_v<Key> || std::is_pointer_v<Key>,
                 "lanes are matched by an integer, an enum or a pointer");
-  using Word = std::conditional_t<sizeof(Key) <= 4, unsigned, unsigned long long>;
-  if constexpr (Lanes::has_match) {
-    return lanes.match((Word)key);
-  } else {
-    return match_by_ballots(lanes, (Word)key);
+  const auto word = (unsigned long long)key;
+  if constexpr (sizeof(Key) > 4) {
+    // Matching 64 bits takes twice as long, and the upper halves seldom differ.
+    const auto high = static_cast<std::uint32_t>(word >> 32);
+    if (lanes.ballot(high != lanes.broadcast(high, lanes.lowest(lanes.active())))) {
+      return match_words(lanes, word);
+    }
   }
+  return match_words(lanes, static_cast<unsigned>(word));
 }
 
 // A vector's length is scale * root. The scale is a power of two, and 1 unless the squares would
