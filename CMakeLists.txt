@@ -17,6 +17,7 @@ include(cmake/TriarchConfig.cmake)
 
 if(TRIARCH_BUILD_KERNELS)
   triarch_enable_gpu()
+  enable_testing()
   # In another project, the library is built only if something links it.
   if(PROJECT_IS_TOP_LEVEL OR TRIARCH_INSTALL)
     add_subdirectory(csrc)
@@ -28,7 +29,6 @@ if(TRIARCH_BUILD_KERNELS)
     add_subdirectory(csrc/python)
   endif()
 
-  enable_testing()
   string(TOUPPER "TRIARCH_BACKEND_${TRIARCH_BACKEND_USED}" built_backend)
   if(TRIARCH_BUILD_BENCHMARKS)
     add_subdirectory(benchmarks)

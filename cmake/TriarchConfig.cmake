@@ -1,7 +1,7 @@
 #[=[
 find_package(Triarch [COMPONENTS kernels])
 
-Defines triarch_enable_gpu(), triarch_add_library() and triarch_target_sources(). The component
+Defines the triarch_* functions, each of which has a file of its name here. The component
 `kernels` is libtriarch, as triarch::kernels; it needs no GPU compiler and no Python.
 #]=]
 
@@ -15,7 +15,9 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.25...4.5)
 include("${CMAKE_CURRENT_LIST_DIR}/triarch_enable_gpu.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/triarch_target_sources.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/triarch_target_grids.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/triarch_add_library.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/triarch_add_grid_test.cmake")
 if(NOT TARGET triarch::kernels)
   include("${CMAKE_CURRENT_LIST_DIR}/TriarchKernelsTargets.cmake" OPTIONAL)
 endif()

@@ -75,6 +75,11 @@ if(module_sources)
     MODULE
     SOURCES ${module_sources} device/energy.cpp device/scatter.cpp
   )
+  # Every launch counts whole blocks.
+  triarch_target_grids(${module} DEFAULT_GRID UNIFORM)
+  if(TRIARCH_BUILD_TESTS AND TRIARCH_BACKEND_USED STREQUAL "hip")
+    triarch_add_grid_test(${module})
+  endif()
   configure_library(${module})
   target_link_libraries(${module} PRIVATE triarch::sort)
   list(JOIN TRIARCH_ARCH_USED " " built_for)

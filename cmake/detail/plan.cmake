@@ -67,6 +67,11 @@ function(_triarch_write_variables path)
   file(WRITE "${path}" "${lines}")
 endfunction()
 
+function(_triarch_python_command module result)
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run_module.py")
+  set(${result} "${TRIARCH_PYTHON}" "${script}" ${module} PARENT_SCOPE)
+endfunction()
+
 function(_triarch_run_planner)
   set(TRIARCH_BACKEND "" CACHE STRING "auto, cuda, hip, sycl or cpu")
   set(TRIARCH_ARCH "" CACHE STRING "GPU architectures, such as sm_90, gfx942 or pvc")
@@ -89,10 +94,9 @@ function(_triarch_run_planner)
 
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/triarch")
   _triarch_write_variables("${folder}/variables.txt")
+  _triarch_python_command(cmake_bridge run)
   execute_process(
-    COMMAND
-      "${TRIARCH_PYTHON}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run_planner.py"
-      "${folder}/variables.txt" "${folder}/plan.cmake"
+    COMMAND ${run} "${folder}/variables.txt" "${folder}/plan.cmake"
     RESULT_VARIABLE status
     ERROR_VARIABLE errors
   )

@@ -31,3 +31,9 @@ def include_dir() -> str:
 def presets_dir() -> str:
     """The folder of the preset files."""
     return _find("presets", "presets", "base.json")
+
+
+def cache_dir() -> str:
+    """Triarch's folder in the user's cache. It may not exist yet."""
+    root = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.path.join(root, "triarch")

@@ -4,6 +4,7 @@ from support.programs import ROOT
 from support.trees import LIBRARY, USE, Tree, project
 
 FIND = "find_package(Triarch REQUIRED)\n"
+GRIDS = USE + "triarch_add_library(k SOURCES k.cpp "
 
 
 @pytest.mark.parametrize(
@@ -25,8 +26,17 @@ FIND = "find_package(Triarch REQUIRED)\n"
         ("set(TRIARCH_PYTHON /no/python)\n" + USE, "Set TRIARCH_PYTHON to a Python 3.9 or newer"),
         (USE + "set(TRIARCH_ARCH sm_90)\n" + USE, "set to 'sm_90' after Triarch had chosen"),
         (USE + "set(TRIARCH_BACKEND hip)\n" + LIBRARY, "Set it before the first"),
+        (GRIDS + "DEFAULT_GRID even)\n", "DEFAULT_GRID is 'even'. Give UNIFORM or NONUNIFORM"),
+        (GRIDS + "DEFAULT_GRID)\n", "DEFAULT_GRID is ''"),
+        (GRIDS + "UNIFORM_KERNELS a NONUNIFORM_KERNELS ::a)\n", "a is declared both"),
+        (
+            GRIDS + "DEFAULT_GRID UNIFORM)\ntriarch_target_grids(k DEFAULT_GRID NONUNIFORM)\n",
+            "already uniform",
+        ),
+        (USE + LIBRARY + "triarch_target_grids(k tail)\n", "NONUNIFORM_KERNELS, and got 'tail'"),
+        (USE + LIBRARY + "triarch_add_grid_test(k)\n", "it declares no grids"),
     ],
-    ids=range(13),
+    ids=range(19),
 )
 def test_wrong_use(body, words, tmp_path):
     tree = Tree(project(tmp_path / "p", body), tmp_path / "b", {"TRIARCH_BACKEND": "cpu"})

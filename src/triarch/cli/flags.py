@@ -7,10 +7,14 @@ import shlex
 
 from triarch import locations
 from triarch.cli import common
-from triarch.errors import TriarchError
+from triarch.errors import TriarchError, suggestion
 from triarch.exports.vendors import SPELLINGS
+from triarch.grids import declaration, options
+from triarch.grids.declaration import NONUNIFORM, UNIFORM
+from triarch.planning import wishes
 from triarch.planning.decide import plan_here
 from triarch.planning.plan import Plan
+from triarch.settings import Request
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +36,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FAMILY",
         help="the flags for OpenMP offload with clang, gcc, nvhpc or icx; needs no toolchain",
     )
+    what.add_argument(
+        "--grid",
+        type=str.lower,
+        choices=(UNIFORM, NONUNIFORM),
+        help="the options for a kernel of this kind that is compiled at run time",
+    )
+    what.add_argument("--kernel", metavar="NAME", help="the same, for its kind in --grids")
+    parser.add_argument("--grids", metavar="FILE", help="a declaration or a recording, as JSON")
+    parser.add_argument("--opencl", action="store_true", help="for OpenCL C, in place of hiprtc")
 
 
 def _openmp(plan: Plan, family: str) -> list[str]:
@@ -63,8 +76,39 @@ def _words(plan: Plan, host: str) -> dict[str, list[str]]:
     }
 
 
+def _declared_kind(name: str, path: str) -> str:
+    declared = declaration.load(path)
+    kind = declared.kind_of_name(name)
+    if kind is None:
+        kind = declared.default or NONUNIFORM
+        hint = suggestion(name, declared.uniform + declared.nonuniform)
+        common.warn([f"{path} does not name {name}, so it is taken to be {kind}. {hint}".strip()])
+    return kind
+
+
+def _print_grid_options(arguments: argparse.Namespace, request: Request) -> None:
+    if bool(arguments.kernel) != bool(arguments.grids) or not (arguments.grid or arguments.kernel):
+        raise TriarchError(
+            "the options for a grid need the kernel's kind.",
+            "Give --grid uniform, --grid nonuniform, or --kernel NAME with --grids FILE.",
+        )
+    kind = arguments.grid or _declared_kind(arguments.kernel, arguments.grids)
+    named = wishes.named_backend(request)
+    if arguments.opencl:
+        words = options.OPENCL[kind]
+    else:
+        words = [] if named and named.backend != "hip" else [options.HIP[kind]]
+    if arguments.json:
+        common.print_json({"grid": kind, "options": words})
+    else:
+        print(shlex.join(words))
+
+
 def run(arguments: argparse.Namespace) -> int:
     request = common.request(arguments)
+    if arguments.grid or arguments.kernel or arguments.grids or arguments.opencl:
+        _print_grid_options(arguments, request)
+        return 0
     plan = plan_here(request, with_toolchain=arguments.openmp is None)
     if arguments.openmp is None:
         host = request.variable("CXX")

@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 
-from triarch import hardware
+from triarch import binaries, hardware
 from triarch.binaries import fitness
 from triarch.binaries.demangle import demangle
-from triarch.binaries.image import Bundle, Kernel
+from triarch.binaries.image import Kernel
 from triarch.cli import common
-from triarch.errors import TriarchError, printable
+from triarch.errors import printable
 
 FORMAT = 1
 _LISTED = 40
@@ -24,17 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_json(parser)
 
 
-def _read(path: str) -> list[Bundle]:
-    try:
-        from triarch.binaries import containers
-    except ImportError as error:
-        raise TriarchError(
-            f"inspect needs the module {error.name}.",
-            "Run `pip install pyelftools msgpack zstandard lz4`.",
-        ) from None
-    return containers.read(path)
-
-
 def _row(arch: str, kernel: Kernel) -> tuple[str, ...]:
     grid = {True: "uniform", False: "any", None: "unknown"}[kernel.uniform]
     numbers = (kernel.wave_size, kernel.registers, kernel.spills)
@@ -42,7 +31,7 @@ def _row(arch: str, kernel: Kernel) -> tuple[str, ...]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    bundles = _read(arguments.file)
+    bundles = binaries.read(arguments.file)
     machines = hardware.machines(common.snapshots(arguments.machine))
     verdicts = [(machine.snapshot, fitness.judge(bundles, machine)) for machine in machines]
     runs = all(verdict.runs for _, verdict in verdicts)

@@ -17,6 +17,7 @@ _COMMANDS = {
     "flags": "print the plan as flags for Make, Autotools and OpenMP offload",
     "init": "add Triarch's presets to a CMake project",
     "inspect": "show the device code in a binary, and whether it runs here",
+    "grids": "find out which kernels a program launches on non-uniform grids",
 }
 
 

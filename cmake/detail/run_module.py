@@ -1,5 +1,6 @@
-"""Runs the planner that belongs to this CMake package, with nothing installed."""
+"""Runs a module of the Triarch that belongs to this CMake package, with nothing installed."""
 
+import importlib
 import os
 import sys
 
@@ -22,6 +23,4 @@ import triarch  # noqa: E402, F401
 
 del sys.path[0]
 sys.path.append(folder)
-from triarch.cmake_bridge import main  # noqa: E402
-
-sys.exit(main(*sys.argv[1:]))
+sys.exit(importlib.import_module(f"triarch.{sys.argv[1]}").main(*sys.argv[2:]))

@@ -1,0 +1,40 @@
+// <triarch/launch.hpp> on HIP.
+#pragma once
+
+#include <hip/hip_ext.h>
+#include <triarch/detail/device_gpu.hpp>
+
+namespace triarch::detail {
+inline namespace on_hip {
+
+// Null if the runtime does not tell.
+inline const char* symbol_of(const void* kernel) {
+  return hipKernelNameRefByPtr(kernel, nullptr);
+}
+
+// Null if it was launched, and else the reason. The runtime reads the kernel's note, and answers a
+// partial block for a uniform kernel with hipErrorInvalidValue.
+inline const char* launch_partial([[maybe_unused]] const void* kernel, [[maybe_unused]] dim3 global,
+                                  [[maybe_unused]] dim3 block, [[maybe_unused]] void** arguments,
+                                  [[maybe_unused]] std::size_t shared_bytes,
+                                  [[maybe_unused]] hipStream_t stream) {
+#if HIP_VERSION >= 60200000
+  hipFunction_t function = nullptr;
+  require(hipGetFuncBySymbol(&function, kernel), "launch a kernel");
+  const hipError_t status =
+      hipExtModuleLaunchKernel(function, global.x, global.y, global.z, block.x, block.y, block.z,
+                               shared_bytes, stream, arguments, nullptr);
+  if (status != hipErrorInvalidValue) {
+    require(status, "launch a kernel");
+    return nullptr;
+  }
+  (void)hipGetLastError();
+  return "The runtime refused that, as it does for a kernel that is built for uniform grids. Name "
+         "it in NONUNIFORM_KERNELS, or round the size up.";
+#else
+  return "That needs HIP 6.2 or newer. Round the size up, and test the index in the kernel.";
+#endif
+}
+
+}  // namespace on_hip
+}  // namespace triarch::detail

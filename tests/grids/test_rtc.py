@@ -1,0 +1,119 @@
+"""triarch.rtc, with the real hiprtc."""
+
+import os
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+from support.programs import run, sample
+
+from triarch import rtc
+from triarch.binaries.hip import code_object
+from triarch.errors import TriarchError
+
+pytestmark = pytest.mark.slow
+
+SOURCE = """
+#include "given.h"
+template <class T> __global__ void fill(T* p) { p[blockIdx.x * blockDim.x + threadIdx.x] = VALUE; }
+"""
+
+
+@pytest.fixture
+def compile_(prefix, monkeypatch, tmp_path):
+    monkeypatch.setenv("ROCM_PATH", prefix("hip"))
+    given = {"headers": {"given.h": "#define VALUE 1"}, "kernels": ["fill<int>"]}
+    return partial(rtc.compile, arch="gfx90a", cache_dir=tmp_path / "cache", **given)
+
+
+def test_any_grid_unless_the_options_say_uniform(compile_):
+    for options, uniform in (([], False), (["-foffload-uniform-block"], True)):
+        program = compile_(SOURCE, options=options)
+        (kernel,) = code_object(program.code).kernels
+        assert (kernel.symbol, kernel.uniform) == (program.symbols["fill<int>"], uniform)
+        assert ("-fno-offload-uniform-block" in program.options) != uniform and not program.cached
+        assert compile_(SOURCE, options=options) == program._replace(cached=True)
+
+
+def test_each_part_of_the_job_is_in_the_key(compile_, monkeypatch):
+    compile_(SOURCE)
+    assert not compile_(SOURCE + "\n").cached
+    assert not compile_(SOURCE, headers={"given.h": "#define VALUE 2"}).cached
+    assert not compile_(SOURCE, kernels=["fill<float>"]).cached
+    monkeypatch.setenv("TRIARCH_MACHINE", sample("mi300a"))
+    assert code_object(compile_(SOURCE, arch=None).code).arch == "gfx942"
+    assert compile_(SOURCE, arch="MI250").cached
+
+
+def test_headers_on_disk_are_watched(compile_, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second $ #"
+    first.mkdir(), second.mkdir()
+    source = '#if __has_include("extra.h")\n#error found\n#endif\n' + SOURCE
+    build = partial(compile_, source, headers={}, options=[f"-I{first}", "-I", str(second)])
+    header = second / "given.h"
+    header.write_text("#define VALUE 1\n")
+    one = build()
+    assert build().cached
+    times = header.stat()
+    header.write_text("#define VALUE 2\n")
+    os.utime(header, ns=(times.st_atime_ns, times.st_mtime_ns))
+    two = build()
+    (first / "given.h").write_text("#define VALUE 3\n")
+    assert len({one.code, two.code, build().code}) == 3
+    (second / "extra.h").touch()
+    with pytest.raises(rtc.CompileError, match="found"):
+        build()
+
+
+def test_another_compiler_in_the_same_place(compile_, prefix, monkeypatch, tmp_path):
+    (tmp_path / "rocm/lib").mkdir(parents=True)
+    for entry in os.scandir(f"{prefix('hip')}/lib"):
+        copy = shutil.copy if entry.name == "libhiprtc.so" else os.symlink
+        copy(entry.path, tmp_path / "rocm/lib" / entry.name)
+    compile_(SOURCE)
+    monkeypatch.setenv("ROCM_PATH", str(tmp_path / "rocm"))
+    assert not compile_(SOURCE).cached and compile_(SOURCE).cached
+    os.utime(tmp_path / "rocm/lib/libhiprtc.so")
+    assert not compile_(SOURCE).cached
+
+
+def test_concurrent_writers_and_a_cut_file(compile_, tmp_path):
+    with ThreadPoolExecutor(3) as pool:
+        codes = [program.code for program in pool.map(compile_, [SOURCE] * 3)]
+    (entry,) = (tmp_path / "cache").iterdir()
+    assert compile_(SOURCE).cached and compile_(SOURCE).code in codes
+    entry.write_bytes(entry.read_bytes()[:-100])
+    mended = compile_(SOURCE)
+    assert not mended.cached and code_object(mended.code).kernels and compile_(SOURCE).cached
+    with pytest.warns(UserWarning, match="not cached"):
+        assert compile_(SOURCE, cache_dir=entry / "below a file").code
+
+
+def test_a_refusal_and_a_crash_are_exceptions(compile_):
+    with pytest.raises(rtc.CompileError, match="undeclared identifier 'VALUE'") as refusal:
+        compile_(SOURCE, headers={"given.h": ""})
+    assert "kernel.hip:3" in refusal.value.log
+    with pytest.raises(rtc.CompilerCrashError, match=r"crashed with signal .*gfx950"):
+        compile_(SOURCE, arch="gfx950")
+
+
+@pytest.mark.parametrize(
+    ("given", "error", "words"),
+    [
+        ({"arch": "sm_90"}, TriarchError, "one AMD architecture"),
+        ({"arch": "gfx90a gfx942"}, TriarchError, "one AMD architecture"),
+        ({"options": "-O3"}, TypeError, "Pass a list"),
+        ({"options": ["--offload-arch=gfx942"]}, TriarchError, "Pass it as arch"),
+    ],
+)
+def test_bad_input(given, error, words):
+    with pytest.raises(error, match=words):
+        rtc.compile(SOURCE, **{"arch": "gfx90a", **given})
+
+
+def test_without_rocm(tmp_path):
+    code = "from triarch import rtc; rtc.compile('', arch='gfx90a')"
+    error = run(sys.executable, "-c", code, env={"ROCM_PATH": tmp_path}, status=1).text
+    assert "cannot load hiprtc" in error and "point ROCM_PATH at ROCm" in error
