@@ -21,6 +21,13 @@ include("${CMAKE_CURRENT_LIST_DIR}/triarch_add_grid_test.cmake")
 if(NOT TARGET triarch::kernels)
   include("${CMAKE_CURRENT_LIST_DIR}/TriarchKernelsTargets.cmake" OPTIONAL)
 endif()
+# In a conda environment the plugin is in site-packages, and libtriarch is a package of its own.
+cmake_path(SET _triarch_prefix NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../../../..")
+if(NOT TARGET triarch::kernels AND EXISTS "${_triarch_prefix}/conda-meta")
+  include("${_triarch_prefix}/lib/cmake/Triarch/TriarchKernelsTargets.cmake" OPTIONAL)
+endif()
+unset(_triarch_prefix)
+_triarch_declare_targets()
 
 foreach(_triarch_component IN LISTS Triarch_FIND_COMPONENTS)
   if(_triarch_component STREQUAL "kernels" AND TARGET triarch::kernels)
@@ -33,7 +40,7 @@ foreach(_triarch_component IN LISTS Triarch_FIND_COMPONENTS)
     string(
       CONCAT Triarch_NOT_FOUND_MESSAGE
       "The Triarch in ${CMAKE_CURRENT_LIST_DIR} has no component '${_triarch_component}'. "
-      "The only one is 'kernels', which comes with `pip install .` or `cmake --install` of a "
+      "The only one is 'kernels', which comes with conda's libtriarch, `pip install .` or `cmake --install` of a "
       "Triarch build: point Triarch_DIR at that installation."
     )
   endif()

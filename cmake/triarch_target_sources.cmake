@@ -76,6 +76,15 @@ function(triarch_target_sources target)
   # Properties, as target_link_libraries() would dictate which of its signatures the project uses.
   set_property(TARGET "${target}" APPEND PROPERTY LINK_LIBRARIES triarch::device)
   set_property(TARGET "${target}" APPEND PROPERTY INTERFACE_LINK_LIBRARIES triarch::device)
+  # A project that links the installed library needs this build's runtime, and no plan of its own.
+  _triarch_get(LINK_LIBRARIES EXPORTED_LIBRARIES NEWER_LIBSTDCXX)
+  get_property(type TARGET "${target}" PROPERTY TYPE)
+  set(needed ${NEWER_LIBSTDCXX})
+  if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+    list(PREPEND needed ${LINK_LIBRARIES} ${EXPORTED_LIBRARIES})
+  endif()
+  list(TRANSFORM needed REPLACE "^(.+)$" "$<INSTALL_INTERFACE:\\1>")
+  set_property(TARGET "${target}" APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${needed})
   cmake_language(
     EVAL CODE "cmake_language(DEFER CALL _triarch_finish_target [[${target}]] ${LANGUAGE})"
   )

@@ -1,8 +1,24 @@
 set(library_dir "${PROJECT_BINARY_DIR}/lib")
 
+# A module serves only a core that agrees with it on common/, even between releases.
+file(GLOB shared_headers common/*.hpp)
+set(digests "")
+foreach(header IN LISTS shared_headers)
+  file(SHA1 "${header}" digest)
+  string(APPEND digests ${digest})
+endforeach()
+string(SHA1 digest "${digests}")
+string(SUBSTRING ${digest} 0 7 digest)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shared_headers})
+
 function(configure_library target)
   target_include_directories(${target} PRIVATE . include)
-  target_compile_definitions(${target} PRIVATE "TRIARCH_VERSION=\"${PROJECT_VERSION}\"")
+  target_compile_definitions(
+    ${target}
+    PRIVATE
+      "TRIARCH_VERSION=\"${PROJECT_VERSION}\""
+      "TRIARCH_BUILD=\"${PROJECT_VERSION}+${digest}\""
+  )
   # Unloading would leave the modules' threads and the runtimes' exit handlers without their code.
   target_link_options(
     ${target}
@@ -87,10 +103,6 @@ if(module_sources)
   # A program has loaded its libstdc++ long before the module's runtime asks for a newer one.
   _triarch_get(NEWER_LIBSTDCXX)
   target_link_libraries(triarch PUBLIC ${NEWER_LIBSTDCXX})
-  # The vendor's runtime stays where the toolchain has it, wherever the library is installed.
-  if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
-    set_property(TARGET triarch ${module} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
-  endif()
   add_dependencies(triarch ${module})
 endif()
 

@@ -1,6 +1,8 @@
 # Installs a tree that can be moved: the CMake package with its planner, the headers and libtriarch.
 
 include(GNUInstallDirs)
+# The other components are `module`, a backend's, and `python`.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME core)
 if(SKBUILD)
   # The prefix is the Python package, which is the planner.
   set(library_dir lib)
@@ -34,6 +36,16 @@ if(TARGET triarch)
     INCLUDES DESTINATION "${include_dir}"
   )
   install(EXPORT TriarchKernelsTargets NAMESPACE triarch:: DESTINATION "${package_dir}")
+
+  cmake_path(
+    ABSOLUTE_PATH library_dir
+    BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}"
+    OUTPUT_VARIABLE from
+  )
+  cmake_path(ABSOLUTE_PATH include_dir BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE to)
+  file(RELATIVE_PATH headers_from_library "${from}" "${to}")
+  configure_file(csrc/triarch.pc.in triarch.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/triarch.pc" DESTINATION "${library_dir}/pkgconfig")
 endif()
 if(TARGET triarch_python)
   if(SKBUILD)
@@ -50,8 +62,11 @@ if(TARGET triarch_python)
   )
   file(RELATIVE_PATH to_library "${from}" "${to}")
   set_property(TARGET triarch_python PROPERTY INSTALL_RPATH "$ORIGIN/${to_library}")
-  install(TARGETS triarch_python LIBRARY DESTINATION "${python_dir}")
+  install(TARGETS triarch_python LIBRARY DESTINATION "${python_dir}" COMPONENT python)
 endif()
 if(TARGET triarch_${TRIARCH_BACKEND_USED})
-  install(TARGETS triarch_${TRIARCH_BACKEND_USED} LIBRARY DESTINATION "${library_dir}")
+  install(
+    TARGETS triarch_${TRIARCH_BACKEND_USED}
+    LIBRARY DESTINATION "${library_dir}" COMPONENT module
+  )
 endif()

@@ -17,6 +17,8 @@ _NAMES = ("GPU_TARGETS", "CMPLR_ROOT", "CMAKE_PREFIX_PATH", "CONDA_PREFIX", "CMA
 def pytest_addoption(parser):
     parser.addoption("--require-toolchains", action="store_true", help="fail in place of skipping")
     parser.addoption("--kernels-build", help="a tree with TRIARCH_BUILD_PYTHON=ON, for kernels/")
+    parser.addoption("--every-package", action="store_true", help="conda's for CUDA and SYCL too")
+    parser.addoption("--conda-folder", help="keep the channel here, and use what it holds")
 
 
 def pytest_configure(config):

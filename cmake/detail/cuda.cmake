@@ -14,7 +14,13 @@ enable_language(CUDA)
 set(ENV{CUDAARCHS} "${_triarch_architectures}")
 set(ENV{LIBRARY_PATH} "${_triarch_library_path}")
 
-_triarch_describe_backend(LANGUAGE CUDA TARGET_PROPERTIES CUDA_ARCHITECTURES)
+# CMake links the runtime by itself only in a project that has enabled CUDA.
+get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
+_triarch_describe_backend(
+  LANGUAGE CUDA
+  EXPORTED_LIBRARIES "${_triarch_runtime}" dl rt pthread
+  TARGET_PROPERTIES CUDA_ARCHITECTURES
+)
 
 unset(_triarch_runtime)
 unset(_triarch_architectures)

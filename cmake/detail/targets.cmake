@@ -17,19 +17,34 @@ function(_triarch_include_dir result)
   message(FATAL_ERROR "Triarch: the installation at ${package} has no headers. Install it again.")
 endfunction()
 
-function(_triarch_define_targets)
-  if(TARGET triarch::device)
+# They exist without a plan too, as a static library that was built with Triarch names them when it
+# is exported. Such a library brings its own runtime: see triarch_target_sources().
+function(_triarch_declare_targets)
+  if(TARGET triarch::device OR CMAKE_SCRIPT_MODE_FILE)
     return()
   endif()
-  _triarch_get(LANGUAGE LINK_LIBRARIES NEWER_LIBSTDCXX SORT_INCLUDE_DIRS)
   _triarch_include_dir(headers)
   add_library(triarch::device INTERFACE IMPORTED GLOBAL)
   target_include_directories(triarch::device INTERFACE "${headers}")
+  add_library(triarch::sort INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(triarch::sort INTERFACE triarch::device)
+endfunction()
+
+function(_triarch_define_targets)
+  _triarch_get(
+    TARGETS_DEFINED
+    LANGUAGE
+    LINK_LIBRARIES
+    NEWER_LIBSTDCXX
+    SORT_INCLUDE_DIRS
+  )
+  if(TARGETS_DEFINED)
+    return()
+  endif()
+  set_property(GLOBAL PROPERTY _TRIARCH_TARGETS_DEFINED ON)
   target_link_libraries(triarch::device INTERFACE ${LINK_LIBRARIES} ${NEWER_LIBSTDCXX})
 
   # The vendors' own targets would put device flags on host sources, and the libraries are headers.
-  add_library(triarch::sort INTERFACE IMPORTED GLOBAL)
-  target_link_libraries(triarch::sort INTERFACE triarch::device)
   list(REMOVE_ITEM SORT_INCLUDE_DIRS /usr/include)
   foreach(folder IN LISTS SORT_INCLUDE_DIRS)
     target_include_directories(
@@ -41,7 +56,7 @@ endfunction()
 
 # Each backend's file calls this to say how device sources are built.
 function(_triarch_describe_backend)
-  set(lists LINK_LIBRARIES SOURCE_FLAGS TARGET_PROPERTIES)
+  set(lists LINK_LIBRARIES EXPORTED_LIBRARIES SOURCE_FLAGS TARGET_PROPERTIES)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" LANGUAGE "${lists}")
   foreach(name IN ITEMS LANGUAGE ${lists})
     set_property(GLOBAL PROPERTY _TRIARCH_${name} "${arg_${name}}")

@@ -102,6 +102,6 @@ extern "C" TRIARCH_API const char* triarch_module(const char* core_version,
 
 #define TRIARCH_DEFINE_MODULE(Type)                                                        \
   const char* triarch_module(const char* core_version, triarch::impl::Backend** backend) { \
-    if (std::string(core_version) == TRIARCH_VERSION) *backend = new Type;                 \
-    return TRIARCH_VERSION;                                                                \
+    if (std::string(core_version) == TRIARCH_BUILD) *backend = new Type;                   \
+    return TRIARCH_BUILD;                                                                  \
   }

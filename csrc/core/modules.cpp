@@ -56,9 +56,9 @@ Backend* load(triarch_backend id) {
   const auto entry = reinterpret_cast<decltype(&triarch_module)>(dlsym(handle, "triarch_module"));
   if (!entry) throw missing(path + " is not a Triarch module. " + reinstall);
   Backend* loaded = nullptr;
-  const std::string version = entry(TRIARCH_VERSION, &loaded);
+  const std::string version = entry(TRIARCH_BUILD, &loaded);
   if (!loaded) {
-    throw missing(path + " is from Triarch " + version + ", not " TRIARCH_VERSION ". " + reinstall);
+    throw missing(path + " is from Triarch " + version + ", not " TRIARCH_BUILD ". " + reinstall);
   }
   return loaded;
 }

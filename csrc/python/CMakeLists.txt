@@ -1,3 +1,10 @@
+# By itself, this builds against an installed libtriarch, and installs into the Python package.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.25...4.5)
+  project(TriarchPython CXX)
+  find_package(Triarch REQUIRED COMPONENTS kernels)
+endif()
+
 find_package(Python 3.9 COMPONENTS Interpreter Development.Module)
 if(NOT Python_FOUND)
   message(
@@ -30,8 +37,10 @@ set_target_properties(
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/python/triarch$<0:>"
 )
 
-# With links to the sources beside it, the build tree's `python` folder can go on PYTHONPATH.
-if(NOT SKBUILD)
+if(PROJECT_NAME STREQUAL "TriarchPython")
+  install(TARGETS triarch_python LIBRARY DESTINATION .)
+elseif(NOT SKBUILD)
+  # With links to the sources beside it, the build tree's `python` folder can go on PYTHONPATH.
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/python/triarch")
   file(GLOB parts RELATIVE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/triarch/*")
   foreach(part IN LISTS parts)

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 import contextlib
+import json
+import os
 import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from scikit_build_core import build as _backend
 
 from triarch import locations
 from triarch.build_settings import BuildSettings, ConfigSettings
+from triarch.cmake_bridge import PLAN_FILE
 from triarch.errors import TriarchError
+from triarch.files import write_atomically
+from triarch.wheels import requirements
+from triarch.wheels.stamp import stamp
 
 __all__ = [
     "build_editable",
@@ -52,13 +60,45 @@ def _passed_on(config_settings: ConfigSettings | None, *, compiles: bool = False
         return {**{f"cmake.define.{name}": value for name, value in defines.items()}, **others}
 
 
+def _with_plan(
+    hook: Callable[..., str],
+    folder: str,
+    config_settings: ConfigSettings | None,
+    metadata: str | None,
+) -> str:
+    """Builds a wheel aside, and writes it to `folder` with the plan that CMake made."""
+    settings = _passed_on(config_settings, compiles=True)
+    with _reporting(), tempfile.TemporaryDirectory() as aside:
+        check = BuildSettings(config_settings).import_check
+        plan = Path(aside, "plan.json")
+        os.environ[PLAN_FILE] = str(plan)
+        try:
+            name = hook(aside, settings, metadata)
+        finally:
+            del os.environ[PLAN_FILE]
+        built = Path(aside, name)
+        content = (
+            stamp(built, json.loads(plan.read_text()), check)
+            if plan.exists()
+            else built.read_bytes()
+        )
+        os.makedirs(folder, exist_ok=True)
+        write_atomically(os.path.join(folder, name), content)
+    return name
+
+
+def _toolchain_wheels(config_settings: ConfigSettings | None) -> list[str]:
+    with _reporting():
+        settings = BuildSettings(config_settings)
+        return requirements.for_build(settings.request()) if settings.kernels else []
+
+
 def build_wheel(
     wheel_directory: str,
     config_settings: ConfigSettings | None = None,
     metadata_directory: str | None = None,
 ) -> str:
-    settings = _passed_on(config_settings, compiles=True)
-    return _backend.build_wheel(wheel_directory, settings, metadata_directory)
+    return _with_plan(_backend.build_wheel, wheel_directory, config_settings, metadata_directory)
 
 
 def build_editable(
@@ -66,8 +106,7 @@ def build_editable(
     config_settings: ConfigSettings | None = None,
     metadata_directory: str | None = None,
 ) -> str:
-    settings = _passed_on(config_settings, compiles=True)
-    return _backend.build_editable(wheel_directory, settings, metadata_directory)
+    return _with_plan(_backend.build_editable, wheel_directory, config_settings, metadata_directory)
 
 
 def build_sdist(sdist_directory: str, config_settings: ConfigSettings | None = None) -> str:
@@ -75,11 +114,13 @@ def build_sdist(sdist_directory: str, config_settings: ConfigSettings | None = N
 
 
 def get_requires_for_build_wheel(config_settings: ConfigSettings | None = None) -> list[str]:
-    return _backend.get_requires_for_build_wheel(_passed_on(config_settings))
+    theirs = _backend.get_requires_for_build_wheel(_passed_on(config_settings))
+    return [*theirs, *_toolchain_wheels(config_settings)]
 
 
 def get_requires_for_build_editable(config_settings: ConfigSettings | None = None) -> list[str]:
-    return _backend.get_requires_for_build_editable(_passed_on(config_settings))
+    theirs = _backend.get_requires_for_build_editable(_passed_on(config_settings))
+    return [*theirs, *_toolchain_wheels(config_settings)]
 
 
 def get_requires_for_build_sdist(config_settings: ConfigSettings | None = None) -> list[str]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import shlex
 import sys
 from typing import Union
 
@@ -10,6 +12,7 @@ from triarch.architectures.parse import parse
 from triarch.errors import TriarchError, suggestion
 from triarch.planning import wishes
 from triarch.settings import Request, Setting
+from triarch.wheels.verdict import CHECKS
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -24,6 +27,7 @@ _OPTIONS = {
     "machine": "TRIARCH_MACHINE",
     "require-gpu": "TRIARCH_REQUIRE_GPU",
     "kernels": "",
+    "import-check": "",
 }
 
 
@@ -47,7 +51,9 @@ class BuildSettings:
 
     def __init__(self, config_settings: ConfigSettings | None) -> None:
         with open("pyproject.toml", "rb") as file:
-            table = tomllib.load(file).get("tool", {}).get("triarch", {})
+            tools = tomllib.load(file).get("tool", {})
+        table = tools.get("triarch", {})
+        self._cmake = tools.get("scikit-build", {}).get("cmake", {})
         self._ours: dict[str, Setting] = {}
         self.others: ConfigSettings = {}
         for key, value in table.items():
@@ -67,6 +73,32 @@ class BuildSettings:
     def kernels(self) -> bool:
         """Whether to run CMake at all."""
         return "kernels" not in self._ours or self._ours["kernels"].as_switch()
+
+    @property
+    def import_check(self) -> str:
+        value, origin = self._ours.get("import-check", ("error", ""))
+        if value.lower() not in CHECKS:
+            raise TriarchError(f"{origin} is '{value}'.", "Set it to error, warn or off.")
+        return value.lower()
+
+    def request(self) -> Request:
+        """What CMake will be asked, as far as the settings tell. Later sources win."""
+
+        def in_arguments(words: list[str]) -> dict[str, object]:
+            found = filter(None, (re.fullmatch(r"-D(\w+)(?::\w+)?=(.*)", word) for word in words))
+            return {define[1]: define[2] for define in found}
+
+        given = {k.removeprefix("skbuild."): _text(v) for k, v in self.others.items()}
+        defines = {
+            **{k: v for k, v in self._cmake.get("define", {}).items() if not isinstance(v, dict)},
+            **self.defines(),
+            **{k.removeprefix("cmake.define."): v for k, v in given.items()},
+            **in_arguments(self._cmake.get("args", [])),
+            **in_arguments(given.get("cmake.args", "").split(";")),
+            **in_arguments(shlex.split(os.environ.get("CMAKE_ARGS", ""))),
+            "SKBUILD": "2",
+        }
+        return Request({k: Setting(_text(v), k) for k, v in defines.items()}, os.environ)
 
     def _options(self) -> dict[str, Setting]:
         return {_OPTIONS[name]: setting for name, setting in self._ours.items() if _OPTIONS[name]}

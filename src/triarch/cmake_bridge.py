@@ -32,6 +32,7 @@ _KEPT_VARIABLES = (
     "DPL_ROOT",
 )
 _TREE_FORMAT = 1
+PLAN_FILE = "_TRIARCH_PLAN_FILE"  # a variable by which the build backend asks for the plan
 
 
 def _read_variables(path: str) -> dict[str, str]:
@@ -110,6 +111,13 @@ def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, st
     }
 
 
+def _for_the_wheel(plan: Plan) -> dict[str, object]:
+    """Nothing that tells of the builder's machine."""
+    whole = plan.as_json()
+    kept = {key: whole[key] for key in ("backend", "architectures", "ptx", "sort_library")}
+    return {**kept, "toolkit": plan.toolchain.toolkit if plan.toolchain else 0}
+
+
 def _tell_the_terminal(plan: Plan) -> None:
     """pip hides the output of a build that succeeds."""
     with contextlib.suppress(OSError), open(os.ctermid(), "w", encoding="utf-8") as terminal:
@@ -127,6 +135,8 @@ def main(variables_path: str, plan_path: str) -> int:
         _hold_to_tree(plan, tree)
         if variables.get("SKBUILD"):
             _tell_the_terminal(plan)
+        if os.environ.get(PLAN_FILE):
+            write_atomically(os.environ[PLAN_FILE], json.dumps(_for_the_wheel(plan)))
         lines = (
             f"set_property(GLOBAL PROPERTY _TRIARCH_{name} {cmake_text(value)})\n"
             for name, value in _results(plan, request, tree).items()

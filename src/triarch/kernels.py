@@ -16,7 +16,8 @@ try:
 except ModuleNotFoundError as _missing:
     raise ImportError(
         "This Triarch is the build plugin alone, with no kernels. To build them for this machine, "
-        "run `pip install .` in a checkout, without -Ctriarch.kernels=off."
+        "run `pip install .` in a checkout, without -Ctriarch.kernels=off. "
+        "With conda, install the package triarch."
     ) from _missing
 
 from triarch.arrays import borrow, interfaces, library_of, stream_for

@@ -50,6 +50,19 @@ def assert_fortran_gets_its_sums(installed, tmp_path):
     ]
 
 
+def assert_the_examples_run(installed, backend, env, tmp_path):
+    assert_fortran_gets_its_sums(installed, tmp_path)
+    transport = Tree(ROOT / "examples/transport", tmp_path / "transport", env)
+    transport.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
+    transport.build()
+    assert f"particles pass on {backend}" in run(transport.folder / "transport").text
+    folder = shutil.copytree(ROOT / "examples/pkg-config", tmp_path / "c")
+    # Make cannot take the space in the tree's name.
+    (tmp_path / "link").symlink_to(installed)
+    run("make", "-C", folder, env={"PKG_CONFIG_PATH": next(tmp_path.glob("link/lib*/pkgconfig"))})
+    assert run(folder / "ranks").text == f"highest first: 2 0 1, on {backend}"
+
+
 def test_the_auto_workflow_on_a_login_node(tmp_path):
     source = checkout(tmp_path / "triarch")
     env = {"TRIARCH_MACHINE": sample("login-node"), "PYTHONPATH": ""}
@@ -61,7 +74,7 @@ def test_the_auto_workflow_on_a_login_node(tmp_path):
     installed = install_and_move(source / "build/auto", tmp_path)
     assert_only_triarch_is_exported(installed)
     assert run(consumer(installed, tmp_path)).text == "7 2.5 -1 on cpu"
-    assert_fortran_gets_its_sums(installed, tmp_path)
+    assert_the_examples_run(installed, "cpu", env, tmp_path)
     example = Tree(ROOT / "examples/queue", tmp_path / "example", env)
     example.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
     example.build()
@@ -138,7 +151,9 @@ def test_the_sycl_module_runs_on_the_cpus_device(toolchain, tmp_path):
     assert_only_triarch_is_exported(installed)
     program = consumer(installed, tmp_path)
     assert run(program).text == "7 2.5 -1 on sycl"
-    assert_fortran_gets_its_sums(installed, tmp_path)
+    assert_the_examples_run(
+        installed, "sycl", {**toolchain("sycl"), "TRIARCH_ARCH": "spir64"}, tmp_path
+    )
     assert run(program, env={"ONEAPI_DEVICE_SELECTOR": "opencl:fpga"}).text == "7 2.5 -1 on cpu"
     (module,) = installed.glob("lib*/libtriarch_sycl.so")
     module.write_text("cut short")

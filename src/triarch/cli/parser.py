@@ -18,6 +18,7 @@ _COMMANDS = {
     "init": "add Triarch's presets to a CMake project",
     "inspect": "show the device code in a binary, and whether it runs here",
     "grids": "find out which kernels a program launches on non-uniform grids",
+    "package": "build the conda packages into a local channel",
 }
 
 

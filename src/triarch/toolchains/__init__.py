@@ -15,7 +15,7 @@ def find(request: Request, need: Need) -> Toolchain:
     vendor = VENDORS[need.backend]
     reasons: list[str] = []
     fixes: list[str] = []
-    named = False
+    named, wheel = False, ""
     for candidate in candidates(request, vendor):
         named = candidate.named
         try:
@@ -23,11 +23,16 @@ def find(request: Request, need: Need) -> Toolchain:
         except UnfitError as unfit:
             reasons.append(unfit.reason)
             fixes += [unfit.fix] if unfit.fix else []
+            wheel = wheel or unfit.wheel
             continue
         passed_over = tuple(f"Passed over: {reason}" for reason in reasons)
         return toolchain._replace(notes=passed_over + toolchain.notes)
     reasons = reasons or [f"Found no {vendor.PROGRAMS[0].rpartition('/')[2]}."]
-    raise NoToolchainError(reasons, fixes[0] if fixes else vendor.INSTALL, named=named)
+    if vendor is cuda and not named and request.option("SKBUILD"):
+        obstacle = cuda.why_wheels_cannot_serve(need)
+        wheel = "" if obstacle else cuda.WHEEL
+        reasons.append(obstacle or f"Without build isolation, install '{wheel}' first.")
+    raise NoToolchainError(reasons, fixes[0] if fixes else vendor.INSTALL, named=named, wheel=wheel)
 
 
 __all__ = ["Need", "NoToolchainError", "Toolchain", "find"]

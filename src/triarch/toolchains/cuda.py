@@ -27,6 +27,21 @@ WHEELS: tuple[str, ...] = ("nvidia/cu[0-9]*",)
 INSTALL = "Install the CUDA toolkit (the package cuda-toolkit) or point CUDACXX at its nvcc"
 
 
+# All five parts are named, or their versions mix. CUDA 12's wheels have no nvcc.
+WHEEL = "cuda-toolkit[nvcc,cudart,cccl,crt,nvvm]==13.0.*"
+
+
+def why_wheels_cannot_serve(need: Need) -> str:
+    """Empty if they can."""
+    for arch in need.architectures:
+        if not (7, 5) <= cuda.age(arch.name)[:2] <= (12, 1):
+            return f"NVIDIA's compiler wheels are CUDA 13.0, which cannot build {arch.name}."
+    least, driver = cuda.least_driver(13), need.driver_version
+    if need.detected and driver and int(driver.partition(".")[0]) < least:
+        return f"NVIDIA's compiler wheels need driver {least} or newer, and this is {driver}."
+    return ""
+
+
 def gencode_flags(architectures: tuple[Arch, ...]) -> list[str]:
     """The flags for nvcc that build these architectures."""
     codes = [arch.name for arch in architectures if arch.name.startswith("sm_")]
@@ -80,6 +95,7 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
         runtime_library=os.path.join(libraries, "libcudart_static.a") if libraries else "",
         host_compiler=host,
         warnings=_check_driver(title, int(release[1]), root, need),
+        toolkit=int(release[1]),
     )
 
 

@@ -54,7 +54,7 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
     # The program may be a link or a wrapper outside its installation.
     include = _onedpl(root, os.path.realpath(f"{os.path.dirname(runtime)}/.."), request)
     if not include:
-        raise UnfitError(f"{title} has no oneDPL.", INSTALL_DPL)
+        raise UnfitError(f"{title} has no oneDPL.", INSTALL_DPL, "onedpl-devel")
 
     built = [arch for arch in need.architectures if arch.name == sycl.PORTABLE]
     notes = []

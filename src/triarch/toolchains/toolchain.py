@@ -55,13 +55,15 @@ class Toolchain(NamedTuple):
     tool_dir: str = ""  # must be on PATH when compiling
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    toolkit: int = 0  # CUDA's major version
 
 
 class UnfitError(Exception):
     """One compiler cannot meet the need. `fix` is a sentence without its full stop."""
 
-    def __init__(self, reason: str, fix: str = "") -> None:
+    def __init__(self, reason: str, fix: str = "", wheel: str = "") -> None:
         super().__init__(reason)
+        self.wheel = wheel  # a requirement that would mend it
         self.reason = reason.strip()
         self.fix = fix
 
@@ -69,8 +71,11 @@ class UnfitError(Exception):
 class NoToolchainError(Exception):
     """No compiler can meet the need."""
 
-    def __init__(self, reasons: list[str], fix: str, *, named: bool = False) -> None:
+    def __init__(
+        self, reasons: list[str], fix: str, *, named: bool = False, wheel: str = ""
+    ) -> None:
         super().__init__(*reasons)
+        self.wheel = wheel
         self.reasons = reasons
         self.fix = fix
         self.named = named

@@ -1,0 +1,4 @@
+CFLAGS += $(shell pkg-config --cflags triarch)
+LDLIBS += $(shell pkg-config --libs triarch)
+
+ranks: ranks.c

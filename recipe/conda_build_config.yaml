@@ -1,0 +1,35 @@
+# `triarch package` sets the first group. With backend cpu the recipe gives the packages that all
+# backends share. With another it gives that backend's, and needs the shared ones in a channel.
+backend:
+  - cpu
+architectures:  # with commas between them; a GPU backend must name some
+  - none
+arch_tag:  # the same, for build strings
+  - none
+arch_gate:  # the virtual package that shows a card for exactly this build
+  - none
+arch_rank:  # of several builds that suit a card, the highest wins
+  - 1
+source_tag:  # keeps builds of different sources apart while the version is the same
+  - release
+runtime_version:  # of ROCm in ROCM_PATH, or of the compiler in SYCLCXX
+  - none
+python:
+  - "3.12"
+cuda_compiler_version:
+  - "12.9"
+
+c_compiler:
+  - gcc
+cxx_compiler:
+  - gxx
+cuda_compiler:
+  - cuda-nvcc
+c_compiler_version:
+  - "13"
+cxx_compiler_version:
+  - "13"
+c_stdlib:
+  - sysroot
+c_stdlib_version:
+  - "2.28"

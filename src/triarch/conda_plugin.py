@@ -1,0 +1,102 @@
+"""Tells conda of the GPUs, as __amdgpu, __amdgpu_arch, __intel_gpu and __cuda_arch."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import logging
+import os
+import re
+import threading
+from collections.abc import Generator
+from typing import Any
+
+from conda import plugins
+from conda.base.context import context
+
+_SECONDS = 1.0  # detection reads sysfs in milliseconds, but it may have to ask a driver that hangs
+# What an override must look like, and the package without which this one is absent too.
+_PACKAGES = {
+    "amdgpu": (r"[0-9.]*[0-9]", "0", None),
+    "amdgpu_arch": (r"[0-9]+\.[0-9]+\.[0-9]+", "9.0.10", "amdgpu"),
+    "intel_gpu": (r"[0-9.]*[0-9]", "0", None),
+    "cuda_arch": (r"[0-9]+\.[0-9]+", "9.0", None),
+}
+_log = logging.getLogger("conda.triarch")
+
+
+def _detect() -> dict[str, str]:
+    from triarch import hardware
+    from triarch.architectures import FAMILIES
+    from triarch.settings import Request
+
+    machines = hardware.machines(Request({}, os.environ).snapshots())
+    cards = [d for machine in machines for d in machine.devices if d.state is hardware.State.USABLE]
+    cards = [card for card in cards if not card.integrated] or cards
+    names = {"hip": "amdgpu", "sycl": "intel_gpu"}
+    found = {names[card.backend]: "0" for card in cards if card.backend in names}
+    # The conventions: NVIDIA's oldest card, and AMD's newest.
+    for backend, name, pick in (("cuda", "cuda_arch", min), ("hip", "amdgpu_arch", max)):
+        ages = [FAMILIES[backend].age(c.arch) for c in cards if c.backend == backend and c.arch]
+        if ages:
+            found[name] = ".".join(map(str, pick(ages)[: 2 if backend == "cuda" else 3]))
+    return found
+
+
+@functools.cache
+def _detected() -> dict[str, str]:
+    outcome: list[Any] = []
+
+    def work() -> None:
+        try:
+            outcome.append(_detect())
+        except Exception as error:
+            outcome.append(error)
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    thread.join(_SECONDS)
+    if outcome and isinstance(outcome[0], dict):
+        return outcome[0]
+    why = outcome[0] if outcome else f"it took more than {_SECONDS:g} s"
+    _log.warning("Triarch reports no GPUs to conda, as detection failed: %s", why)
+    return {}
+
+
+def _override(name: str) -> str | None:
+    configured = getattr(context, "override_virtual_packages", None) or {}
+    value = os.environ.get(f"CONDA_OVERRIDE_{name.upper()}", configured.get(name))
+    return None if value is None else str(value).strip()
+
+
+@functools.cache
+def _version(name: str) -> str:
+    """Empty if the package is absent."""
+    form, example, parent = _PACKAGES[name]
+    if (parent and not _version(parent)) or (name == "cuda_arch" and _override("cuda") == ""):
+        return ""
+    given = _override(name)
+    if given is None:
+        return _detected().get(name, "")
+    version = given.partition("=")[0]
+    if given and not re.fullmatch(rf"(?!\.|.*\.\.){form}", version):
+        variable = f"CONDA_OVERRIDE_{name.upper()}"
+        _log.warning(
+            "%s is %r, so __%s is absent. Write it like %s.", variable, given, name, example
+        )
+        return ""
+    return version
+
+
+# A wrapper sees what the other plugins provide. Two providers of one name would stop conda.
+@plugins.hookimpl(hookwrapper=True)
+def conda_virtual_packages() -> Generator[None, Any, None]:
+    outcome = yield
+    # Another plugin's failure is conda's to report, and goes on to it from here.
+    theirs = [list(packages) for packages in outcome.get_result()]
+    outcome.force_result(theirs)
+    with contextlib.suppress(Exception):
+        taken = {package.name for packages in theirs for package in packages}
+        ours = [name for name in _PACKAGES if name not in taken and _version(name)]
+        added = [plugins.types.CondaVirtualPackage(name, _version(name), "0") for name in ours]
+        outcome.force_result([*theirs, added])

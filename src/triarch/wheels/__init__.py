@@ -1,0 +1,1 @@
+"""What the build backend adds to scikit-build-core."""
