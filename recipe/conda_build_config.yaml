@@ -6,6 +6,8 @@ architectures:  # with commas between them; a GPU backend must name some
   - none
 arch_tag:  # the same, for build strings
   - none
+suits:  # add `card` where there is an arch_gate
+  - vendor
 arch_gate:  # the virtual package that shows a card for exactly this build
   - none
 arch_rank:  # of several builds that suit a card, the highest wins

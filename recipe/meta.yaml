@@ -161,30 +161,24 @@ outputs:
 # one that only suits the vendor, whose module then says what it was built for.
 {% set rank = {"cpu": 0, "sycl": 1000, "hip": 2000, "cuda": 3000}[backend] %}
 {% set vendor = {"sycl": "__intel_gpu", "hip": "__amdgpu", "cuda": "__cuda"} %}
-{% for exact in ([false] if arch_gate == "none" else [false, true]) %}
-{% set number = rank + (arch_rank | int if exact else 0) %}
   - name: triarch
     build:
       noarch: generic
-      number: {{ number }}
-      string: {{ backend }}{{ "_" ~ arch_tag if exact else "" }}_{{ source_tag }}_{{ number }}
+      number: {{ rank + (arch_rank | int) * (suits == "card") }}
+      string: {{ backend }}{{ "_" ~ arch_tag if suits == "card" else "" }}_h{{ PKG_HASH }}_{{ source_tag }}_0
     requirements:
       run:
         - triarch-build {{ same_source }}
         - triarch-kernels {{ same_source }}
-{% if backend != "cpu" %}
-        - libtriarch-{{ backend }} {{ version }} {{ arch_tag ~ "_h" if exact else "" }}*_{{ source_tag }}_*
-        - {{ vendor[backend] }}
-{% endif %}
-{% if exact %}
-        - {{ arch_gate }}
-{% endif %}
+        - {{ vendor.get(backend) }}  # [backend != "cpu"]
+        - libtriarch-{{ backend }} {{ same_source }}  # [backend != "cpu" and suits == "vendor"]
+        - libtriarch-{{ backend }} {{ version }} {{ arch_tag }}_h*_{{ source_tag }}_*  # [suits == "card"]
+        - {{ arch_gate }}  # [suits == "card"]
     test:
       files:
         - tests/
       commands:
         - python tests/use_kernels.py
-{% endfor %}
 
 about:
   license: BSD-3-Clause

@@ -30,6 +30,11 @@ def pytest_configure(config):
     os.environ["SYCL_CACHE_PERSISTENT"] = "1"
 
 
+def pytest_collection_modifyitems(items):
+    """The longest first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "packaging")
+
+
 @pytest.fixture(scope="session")
 def missing(pytestconfig):
     """Ends a test that needs something that is not installed."""

@@ -94,9 +94,14 @@ inline Ranges merged(const Ranges* parts, std::size_t count, int key_count) {
   return all;
 }
 
+#if defined(TRIARCH_DEVICE_HIP)
+// clang keeps an array of structs on the stack, and one of vectors in registers.
+using Bytes16 = std::uint64_t __attribute__((vector_size(16)));
+#else
 struct alignas(16) Bytes16 {
   std::uint64_t half[2];
 };
+#endif
 
 // Calls f with a value of the type in which the records can be moved.
 template <class F>

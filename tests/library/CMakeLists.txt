@@ -6,6 +6,8 @@ function(add_library_test program compiled_for)
     triarch_target_sources(triarch_test_${program} ${program}.cpp)
   else()
     target_sources(triarch_test_${program} PRIVATE ${program}.cpp)
+    # They only call the library, and more would double their compile time.
+    target_compile_options(triarch_test_${program} PRIVATE -O1)
   endif()
   target_link_libraries(triarch_test_${program} PRIVATE triarch::kernels Threads::Threads)
   target_compile_definitions(triarch_test_${program} PRIVATE BUILT_BACKEND=${built_backend})

@@ -54,7 +54,7 @@ class Conda:
             "create", tmp_path / "dry", "--dry-run", "triarch", machine=machine, **options
         )
         builds = {entry["name"]: entry["build_string"] for entry in solved["actions"]["LINK"]}
-        return builds["triarch"].rsplit("_", 2)[0], [
+        return builds["triarch"].rsplit("_", 3)[0], [
             n for n in builds if n.startswith("libtriarch-")
         ]
 

@@ -143,7 +143,7 @@ def test_a_gpu_module(name, machines, architectures, library, toolchain, can_run
 def test_the_sycl_module_runs_on_the_cpus_device(toolchain, tmp_path):
     options = ["-DTRIARCH_BUILD_TESTS=ON", "-DTRIARCH_ARCH=spir64"]
     tree = build_preset("sycl", toolchain("sycl"), tmp_path, *options)
-    output = run("ctest", "--test-dir", tree, "-V").text
+    output = run("ctest", "--test-dir", tree, "-V", "-j2").text
     assert "sycl: 7 of 7 cases hold" in output and "oneapi::dpl::sort" in output
     assert all(f"matched at {lanes} lanes" in output for lanes in (16, 32, 64))
     assert "scattered at 64 lanes" in output

@@ -57,7 +57,7 @@ def build(conda: str, checkout: Path, variant: Variant, channel: Channel) -> lis
         work = Path(name)
         # The tests of `triarch` need its virtual package, whether or not this conda has the plugin.
         conda_triarch.install(work / "plugin")
-        (work / "variant.yaml").write_text(json.dumps({k: [v] for k, v in variant.keys.items()}))
+        (work / "variant.yaml").write_text(json.dumps(variant.as_config()))
         command = [conda, "build", str(checkout / "recipe"), "-m", str(work / "variant.yaml")]
         command += ["--croot", str(work / "root"), "--output-folder", str(work / "out")]
         command += ["--override-channels", "-c", channel.folder.as_uri(), "-c", "conda-forge"]

@@ -29,6 +29,11 @@ class Variant(NamedTuple):
     keys: dict[str, str]
     environment: dict[str, str]
 
+    def as_config(self) -> dict[str, list[str]]:
+        gated = self.keys.get("arch_gate", "none") != "none"
+        suits = ["vendor", "card"] if gated else ["vendor"]
+        return {**{name: [value] for name, value in self.keys.items()}, "suits": suits}
+
 
 def source_tag(checkout: Path) -> str:
     digest = hashlib.sha256()
