@@ -1,5 +1,7 @@
 {% set version = load_file_regex(load_file="../src/triarch/__init__.py", regex_pattern='__version__ = "(.*)"', from_recipe_dir=True).group(1) %}
 {% set same_source = version ~ " *_" ~ source_tag ~ "_*" %}
+{% set rank = {"cpu": 0, "sycl": 1000, "hip": 2000, "cuda": 3000}[backend] %}
+{% set vendor = {"sycl": "__intel_gpu", "hip": "__amdgpu", "cuda": "__cuda"} %}
 
 package:
   name: triarch-split
@@ -15,14 +17,11 @@ source:
   - path: ../{{ file }}
 {% endfor %}
 
-build:
-  skip: true  # [not linux]
-
 outputs:
-{% if backend == "cpu" %}
   - name: libtriarch
     script: build_library.sh
     build:
+      skip: true  # [backend != "cpu"]
       string: h{{ PKG_HASH }}_{{ source_tag }}_0
       script_env:
         - TRIARCH_BACKEND={{ backend }}
@@ -55,6 +54,7 @@ outputs:
   - name: triarch-build
     script: build_plugin.sh
     build:
+      skip: true  # [backend != "cpu"]
       noarch: python
       string: py_{{ source_tag }}_0
       entry_points:
@@ -81,6 +81,7 @@ outputs:
   - name: conda-triarch
     script: build_conda_plugin.sh
     build:
+      skip: true  # [backend != "cpu"]
       noarch: python
       string: py_{{ source_tag }}_0
     requirements:
@@ -96,6 +97,7 @@ outputs:
   - name: triarch-kernels
     script: build_python.sh
     build:
+      skip: true  # [backend != "cpu"]
       string: py{{ CONDA_PY }}h{{ PKG_HASH }}_{{ source_tag }}_0
     requirements:
       build:
@@ -116,10 +118,11 @@ outputs:
         - tests/
       commands:
         - python tests/use_kernels.py
-{% else %}
+
   - name: libtriarch-{{ backend }}
     script: build_library.sh
     build:
+      skip: true  # [backend == "cpu"]
       string: {{ arch_tag }}_h{{ PKG_HASH }}_{{ source_tag }}_0
       script_env:
         - TRIARCH_BACKEND={{ backend }}
@@ -154,13 +157,10 @@ outputs:
         - tests/
       commands:
         - python tests/check_module.py {{ backend }} {{ architectures }}
-{% endif %}
 
 # The builds of `triarch` differ only in what they bring. Each asks for the virtual package of its
 # vendor, and the highest build number that can be installed wins. A build that suits the card beats
 # one that only suits the vendor, whose module then says what it was built for.
-{% set rank = {"cpu": 0, "sycl": 1000, "hip": 2000, "cuda": 3000}[backend] %}
-{% set vendor = {"sycl": "__intel_gpu", "hip": "__amdgpu", "cuda": "__cuda"} %}
   - name: triarch
     build:
       noarch: generic
