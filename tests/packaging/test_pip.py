@@ -28,6 +28,9 @@ def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, t
     package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
     assert package.startswith(str(tmp_path / "venv"))
     assert holds(f"{package}/../lib/libtriarch_hip.so") == ["gfx90a"]
+    code = "from triarch import kernels; print(list(kernels.argsort(b'cab')))"
+    done = run(programs / "python", "-c", code, env={**ALONE, "TRIARCH_MACHINE": sample("h100")})
+    assert done.stdout == "[1, 2, 0]\n" and "hip code of triarch cannot run here" in done.stderr
     for source, program, words in (
         ("tests/projects/consumer", "consumer", "7 2.5 -1"),
         ("examples/queue", "queue_demo", "sorted"),
