@@ -13,6 +13,7 @@ else()
   set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}")
   set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Triarch")
   install(DIRECTORY src/triarch DESTINATION "${package_dir}/python" PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY presets DESTINATION "${package_dir}/python/triarch")
 
   cmake_path(
     ABSOLUTE_PATH package_dir

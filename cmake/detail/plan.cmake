@@ -38,6 +38,7 @@ function(_triarch_write_variables path)
     TRIARCH_ARCH
     TRIARCH_MACHINE
     TRIARCH_REQUIRE_GPU
+    TRIARCH_PROFILE
     _TRIARCH_TREE
     SKBUILD
     CMAKE_SOURCE_DIR
@@ -77,6 +78,7 @@ function(_triarch_run_planner)
   set(TRIARCH_ARCH "" CACHE STRING "GPU architectures, such as sm_90, gfx942 or pvc")
   set(TRIARCH_MACHINE "" CACHE STRING "Snapshots of the machines to build for")
   set(TRIARCH_REQUIRE_GPU "" CACHE STRING "ON makes a fallback to the CPU an error")
+  set(TRIARCH_PROFILE "" CACHE STRING "Tuning profiles for device sources, such as fast-math")
   if(NOT TRIARCH_PYTHON AND NOT "$ENV{TRIARCH_PYTHON}" STREQUAL "")
     set(TRIARCH_PYTHON "$ENV{TRIARCH_PYTHON}" CACHE FILEPATH "Runs Triarch's planner" FORCE)
   endif()
@@ -111,12 +113,12 @@ function(_triarch_run_planner)
   endif()
   include("${folder}/plan.cmake")
 
-  _triarch_get(SUMMARY WARNINGS SNAPSHOTS)
+  _triarch_get(SUMMARY WARNINGS SNAPSHOTS PROFILES_FILE)
   message(STATUS "Triarch:\n${SUMMARY}")
   if(NOT WARNINGS STREQUAL "")
     message(WARNING "${WARNINGS}")
   endif()
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${SNAPSHOTS})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${SNAPSHOTS} ${PROFILES_FILE})
 endfunction()
 
 function(_triarch_validate_python result candidate)
@@ -146,7 +148,13 @@ function(_triarch_refuse_late_request call)
   foreach(
     name
     IN
-    ITEMS TRIARCH_BACKEND TRIARCH_ARCH TRIARCH_MACHINE TRIARCH_REQUIRE_GPU ${VARIABLES}
+    ITEMS
+      TRIARCH_BACKEND
+      TRIARCH_ARCH
+      TRIARCH_MACHINE
+      TRIARCH_REQUIRE_GPU
+      TRIARCH_PROFILE
+      ${VARIABLES}
   )
     set(value "${${name}}")
     get_property(seen GLOBAL PROPERTY _TRIARCH_SEEN_${name})

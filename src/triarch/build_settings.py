@@ -26,6 +26,7 @@ _OPTIONS = {
     "arch": "TRIARCH_ARCH",
     "machine": "TRIARCH_MACHINE",
     "require-gpu": "TRIARCH_REQUIRE_GPU",
+    "profile": "TRIARCH_PROFILE",
     "kernels": "",
     "import-check": "",
 }

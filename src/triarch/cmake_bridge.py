@@ -20,11 +20,12 @@ from triarch.planning.plan import Plan
 from triarch.settings import Request, Setting, split_paths
 from triarch.toolchains import VENDORS
 from triarch.toolchains.search import TREE_COMPILER
+from triarch.tuning import for_cmake
 
 # A build reconfigures by itself, often in a shell without the variables of the first configure. So
 # the tree keeps these, as CMake keeps CXX.
 _KEPT_VARIABLES = (
-    *(f"TRIARCH_{name}" for name in ("BACKEND", "ARCH", "MACHINE", "REQUIRE_GPU")),
+    *(f"TRIARCH_{name}" for name in ("BACKEND", "ARCH", "MACHINE", "REQUIRE_GPU", "PROFILE")),
     *(name for names in wishes.ARCH_VARIABLES.values() for name in names),
     *(name for vendor in VENDORS.values() for name in (vendor.VARIABLE, *vendor.ROOTS)),
     "CMAKE_PREFIX_PATH",
@@ -137,9 +138,14 @@ def main(variables_path: str, plan_path: str) -> int:
             _tell_the_terminal(plan)
         if os.environ.get(PLAN_FILE):
             write_atomically(os.environ[PLAN_FILE], json.dumps(_for_the_wheel(plan)))
+        source_dir = variables["CMAKE_SOURCE_DIR"]
+        results = {
+            **_results(plan, request, tree),
+            **for_cmake.properties(request, plan.backend, source_dir),
+        }
         lines = (
             f"set_property(GLOBAL PROPERTY _TRIARCH_{name} {cmake_text(value)})\n"
-            for name, value in _results(plan, request, tree).items()
+            for name, value in results.items()
         )
         write_atomically(plan_path, "".join(lines))
     except TriarchError as error:

@@ -25,7 +25,8 @@ class Change(NamedTuple):
     kept: list[str]
 
 
-def _read(path: str) -> dict[str, Any]:
+def read(path: str) -> dict[str, Any]:
+    """A preset file, checked as far as is needed to add to it."""
     document = read_json(path, "preset file", _FIX)
     lists = (*_KINDS, "include")
     if (
@@ -43,7 +44,7 @@ def _names_in_use(path: str, project: str, seen: set[str]) -> set[str]:
     if os.path.realpath(path) in seen:
         return set()
     seen.add(os.path.realpath(path))
-    document = _read(path)
+    document = read(path)
     names = {str(preset.get("name")) for kind in _KINDS for preset in document.get(kind, [])}
     folder = os.path.dirname(path)
     for included in map(str, document.get("include", [])):
@@ -52,6 +53,17 @@ def _names_in_use(path: str, project: str, seen: set[str]) -> set[str]:
         expanded = os.path.expandvars(expanded.replace("$penv{", "${"))
         names |= _names_in_use(os.path.join(folder, expanded), project, seen)
     return names
+
+
+def names_in(project: str) -> set[str]:
+    """The names of all the project's and the user's presets."""
+    seen: set[str] = set()
+    files = (os.path.join(project, name) for name in ("CMakePresets.json", "CMakeUserPresets.json"))
+    return {
+        name
+        for file in filter(os.path.exists, files)
+        for name in _names_in_use(file, project, seen)
+    }
 
 
 def add_presets(folder: str) -> Change:
@@ -64,13 +76,10 @@ def add_presets(folder: str) -> Change:
     path = os.path.join(project, "CMakePresets.json")
     document: dict[str, Any] = {"version": _WORKFLOW_VERSION}
     if os.path.exists(path):
-        document = _read(path)
-    seen: set[str] = set()
-    in_use: set[str] = set()
-    for file in filter(os.path.exists, (path, os.path.join(project, "CMakeUserPresets.json"))):
-        in_use |= _names_in_use(file, project, seen)
+        document = read(path)
+    in_use = names_in(project)
 
-    ours = [_read(os.path.join(locations.presets_dir(), name)) for name in _OURS]
+    ours = [read(os.path.join(locations.presets_dir(), name)) for name in _OURS]
     names = [preset["name"] for file in ours for preset in file["configurePresets"]]
     names.remove(_BASE)
     added = [name for name in names if name not in in_use]

@@ -18,6 +18,8 @@ _COMMANDS = {
     "init": "add Triarch's presets to a CMake project",
     "inspect": "show the device code in a binary, and whether it runs here",
     "grids": "find out which kernels a program launches on non-uniform grids",
+    "run": "run a program with a tuning profile's variables",
+    "tune": "find a project's fastest profiles and settings by measuring",
     "package": "build the conda packages into a local channel",
 }
 

@@ -1,0 +1,1 @@
+"""Tuning profiles, and the tuner that measures them."""
