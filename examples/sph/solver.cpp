@@ -19,7 +19,7 @@ struct State {
   int* neighbour;  // particle i's k-th is at k * count + i
   int* found;      // how many each has, and at the end whether one had too many
   int count, fluid, columns, rows;
-  float h, radius, mass, c, dt;
+  float h, radius, scale, c, dt;
 
   // A particle that has left the tank counts to the nearest cell.
   TRIARCH_HOST_DEVICE int cell_along(float position, int cells) const {
@@ -81,7 +81,7 @@ struct State {
       const int j = neighbour[std::size_t(k) * count + i];
       const float dx = all[i].x - all[j].x, dy = all[i].y - all[j].y, r2 = dx * dx + dy * dy;
       const float t = 1 - std::sqrt(r2) / (2 * h);
-      if (t > 0) f(j, dx, dy, r2, -2.7852115f * mass / (h * h * h * h) * t * t * t);  // 35 / 4 pi
+      if (t > 0) f(j, dx, dy, r2, -scale * t * t * t);
     }
   }
 
@@ -122,6 +122,20 @@ struct State {
     now[i] = a;
   }
 };
+
+// The mass times the kernel's constant, such that gradients are exact on the starting lattice. With
+// the textbook's constant they are 3% short there, and the pressure makes up for it.
+float gradient_scale(const Scene& scene) {
+  double moment = 0;
+  for (int i = -3; i <= 3; ++i) {
+    for (int j = -3; j <= 3; ++j) {
+      const double x = i * scene.spacing,
+                   t = 1 - std::hypot(x, j * scene.spacing) / (2 * scene.smoothing());
+      if (t > 0) moment += t * t * t * x * x;
+    }
+  }
+  return static_cast<float>(rest_density / moment);
+}
 
 void search(const State s) {
   triarch::for_each(s.count, [=] TRIARCH_HOST_DEVICE(std::size_t i) {
@@ -178,7 +192,7 @@ Solver::Solver(const Scene& scene) : memory_(std::make_unique<Memory>(scene.part
              static_cast<int>(scene.height / radius) + 5,
              scene.smoothing(),
              radius,
-             rest_density * scene.spacing * scene.spacing,
+             sph::gradient_scale(scene),
              scene.sound_speed,
              scene.time_step()};
 }
