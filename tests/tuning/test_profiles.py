@@ -11,7 +11,7 @@ from support.programs import run, sample, triarch
 from support.trees import LIBRARY, USE, Tree, project
 
 from triarch.errors import TriarchError
-from triarch.tuning.profiles import FILE, Profiles
+from triarch.tuning.profiles import FILE, Profiles, project_file
 
 AMD = ["--machine", sample("mi300a")]
 SHOW = ["sh", "-c", "echo $HSA_ENABLE_SDMA/$GPU_MAX_HW_QUEUES/$MINE"]
@@ -65,6 +65,13 @@ def test_run_sets_the_vendors_variables_and_the_users_win(tmp_path):
     assert (
         "Did you mean queues-4?" in triarch("run", "--profile=queue4", "--", "true", status=2).text
     )
+
+
+def test_profiles_in_a_folder_that_anyone_can_write_are_not_picked_up(tmp_path):
+    (tmp_path / "project").mkdir()
+    assert own(tmp_path) == project_file(str(tmp_path / "project"))
+    tmp_path.chmod(0o1777)
+    assert project_file(str(tmp_path / "project")) == ""
 
 
 def test_run_passes_signals_and_the_status_through():

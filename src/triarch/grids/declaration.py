@@ -66,7 +66,7 @@ def load(path: str) -> Declaration:
         raise TriarchError(what, "It lacks one of the keys format, uniform and nonuniform.", fix)
     if document["format"] != FORMAT:
         problem = f"It has the format {document['format']!r}, and this Triarch reads {FORMAT}."
-        raise TriarchError(what, problem, "Use a newer Triarch.")
+        raise TriarchError(what, problem, "Use a newer Triarch, or mend the file.")
     lists = document[UNIFORM], document[NONUNIFORM]
     if document.get("default") not in (None, UNIFORM, NONUNIFORM) or not all(
         isinstance(names, list) and all(isinstance(name, str) for name in names) for names in lists

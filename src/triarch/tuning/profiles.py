@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from typing import Any, NamedTuple
 
 from triarch import locations
@@ -87,9 +88,11 @@ def project_file(folder: str) -> str:
     """The project's own profiles, in this folder or the nearest above it. Empty if it has none."""
     folder = os.path.abspath(folder)
     while not os.path.exists(os.path.join(folder, FILE)):
-        if folder == os.path.dirname(folder):
+        above = os.path.dirname(folder)
+        # Anyone could leave flags and variables in a folder such as /tmp.
+        if above == folder or os.stat(above).st_mode & stat.S_IWOTH:
             return ""
-        folder = os.path.dirname(folder)
+        folder = above
     return os.path.join(folder, FILE)
 
 
