@@ -79,7 +79,7 @@ def cmake(request, missing):
 @pytest.mark.parametrize("backend", ARCH)
 def test_generators_with_a_space_and_a_launcher(backend, cmake, generator, toolchain, tmp_path):
     home = tmp_path / "my code"
-    for folder in ("cmake", "src", "csrc/include"):
+    for folder in ("cmake", "presets", "src", "csrc/include"):
         shutil.copytree(ROOT / folder, home / "triarch copy" / folder)
     source = project(home / "project", k_cpp='#include "k.h"\n' + KERNEL, k_h="")
     launcher = script(home / "launch it", f'echo "$@" >> "{home}/launched"; exec "$@"')
