@@ -98,11 +98,8 @@ def _prepare(arguments: argparse.Namespace, project: Project, tried: list[Candid
     runs, more = candidates.distinct(runs, "variables", known, backend)
     tried += candidates.combine(compiles, runs, knobs, known, backend)
     overridden = sorted({name for c in tried for name in c.variables} & os.environ.keys())
-    for note in (
-        *notes,
-        *more,
-        *(f"Candidates set {name} in place of yours." for name in overridden),
-    ):
+    more += [f"Candidates set {name} in place of yours." for name in overridden]
+    for note in notes + more:
         _tell(note)
     for profile in compiles[1:]:
         _tell(f"Building {profile} in {project.tree(profile)}.")
@@ -112,9 +109,8 @@ def _prepare(arguments: argparse.Namespace, project: Project, tried: list[Candid
         except TriarchError as error:
             _tell(f"Rejected {profile}: {error.what}.")
             for candidate in tried:
-                candidate.rejection = (
-                    error.what if candidate.compile == profile else candidate.rejection
-                )
+                if candidate.compile == profile:
+                    candidate.rejection = error.what
     return backend
 
 

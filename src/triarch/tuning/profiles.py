@@ -102,10 +102,10 @@ def split(text: str) -> list[str]:
 
 class Profiles:
     def __init__(self, own_file: str = "") -> None:
-        self.built_in = _read(os.path.join(locations.presets_dir(), "profiles.json"))
+        built_in = _read(os.path.join(locations.presets_dir(), "profiles.json"))
         own = _read(own_file) if own_file else {}
         # A later Triarch may add a profile of the same name, so the project's wins.
-        self.by_name = {**self.built_in, **own}
+        self.by_name = {**built_in, **own}
 
     def _parts(self, name: str, origin: str, within: tuple[str, ...] = ()) -> list[str]:
         if name not in self.by_name:
