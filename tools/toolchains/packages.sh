@@ -30,21 +30,47 @@ debian_mirror() {
     private_apt "$scratch/system" indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p
 }
 
+# debian_apt SUITE ARGUMENT...: apt-get on one suite, whose lists are fetched once.
+debian_apt() {
+    local suite=$1 state=$scratch/$1 mirror each
+    shift
+    local sources=(-o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=/dev/null)
+    if [[ ! -e $state/sources.list ]]; then
+        command -v apt-get >/dev/null || fail "some packages come from Debian's archive, which needs apt-get."
+        mirror=$(debian_mirror)
+        [[ -n $mirror ]] || fail "apt knows no Debian mirror. Name one in TRIARCH_DEBIAN_MIRROR."
+        mkdir -p "$state"
+        # What is in experimental depends on what is in sid.
+        for each in ${suite/experimental/experimental sid}; do
+            echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $each main"
+        done >"$state/sources.list"
+        private_apt "$state" "${sources[@]}" update >&2
+    fi
+    private_apt "$state" "${sources[@]}" -o "APT::Default-Release=$suite" "$@"
+}
+
+# debian_suite PACKAGE VERSION SUITE...: the first suite in which PACKAGE is at VERSION, such as 6.4.
+debian_suite() {
+    local package=$1 version=$2 suite
+    shift 2
+    for suite in "$@"; do
+        if [[ $(debian_apt "$suite" --print-uris download "$package") == *" ${package}_$version."* ]]; then
+            echo "$suite"
+            return
+        fi
+    done
+    fail "Debian has $package $version in none of these suites: $*. Name another in tools/toolchains/recipes.sh."
+}
+
 # debian SUITE download|install FOLDER PACKAGE...: unpacks packages into FOLDER;
 # `install` brings their dependencies too.
 debian() {
-    local suite=$1 verb=$2 folder=$3 state=$scratch/$1 mirror deb
+    local suite=$1 verb=$2 folder=$3 archives=$scratch/$1/cache/archives deb
     shift 3
-    command -v apt-get >/dev/null || fail "$* come from Debian's archive, which needs apt-get."
-    mirror=$(debian_mirror)
-    [[ -n $mirror ]] || fail "apt knows no Debian mirror. Name one in TRIARCH_DEBIAN_MIRROR."
-    mkdir -p "$state" "$folder"
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$state/sources.list"
-    local sources=(-o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=/dev/null)
-    private_apt "$state" "${sources[@]}" update
-    (cd "$state/cache/archives" &&
-        private_apt "$state" "${sources[@]}" --yes --download-only --no-install-recommends "$verb" "$@")
-    for deb in "$state"/cache/archives/*.deb; do
+    mkdir -p "$folder" "$archives"
+    (cd "$archives" && debian_apt "$suite" --yes --download-only --no-install-recommends "$verb" "$@")
+    for deb in "$archives"/*.deb; do
         dpkg -x "$deb" "$folder"
+        rm "$deb"
     done
 }

@@ -1,29 +1,91 @@
 # One function for each toolchain of tools/toolchain.
 
-# conda-forge has the compiler and the runtime; the headers and CMake files come from Debian's SUITE.
-rocm_with_headers_of() {
-    conda_forge hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3 clangxx=20 clang-tools=20 lld=20 \
-        llvm-tools=20 compiler-rt=20 libstdcxx-devel_linux-64=14 libgcc-devel_linux-64=14 cmake ninja
-    ln -sfn lib/amdgcn "$prefix/amdgcn"
+# clang_for_hip VERSION SPEC...: creates $prefix.
+clang_for_hip() {
+    local version=$1
+    shift
+    conda_forge {clangxx,clang-tools,lld,llvm-tools,compiler-rt}="$version" \
+        libstdcxx-devel_linux-64=14 libgcc-devel_linux-64=14 "$@"
+}
 
-    local tree=$scratch/rocm config
-    debian "$1" download "$tree" libamdhip64-dev librocprim-dev librocthrust-dev
-    cp -r "$tree/usr/include" "$tree/usr/share" "$prefix"
-    mkdir -p "$prefix/lib/cmake/hip"
-    for config in "$tree"/usr/lib/*/cmake/hip/hip-config*.cmake; do
-        # Debian's files sit one folder deeper, under the multiarch name.
-        sed -e 's|lib/x86_64-linux-gnu|lib|g' -e '/PACKAGE_PREFIX_DIR.*ABSOLUTE/s|\.\./||' \
-            "$config" >"$prefix/lib/cmake/hip/${config##*/}"
+# rocm_headers TREE CMAKE_PACKAGE...: copies headers and CMake files from Debian's /usr in TREE.
+rocm_headers() {
+    local usr=$1/usr package config
+    shift
+    cp -r "$usr/include" "$usr/share" "$prefix"
+    for package in "$@"; do
+        for config in "$usr"/lib/*-linux-gnu/cmake/"$package"/*.cmake; do
+            # Debian's files sit one folder deeper, under the multiarch name.
+            sed -e 's|lib/x86_64-linux-gnu|lib|g' -e '/_PREFIX.*ABSOLUTE/s|\.\./||' "$config" |
+                awk '!(/^get_filename_component\([A-Z_]*PREFIX "\$\{[A-Z_]*PREFIX\}" PATH/ && !seen++)' |
+                install -D -m 644 /dev/stdin "$prefix/lib/cmake/$package/${config##*/}"
+        done
     done
 }
 
-install_hip() { rocm_with_headers_of forky; }
+# require_rocm HIP ROCPRIM CLANG: Debian's suites move, and each package at its own time.
+require_rocm() {
+    local hip rocprim clang
+    hip=$(awk '/define HIP_VERSION_M(AJ|IN)OR/ { printf "%s%s", dot, $3; dot = "." }' "$prefix/include/hip/hip_version.h")
+    rocprim=$(awk '/define ROCPRIM_VERSION_M(AJ|IN)OR/ { printf "%s%s", dot, $3; dot = "." }' \
+        "$prefix/include/rocprim/rocprim_version.hpp")
+    clang=$("$4" -dumpversion)
+    [[ "$hip $rocprim ${clang%%.*}" == "$1 $2 $3" ]] ||
+        fail "$name should be HIP $1 with rocPRIM $2 and clang $3, but the packages hold HIP $hip, rocPRIM $rocprim and clang $clang. Name other suites in tools/toolchains/recipes.sh."
+}
+
+# rocm_with_headers_of HIP ROCPRIM SUITE...: conda-forge has the compiler and the runtime, and no headers.
+rocm_with_headers_of() {
+    local suite
+    suite=$(debian_suite libamdhip64-dev "$1" "${@:3}")
+    clang_for_hip 20 hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3 cmake ninja
+    ln -sfn lib/amdgcn "$prefix/amdgcn"
+    debian "$suite" download "$scratch/rocm" libamdhip64-dev librocprim-dev librocthrust-dev
+    rocm_headers "$scratch/rocm" hip
+    require_rocm "$1" "$2" 20 "$prefix/bin/clang++"
+}
+
+install_hip() { rocm_with_headers_of 6.4 3.4 forky sid; }
 
 install_hip5() {
-    rocm_with_headers_of trixie
+    rocm_with_headers_of 5.7 2.13 trixie
     # Its headers do not match its runtime. This file makes that a warning, not an error.
     mkdir -p "$prefix/share/triarch"
     touch "$prefix/share/triarch/compile-only"
+}
+
+# Laid out as AMD's packages lay out /opt/rocm. Debian's libraries need a newer glibc than the host
+# may have, so lib/ holds stubs to link with. The real ones are in opt/debian with their own glibc,
+# and bin/with-runtime runs a program on them.
+install_hip7() {
+    local suite tree=$prefix/opt/debian library
+    suite=$(debian_suite libamdhip64-dev 7.2 experimental sid forky)
+    mkdir -p "$prefix"/{bin,lib,amdgcn}
+    prefix=$prefix/lib/llvm clang_for_hip 22
+    ln -s lib/llvm "$prefix/llvm"
+
+    debian "$suite" download "$scratch/rocm" libamdhip64-{dev,7} libhiprtc{7,-builtins7} \
+        libhsa-runtime{-dev,64-1} libamd-comgr{-dev,3} librocprim-dev librocthrust-dev rocm-device-libs-22
+    rocm_headers "$scratch/rocm" $(ls "$scratch"/rocm/usr/lib/*-linux-gnu/cmake)
+    cp -r "$scratch/rocm/usr/lib/llvm-22/lib/clang/22/amdgcn/bitcode" "$prefix/amdgcn"
+    for library in "$scratch"/rocm/usr/lib/*-linux-gnu/lib*.so*; do
+        if [[ -L $library ]]; then
+            cp -a "$library" "$prefix/lib"
+        else
+            "$prefix/llvm/bin/llvm-ifs" --strip-undefined --strip-needed \
+                --output-elf="$prefix/lib/${library##*/}" "$library"
+        fi
+    done
+    require_rocm 7.2 4.2 22 "$prefix/llvm/bin/clang++"
+
+    debian "$suite" install "$tree" libamdhip64-7 libhiprtc7
+    cp -a "$scratch/rocm/usr" "$tree"
+    cat >"$prefix/bin/with-runtime" <<'EOT'
+#!/bin/sh
+lib=$(dirname "$(readlink -f "$0")")/../opt/debian/usr/lib/x86_64-linux-gnu
+exec "$lib/ld-linux-x86-64.so.2" --library-path "$lib" "$@"
+EOT
+    chmod +x "$prefix/bin/with-runtime"
 }
 
 install_sycl() {
