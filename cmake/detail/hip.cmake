@@ -5,16 +5,35 @@ if(NOT "HIP" IN_LIST _triarch_languages)
   set_property(GLOBAL PROPERTY _TRIARCH_OWNS_HIP TRUE)
 endif()
 
-# CMake's own checks of the compiler need the same ROCm as the sources.
+# CMake's own checks of the compiler need the same ROCm as the sources, and clang takes it from the
+# environment too.
 get_property(_triarch_flags GLOBAL PROPERTY _TRIARCH_COMPILE_FLAGS)
-list(FILTER _triarch_flags INCLUDE REGEX "^--rocm-path=")
 set(_triarch_rocm_path "$ENV{ROCM_PATH}")
-if(_triarch_flags)
-  set(ENV{ROCM_PATH} "${CMAKE_HIP_COMPILER_ROCM_ROOT}")
+set(_triarch_bitcode "$ENV{HIP_DEVICE_LIB_PATH}")
+set(ENV{ROCM_PATH} "${CMAKE_HIP_COMPILER_ROCM_ROOT}")
+if(_triarch_flags MATCHES "--rocm-device-lib-path=([^;]+)")
+  set(ENV{HIP_DEVICE_LIB_PATH} "${CMAKE_MATCH_1}")
 endif()
+
+# Before 3.28, CMake looks for hip-lang in lib alone, where Debian and Fedora do not have it.
+get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
+cmake_path(GET _triarch_runtime PARENT_PATH _triarch_lib)
+set(_triarch_root "${CMAKE_HIP_COMPILER_ROCM_ROOT}")
+if(CMAKE_VERSION VERSION_LESS 3.28 AND NOT _triarch_lib STREQUAL "${_triarch_root}/lib")
+  set(CMAKE_HIP_COMPILER_ROCM_ROOT "${CMAKE_BINARY_DIR}/CMakeFiles/triarch/rocm")
+  file(
+    CONFIGURE
+    OUTPUT "${CMAKE_HIP_COMPILER_ROCM_ROOT}/lib/cmake/hip-lang/hip-lang-config.cmake"
+    CONTENT "include([==[@_triarch_lib@/cmake/hip-lang/hip-lang-config.cmake]==])\n"
+    @ONLY
+  )
+endif()
+
 set(CMAKE_HIP_PLATFORM amd)
 enable_language(HIP)
+set(CMAKE_HIP_COMPILER_ROCM_ROOT "${_triarch_root}")
 set(ENV{ROCM_PATH} "${_triarch_rocm_path}")
+set(ENV{HIP_DEVICE_LIB_PATH} "${_triarch_bitcode}")
 
 # Device code is complete in each object, so the project's own compiler links it. CMake would hand
 # every program that uses such a library to clang, with clang's own C and OpenMP runtimes.
@@ -25,7 +44,6 @@ if(_triarch_owns_hip)
   set(CMAKE_HIP_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 endif()
 
-get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
 _triarch_describe_backend(
   LANGUAGE HIP
   LINK_LIBRARIES "${_triarch_runtime}"
@@ -35,7 +53,7 @@ _triarch_describe_backend(
 foreach(
   _triarch_name
   IN
-  ITEMS languages flags rocm_path owns_hip runtime
+  ITEMS languages flags rocm_path bitcode lib root owns_hip runtime
 )
   unset(_triarch_${_triarch_name})
 endforeach()

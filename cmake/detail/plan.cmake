@@ -47,6 +47,10 @@ function(_triarch_write_variables path)
     CUDAToolkit_ROOT
     CUDA_HOME
     ROCM_PATH
+    HIP_PATH
+    HIP_CLANG_PATH
+    HIP_DEVICE_LIB_PATH
+    DEVICE_LIB_PATH
     CMPLR_ROOT
     DPL_ROOT
   )

@@ -18,7 +18,7 @@ from triarch.planning import wishes
 from triarch.planning.decide import plan_here
 from triarch.planning.plan import Plan
 from triarch.settings import Request, Setting, split_paths
-from triarch.toolchains import VENDORS
+from triarch.toolchains import VENDORS, rocm
 from triarch.toolchains.search import TREE_COMPILER
 from triarch.tuning import for_cmake
 
@@ -28,6 +28,7 @@ _KEPT_VARIABLES = (
     *(f"TRIARCH_{name}" for name in ("BACKEND", "ARCH", "MACHINE", "REQUIRE_GPU", "PROFILE")),
     *(name for names in wishes.ARCH_VARIABLES.values() for name in names),
     *(name for vendor in VENDORS.values() for name in (vendor.VARIABLE, *vendor.ROOTS)),
+    *rocm.DEVICE_LIBRARY_VARIABLES,
     "CMAKE_PREFIX_PATH",
     "CUDAHOSTCXX",
     "DPL_ROOT",

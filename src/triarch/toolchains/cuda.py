@@ -24,6 +24,7 @@ USUAL: tuple[str, ...] = (
     "/opt/nvidia/hpc_sdk/Linux_*/*/cuda/[0-9]*",
 )
 WHEELS: tuple[str, ...] = ("nvidia/cu[0-9]*",)
+LOCATOR: tuple[str, ...] = ()
 INSTALL = "Install the CUDA toolkit (the package cuda-toolkit) or point CUDACXX at its nvcc"
 
 
@@ -80,7 +81,8 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
         raise _cannot_preprocess(title, host, headers.complaint())
     if dry_run.failure:
         raise UnfitError(f"{title} says: {dry_run.complaint()}", "Correct the architecture")
-    questions.require_thrust(title, headers.output, amd=False)
+    words = re.findall(r"(?:\\ |\S)+", headers.output)  # of a rule for Make
+    questions.require_thrust(title, [word.replace("\\ ", " ") for word in words], amd=False)
 
     here = re.search(r"(?m)^#\$ _HERE_=(.*)$", dry_run.errors)
     root = os.path.dirname(os.path.normpath(here[1]) if here else os.path.dirname(nvcc))

@@ -33,17 +33,14 @@ def ask_all(
             return list(pool.map(ask, commands))
 
 
-def header_path(dependencies: str, header: str) -> str:
-    """Where the compiler found a header, from its -M output."""
-    for word in re.findall(r"(?:\\ |\S)+", dependencies):
-        if word.endswith("/" + header):
-            return os.path.normpath(str(word).replace("\\ ", " "))
-    return ""
-
-
-def require_thrust(title: str, dependencies: str, *, amd: bool) -> None:
+def require_thrust(title: str, headers: Sequence[str], *, amd: bool) -> None:
     """Both vendors' libraries are included as <thrust/...>, so either can shadow the other."""
-    folder = os.path.dirname(header_path(dependencies, "thrust/version.h"))
+    version = next((path for path in headers if path.endswith("/thrust/version.h")), "")
+    if not version:
+        raise UnfitError(
+            f"{title} does not list the headers that it reads, so its Thrust is unknown."
+        )
+    folder = os.path.dirname(os.path.normpath(version))
     if os.path.isdir(os.path.join(folder, "system", "hip")) != amd:
         found, wanted = ("NVIDIA's Thrust", "rocThrust") if amd else ("rocThrust", "its own Thrust")
         raise UnfitError(

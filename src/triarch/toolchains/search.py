@@ -10,9 +10,10 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 
+from triarch import process
 from triarch.errors import TriarchError
 from triarch.settings import Request, Setting, split_paths
-from triarch.toolchains.toolchain import Candidate, Vendor
+from triarch.toolchains.toolchain import SECONDS, Candidate, Vendor
 
 # An option that a build tree sets to its compiler, so that a later change of PATH leaves it alone.
 TREE_COMPILER = "_TRIARCH_TREE_COMPILER"
@@ -67,6 +68,15 @@ def conda_prefixes(request: Request) -> list[str]:
     return [setting.value for setting in settings if setting]
 
 
+def _located(request: Request, folder: str, locator: tuple[str, ...]) -> str:
+    """The first call may take a while, as AMD's wheels unpack their headers then."""
+    found = locator and shutil.which(locator[0], path=folder)
+    if not found:
+        return ""
+    answer = process.run([found, *locator[1:]], SECONDS, request.environment)
+    return "" if answer.failure else answer.output.strip().rpartition("\n")[2]
+
+
 def _places(request: Request, vendor: Vendor) -> Iterator[tuple[str, str]]:
     def within(root: str, origin: str) -> list[tuple[str, str]]:
         return [(os.path.join(root, name), origin) for name in vendor.PROGRAMS]
@@ -79,6 +89,8 @@ def _places(request: Request, vendor: Vendor) -> Iterator[tuple[str, str]]:
     for root in conda_prefixes(request):
         yield from within(root, "the conda prefix")
     for folder in request.environment.get("PATH", "").split(os.pathsep):
+        if folder and (root := _located(request, folder, vendor.LOCATOR)):
+            yield from within(root, vendor.LOCATOR[0])
         for name in vendor.PROGRAMS if folder else ():
             yield os.path.join(os.path.abspath(folder), os.path.basename(name)), "PATH"
     for pattern in vendor.USUAL:

@@ -19,6 +19,7 @@ ROOTS: tuple[str, ...] = ("CMPLR_ROOT",)
 PROGRAMS: tuple[str, ...] = ("bin/icpx", "linux/bin/icpx")
 USUAL: tuple[str, ...] = ("/opt/intel/oneapi/compiler/latest", "/opt/intel/oneapi/compiler/2*")
 WHEELS: tuple[str, ...] = ()
+LOCATOR: tuple[str, ...] = ()
 INSTALL = (
     "Install Intel's DPC++ compiler (the package intel-oneapi-compiler-dpcpp-cpp, or "
     "dpcpp_linux-64 from conda-forge) or point CMPLR_ROOT at it"

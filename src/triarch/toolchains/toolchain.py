@@ -90,6 +90,7 @@ class Vendor(Protocol):
     PROGRAMS: tuple[str, ...]  # within an installation
     USUAL: tuple[str, ...]  # patterns of installations
     WHEELS: tuple[str, ...]  # patterns of installations in site-packages
+    LOCATOR: tuple[str, ...]  # a command of those wheels that prints the installation
     INSTALL: str
 
     def examine(self, candidate: Candidate, request: Request, need: Need) -> Toolchain:
