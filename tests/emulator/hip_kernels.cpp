@@ -1,0 +1,195 @@
+// HIP's code objects and launches.
+#include "dispatch.hpp"
+#include "runtime.hpp"
+
+#include <cstring>
+
+using namespace emulator;
+
+// A program's code is loaded at its first use.
+struct ihipModule_t {
+  const void* image;
+  std::unique_ptr<CodeObject> loaded;
+
+  const CodeObject& code() {
+    if (!loaded) loaded = CodeObject::load(image);
+    require(loaded != nullptr, hipErrorNoBinaryForGpu);
+    return *loaded;
+  }
+};
+
+namespace {
+
+struct Registered {
+  hipModule_t module;
+  std::string symbol;
+};
+
+// By the address of the stub or the variable on the host.
+auto& registered = *new std::map<const void*, Registered>;
+
+struct Configuration {
+  dim3 grid, block;
+  size_t shared;
+  hipStream_t stream;
+};
+thread_local std::vector<Configuration> configurations;
+
+hipFunction_t function_in(hipModule_t module, const std::string& symbol) {
+  const Kernel* const kernel = module->code().kernel(symbol);
+  require(kernel, hipErrorNotFound);
+  return reinterpret_cast<hipFunction_t>(const_cast<Kernel*>(kernel));
+}
+
+hipFunction_t function_of(const void* stub) {
+  require(registered.contains(stub), hipErrorInvalidDeviceFunction);
+  return function_in(registered[stub].module, registered[stub].symbol);
+}
+
+std::vector<Byte> packed(const Kernel& kernel, void** values, void** extra) {
+  if (extra) {
+    const auto* const start = static_cast<const Byte*>(extra[1]);
+    return {start, start + *static_cast<size_t*>(extra[3])};
+  }
+  std::vector<Byte> bytes(kernel.descriptor.arguments_size);
+  for (const Argument& argument : kernel.arguments) {
+    if (argument.kind.starts_with("hidden_")) break;
+    std::memcpy(&bytes[argument.offset], *values++, argument.size);
+  }
+  return bytes;
+}
+
+// With the runtime's checks, in its order.
+void launch(hipFunction_t function, std::array<U64, 3> global, Extent block, size_t shared,
+            hipStream_t stream, void** values, void** extra = nullptr) {
+  const Kernel& kernel = *reinterpret_cast<const Kernel*>(function);
+  const U64 threads = U64{block[0]} * block[1] * block[2];
+  require(threads, hipErrorInvalidConfiguration);
+  for (const U64 size : global) require(size && size >> 32 == 0, hipErrorInvalidConfiguration);
+  require(shared + kernel.descriptor.lds_size <= lds_size && threads <= largest_block);
+  require(threads <= kernel.largest_block, hipErrorLaunchFailure);
+  Dispatch dispatch{&kernel, device_of(stream), {}, {}, U32(shared), packed(kernel, values, extra)};
+  for (int d = 0; d < 3; ++d) {
+    dispatch.global[d] = global[d];
+    dispatch.block[d] = std::min<U64>(block[d], global[d]);
+    require(!kernel.uniform || global[d] % dispatch.block[d] == 0);
+  }
+  enqueue(stream, [dispatch] { dispatch.run(); });
+}
+
+void launch_blocks(hipFunction_t function, dim3 grid, dim3 block, size_t shared, hipStream_t stream,
+                   void** values, void** extra = nullptr) {
+  launch(function, {U64{grid.x} * block.x, U64{grid.y} * block.y, U64{grid.z} * block.z},
+         {block.x, block.y, block.z}, shared, stream, values, extra);
+}
+
+}  // namespace
+
+extern "C" {
+
+hipModule_t __hipRegisterFatBinary(const void* const* wrapper) {
+  return new ihipModule_t{wrapper[1]};
+}
+
+void __hipUnregisterFatBinary(hipModule_t) {}
+
+void __hipRegisterFunction(hipModule_t module, const void* stub, const char*, const char* symbol) {
+  const std::lock_guard lock(mutex);
+  // Of a template's copies in several files, the host's linker kept the first.
+  registered.insert({stub, {module, symbol}});
+}
+
+void __hipRegisterVar(hipModule_t module, const void* variable, const char*, const char* symbol) {
+  __hipRegisterFunction(module, variable, nullptr, symbol);
+}
+
+hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared, hipStream_t stream) {
+  return api([&] { configurations.push_back({grid, block, shared, stream}); });
+}
+
+hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* shared, hipStream_t* stream) {
+  return api([&] {
+    const Configuration& last = configurations.back();
+    *grid = last.grid, *block = last.block, *shared = last.shared, *stream = last.stream;
+    configurations.pop_back();
+  });
+}
+
+// Until 7.0.2, a captured launch is kept as a number of whole blocks.
+hipError_t hipExtModuleLaunchKernel(hipFunction_t function, U32 x, U32 y, U32 z, U32 bx, U32 by,
+                                    U32 bz, size_t shared, hipStream_t stream, void** values,
+                                    void** extra, hipEvent_t, hipEvent_t, U32) {
+  return api([&] {
+    if (is_capturing(stream) && hip_version < 70'100'000) x -= x % bx, y -= y % by, z -= z % bz;
+    launch(function, {x, y, z}, {bx, by, bz}, shared, stream, values, extra);
+  });
+}
+
+// HIP 6 declares it with C++ linkage.
+[[gnu::alias("hipExtModuleLaunchKernel")]] decltype(hipExtModuleLaunchKernel)
+    _Z24hipExtModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_j;
+
+}  // extern "C"
+
+hipError_t hipLaunchKernel(const void* stub, dim3 grid, dim3 block, void** values, size_t shared,
+                           hipStream_t stream) {
+  return api([&] { launch_blocks(function_of(stub), grid, block, shared, stream, values); });
+}
+
+hipError_t hipModuleLaunchKernel(hipFunction_t function, U32 x, U32 y, U32 z, U32 bx, U32 by,
+                                 U32 bz, U32 shared, hipStream_t stream, void** values,
+                                 void** extra) {
+  return api(
+      [&] { launch_blocks(function, {x, y, z}, {bx, by, bz}, shared, stream, values, extra); });
+}
+
+hipError_t hipGetFuncBySymbol(hipFunction_t* function, const void* stub) {
+  return api([&] { *function = function_of(stub); });
+}
+
+const char* hipKernelNameRef(hipFunction_t function) {
+  return reinterpret_cast<const Kernel*>(function)->symbol.c_str();
+}
+
+const char* hipKernelNameRefByPtr(const void* stub, hipStream_t) {
+  const std::lock_guard lock(mutex);
+  return registered.contains(stub) ? registered[stub].symbol.c_str() : nullptr;
+}
+
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*, int, size_t) {
+  return api([&] { *blocks = 1; });
+}
+
+hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
+  return api([&] { (*module = new ihipModule_t{image})->code(); });
+}
+
+hipError_t hipModuleUnload(hipModule_t module) {
+  return api([&] { drain(), delete module; });
+}
+
+hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* symbol) {
+  return api([&] { *function = function_in(module, symbol); });
+}
+
+hipError_t hipGetSymbolAddress(void** address, const void* variable) {
+  return api([&] {
+    require(registered.contains(variable), hipErrorInvalidSymbol);
+    const auto& [module, symbol] = registered[variable];
+    *address = reinterpret_cast<void*>(module->code().address_of(symbol));
+  });
+}
+
+hipError_t hipMemcpyToSymbol(const void* variable, const void* from, size_t size, size_t offset,
+                             hipMemcpyKind kind) {
+  void* to = nullptr;
+  const hipError_t status = hipGetSymbolAddress(&to, variable);
+  return status ? status : hipMemcpy(static_cast<Byte*>(to) + offset, from, size, kind);
+}
+
+hipError_t hipMemcpyFromSymbol(void* to, const void* variable, size_t size, size_t offset,
+                               hipMemcpyKind kind) {
+  void* from = nullptr;
+  const hipError_t status = hipGetSymbolAddress(&from, variable);
+  return status ? status : hipMemcpy(to, static_cast<Byte*>(from) + offset, size, kind);
+}
