@@ -67,23 +67,26 @@ class Backend {
 };
 
 // A backend whose `Derived::with_call(place, f)` gives f the means to work at that place. The
-// `perform` that takes those means and the job does the work.
+// `perform` that takes those means and the job does the work. A backend that must change the job
+// first has a `start` of its own instead.
 template <class Derived>
 class BackendOf : public Backend {
  public:
-  void run(const SortJob& job, const Place& place) final { start(job, place); }
-  void run(const ArgsortJob& job, const Place& place) final { start(job, place); }
-  void run(const PairsJob& job, const Place& place) final { start(job, place); }
-  void run(const ScatterJob& job, const Place& place) final { start(job, place); }
-  void run(const PlanningJob& job, const Place& place) final { start(job, place); }
-  void run(const PlannedJob& job, const Place& place) final { start(job, place); }
-  void run(const EnergyJob& job, const Place& place) final { start(job, place); }
+  void run(const SortJob& job, const Place& place) final { self().start(job, place); }
+  void run(const ArgsortJob& job, const Place& place) final { self().start(job, place); }
+  void run(const PairsJob& job, const Place& place) final { self().start(job, place); }
+  void run(const ScatterJob& job, const Place& place) final { self().start(job, place); }
+  void run(const PlanningJob& job, const Place& place) final { self().start(job, place); }
+  void run(const PlannedJob& job, const Place& place) final { self().start(job, place); }
+  void run(const EnergyJob& job, const Place& place) final { self().start(job, place); }
 
- private:
   template <class Job>
   void start(const Job& job, const Place& place) {
-    static_cast<Derived*>(this)->with_call(place, [&](auto& call) { perform(call, job); });
+    self().with_call(place, [&](auto& call) { perform(call, job); });
   }
+
+ private:
+  Derived& self() { return static_cast<Derived&>(*this); }
 };
 
 inline void require_device_number(int device, std::size_t count) {

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstring>
 #include <string>
+#include <vector>
 
 namespace triarch::impl {
 
@@ -18,43 +19,59 @@ class LoadedLibrary {
 
   bool present() { return handle() != nullptr; }
 
-  // Null if the library or the function is absent.
+  // In the copy that was loaded first. Null if the library or the function is absent.
   template <class Function>
   Function* find(const char* name) {
     void* library = handle();
     return library ? reinterpret_cast<Function*>(dlsym(library, name)) : nullptr;
   }
 
+  // A handle for each copy, in the order of loading: a wheel may bring one of its own.
+  std::vector<void*> copies() const {
+    Search search{stem_, {}};
+    dl_iterate_phdr(visit, &search);
+    std::vector<void*> handles;
+    for (const std::string& path : search.paths) {
+      if (void* found = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD)) handles.push_back(found);
+    }
+    return handles;
+  }
+
+  // How many libraries the process has loaded so far. A search holds until this changes.
+  static unsigned long long loads() {
+    unsigned long long count = 0;
+    const auto first = [](dl_phdr_info* info, std::size_t, void* to) {
+      *static_cast<unsigned long long*>(to) = info->dlpi_adds;
+      return 1;
+    };
+    dl_iterate_phdr(first, &count);
+    return count;
+  }
+
  private:
   struct Search {
     const char* stem;
-    unsigned long long searched_at;  // the loader's count of loads
-    unsigned long long loads;
-    std::string path;
+    std::vector<std::string> paths;
   };
 
   static int visit(dl_phdr_info* info, std::size_t, void* data) {
     Search& search = *static_cast<Search*>(data);
-    search.loads = info->dlpi_adds;
-    if (search.loads == search.searched_at) return 1;
     const char* slash = std::strrchr(info->dlpi_name, '/');
     const char* name = slash ? slash + 1 : info->dlpi_name;
     const std::size_t length = std::strlen(search.stem);
     if (std::strncmp(name, search.stem, length) != 0) return 0;
-    if (name[length] != '.' && name[length] != '-') return 0;
-    search.path = info->dlpi_name;
-    return 1;
+    if (name[length] == '.' || name[length] == '-') search.paths.push_back(info->dlpi_name);
+    return 0;
   }
 
   void* handle() {
     if (void* known = handle_.load()) return known;
-    Search search{stem_, searched_at_.load(), 0, {}};
-    dl_iterate_phdr(visit, &search);
-    if (search.path.empty()) {
-      searched_at_ = search.loads;
-      return nullptr;
-    }
-    return handle_ = dlopen(search.path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    const unsigned long long now = loads();
+    if (now == searched_at_.load()) return nullptr;
+    const std::vector<void*> found = copies();
+    if (!found.empty()) return handle_ = found.front();
+    searched_at_ = now;
+    return nullptr;
   }
 
   const char* stem_;

@@ -9,6 +9,20 @@ namespace triarch::impl {
 
 constexpr unsigned scatter_block = 256;
 
+// The array that is added to.
+template <class T>
+struct Sums {
+  T* start;
+  bool coarse_grained;  // so that AMD's faster atomics are right in it
+
+  TRIARCH_ON_DEVICE void add(std::size_t at, T value) const {
+#if defined(__HIP_DEVICE_COMPILE__)
+    if (coarse_grained) return detail::atomic_add_coarse_grained(start + at, value);
+#endif
+    wave::atomic_add(start + at, value);
+  }
+};
+
 struct CheckIndex {
   static constexpr unsigned depth = 8;
   Index index;
@@ -37,7 +51,7 @@ template <class T, unsigned Width>
 struct AddRows {
   static constexpr unsigned depth = Width <= 4 ? 3 : 1;  // odd, so that lanes use different banks
   static constexpr unsigned tile = scatter_block * depth;
-  T* out;
+  Sums<T> out;
   Index index;
   const T* values;
 
@@ -93,7 +107,7 @@ struct AddRows {
     }
     thread.wave_barrier();
     for (unsigned at = lane; at < total * Width; at += lanes) {
-      wave::atomic_add(out + targets[at / Width] * Width + at % Width, staged[at]);
+      out.add(targets[at / Width] * Width + at % Width, staged[at]);
     }
   }
 
@@ -119,7 +133,7 @@ struct AddRows {
 template <class T>
 struct AddComponents {
   static constexpr unsigned depth = 8;
-  T* out;
+  Sums<T> out;
   Index index;
   const T* values;
   std::size_t width;
@@ -140,10 +154,13 @@ struct AddComponents {
       if (rows[j] == rows[j + 1]) {
         value[j + 1] += value[j];
       } else {
-        wave::atomic_add(out + rows[j] * width + component, value[j]);
+        out.add(rows[j] * width + component, value[j]);
       }
     }
-    wave::add(out + rows[depth - 1] * width + component, value[depth - 1]);
+    const std::size_t last = rows[depth - 1] * width + component;
+    const wave::peers same(last);
+    same.reduce(value[depth - 1]);
+    if (same.is_leader()) out.add(last, value[depth - 1]);
   }
 };
 
@@ -153,7 +170,7 @@ template <class T>
 struct AddPrivately {
   static constexpr unsigned depth = 8;
   static constexpr std::size_t most_numbers = (32 << 10) / sizeof(T);
-  T* out;
+  Sums<T> out;
   Index index;
   const T* values;
   unsigned width;   // at most scatter_block
@@ -199,14 +216,15 @@ struct AddPrivately {
     for (unsigned n = thread.id; n < numbers; n += scatter_block) {
       T sum = 0;
       for (unsigned c = 0; c < copies; ++c) sum += bins[n * copies + ((n + c) & (copies - 1))];
-      if (sum != 0) wave::atomic_add(out + n, sum);
+      if (sum != 0) out.add(n, sum);
     }
   }
 };
 
 // Picks the method from the shapes alone, so it needs no word with the device.
 template <class Call, class T>
-void scatter(Call& call, T* out, const Index& index, const T* values, std::size_t width) {
+void scatter(Call& call, T* sums, const Index& index, const T* values, std::size_t width) {
+  const Sums<T> out{sums, call.is_coarse_grained(sums)};
   const auto start = [&](const auto& kernel) {
     call.template launch<scatter_block>(kernel.groups(), kernel.local_bytes(), kernel);
   };

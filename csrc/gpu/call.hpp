@@ -59,6 +59,7 @@ class DeviceCall : public Loops<DeviceCall> {
   std::size_t processors() const { return processor_count(where_.device); }
   unsigned streaming_block() const { return impl::streaming_block(where_.device); }
   void require_doubles() const {}
+  bool is_coarse_grained(const void* memory) const { return impl::is_coarse_grained(memory); }
 
   // Valid until the next request.
   Byte* scratch(std::size_t bytes) { return workspace().reserve(bytes, stream); }

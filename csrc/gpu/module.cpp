@@ -1,5 +1,6 @@
 // The backend of libtriarch_cuda and libtriarch_hip.
 #include "device/call.hpp"
+#include "gpu/device_addresses.hpp"
 
 namespace triarch::impl {
 namespace {
@@ -17,17 +18,24 @@ Residence destination(const Residence& home, const Place& place) {
   return home;
 }
 
+// Those of a call's arrays that are in host memory.
+struct OnHost {
+  const Array* pageable = nullptr;  // any one
+  std::vector<const Array*> pinned;
+};
+
 // The one device that holds the arrays, if any does. A stray access would cost the whole process
-// its device, so their far ends are looked at too. Sets `pageable` to an array in plain host
-// memory.
-Residence home_of(const std::vector<Array>& arrays, const Array*& pageable) {
+// its device, so their far ends are looked at too.
+Residence home_of(const std::vector<Array>& arrays, OnHost& on_host) {
   Residence home;
   const Array* resident = nullptr;
   for (const Array& array : arrays) {
     const Residence start = residence(array.start), end = residence(array.last());
     if (end.on_device != start.on_device || end.pinned != start.pinned) reject_overrun(array);
-    if (!start.on_device) {
-      if (!start.pinned) pageable = &array;
+    if (start.pinned) {
+      on_host.pinned.push_back(&array);
+    } else if (!start.on_device) {
+      on_host.pageable = &array;
     } else if (resident && start.device != home.device) {
       reject_apart(*resident, "device " + std::to_string(home.device), array,
                    "device " + std::to_string(start.device));
@@ -56,27 +64,27 @@ class GpuBackend final : public BackendOf<GpuBackend> {
   void copy(void* to, const void* from, std::size_t bytes, const Place& place) override {
     const Residence target = residence(to);
     const DeviceScope scope(destination(target.on_device ? target : residence(from), place));
-    const auto stream = static_cast<Stream>(place.stream);
+    const Stream stream = usable_stream(place.stream, scope.where().device);
     check(TRIARCH_GPU(MemcpyAsync)(to, from, bytes, TRIARCH_GPU(MemcpyDefault), stream));
     if (!stream) check(TRIARCH_GPU(StreamSynchronize)(stream));
   }
 
   void synchronize(const Place& place) override {
     const DeviceScope scope(destination({}, place));
-    check(TRIARCH_GPU(StreamSynchronize)(static_cast<Stream>(place.stream)));
+    check(TRIARCH_GPU(StreamSynchronize)(usable_stream(place.stream, scope.where().device)));
   }
 
-  template <class F>
-  void with_call(const Place& place, const F& f) {
-    const Array* pageable = nullptr;
-    const DeviceScope scope(destination(home_of(place.arrays, pageable), place));
-    if (pageable && !reads_host_memory(scope.where().device)) {
-      reject(std::string(pageable->name) +
+  template <class Job>
+  void start(const Job& job, const Place& place) {
+    OnHost on_host;
+    const DeviceScope scope(destination(home_of(place.arrays, on_host), place));
+    if (on_host.pageable && !reads_host_memory(scope.where().device)) {
+      reject(std::string(on_host.pageable->name) +
              " is plain host memory, which this GPU cannot reach. Allocate it on the device, or "
              "leave the context's backend at TRIARCH_BACKEND_AUTO to run on the CPU.");
     }
-    DeviceCall call(pool_, scope.where(), static_cast<Stream>(place.stream));
-    f(call);
+    DeviceCall call(pool_, scope.where(), usable_stream(place.stream, scope.where().device));
+    perform(call, with_device_addresses(job, on_host.pinned));
     call.finish();
   }
 

@@ -11,6 +11,7 @@ namespace triarch::impl {
 
 void radix_sort(void* temporary, std::size_t& temporary_bytes, Code*& words, Code*& spare,
                 std::uint32_t count, int low, int high, Stream stream) {
+  detail::forget_last_error();
 #if defined(TRIARCH_DEVICE_HIP)
   rocprim::double_buffer<Code> buffers(words, spare);
   check(rocprim::radix_sort_keys(temporary, temporary_bytes, buffers, count, low, high, stream));

@@ -11,6 +11,7 @@ namespace triarch::impl {
 
 void radix_sort(void* temporary, std::size_t& temporary_bytes, Pairs& pairs, Pairs& spare,
                 std::uint32_t count, int high, Stream stream) {
+  detail::forget_last_error();
 #if defined(TRIARCH_DEVICE_HIP)
   rocprim::double_buffer<std::uint32_t> keys(pairs.keys, spare.keys);
   rocprim::double_buffer<std::uint32_t> values(pairs.values, spare.values);

@@ -34,7 +34,7 @@ inline void* allocate_on_device(std::size_t bytes) {
   const detail::gpu_status status = TRIARCH_GPU(Malloc)(&memory, bytes);
   if (status == TRIARCH_GPU(ErrorMemoryAllocation)) {
     std::size_t free = 0, total = 0;
-    (void)TRIARCH_GPU(GetLastError)();
+    detail::forget_last_error();
     (void)TRIARCH_GPU(MemGetInfo)(&free, &total);
     throw Failure(TRIARCH_ERROR_OUT_OF_MEMORY,
                   "cannot allocate " + std::to_string(bytes) + " bytes on a device with " +

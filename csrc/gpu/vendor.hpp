@@ -1,6 +1,8 @@
 // What differs between CUDA and HIP outside the kernels. Each vendor's file defines:
 //
 //   residence(address)       where memory lives
+//   is_coarse_grained(address)   AMD's word for device memory in which all its atomics work
+//   usable_stream(given, device)   the stream to work in, for the one that the caller gave
 //   DeviceScope(residence)   makes that device, or the current one, current for its lifetime
 //   allocation_id(memory)    changes when a reset of the device has freed the memory
 //   allocate_mapped(bytes), free_mapped(memory)   host memory that kernels can write

@@ -13,6 +13,15 @@ inline Residence residence(const void* address) {
   return {memory.on_device, memory.pinned, memory.device, memory.context};
 }
 
+inline bool is_coarse_grained(const void*) {
+  return false;
+}
+
+// All of a process's CUDA runtimes share the driver's streams.
+inline Stream usable_stream(void* given, int) {
+  return static_cast<Stream>(given);
+}
+
 // Found at run time, so that the module loads on a machine without the driver.
 struct Driver {
   decltype(cuCtxGetCurrent)* get_current = find<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");

@@ -9,14 +9,21 @@
 #endif
 
 #include <cstdio>
+#include <map>
 
 namespace triarch::impl {
 
 static_assert(sizeof(HipPointerInfo) == sizeof(hipPointerAttribute_t));
 static_assert(offsetof(HipPointerInfo, managed) == offsetof(hipPointerAttribute_t, isManaged));
+#if HIP_VERSION_MAJOR >= 6
+static_assert(hip_device_memory == int{hipMemoryTypeDevice});
+#endif
 #if __has_include(<hsa/hsa_ext_amd.h>)
 static_assert(offsetof(HsaPointerInfo, type) == offsetof(hsa_amd_pointer_info_t, type));
 static_assert(offsetof(HsaPointerInfo, owner) == offsetof(hsa_amd_pointer_info_t, agentOwner));
+static_assert(offsetof(HsaPointerInfo, flags) == offsetof(hsa_amd_pointer_info_t, global_flags));
+static_assert(hsa_coarse_grained == int{HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED} &&
+              hsa_reserved_range == HSA_EXT_POINTER_TYPE_IPC + 1);
 static_assert(hsa_unknown_pointer == int{HSA_EXT_POINTER_TYPE_UNKNOWN} &&
               hsa_gpu == int{HSA_DEVICE_TYPE_GPU} &&
               hsa_device_type == int{HSA_AGENT_INFO_DEVICE} &&
@@ -24,27 +31,74 @@ static_assert(hsa_unknown_pointer == int{HSA_EXT_POINTER_TYPE_UNKNOWN} &&
               hsa_pci_domain == int{HSA_AMD_AGENT_INFO_DOMAIN});
 #endif
 
+// The runtime reads every device's properties to answer, so the last answer is kept.
+inline int device_at(std::uint32_t domain, std::uint32_t location) {
+  thread_local struct {
+    std::uint32_t domain, location;
+    int device;
+  } last{0, 0, -1};
+  if (last.device >= 0 && last.domain == domain && last.location == location) return last.device;
+  char bus_id[32];
+  std::snprintf(bus_id, sizeof bus_id, "%04x:%02x:%02x.%x", domain, location >> 8,
+                location >> 3 & 31, location & 7);
+  int device = -1;
+  if (hipDeviceGetByPCIBusId(&device, bus_id) != hipSuccess) {
+    detail::forget_last_error();
+    throw Failure(TRIARCH_ERROR_NO_DEVICE, std::string("the memory is on the GPU at ") + bus_id +
+                                               ", which HIP does not see. Check "
+                                               "HIP_VISIBLE_DEVICES and CUDA_VISIBLE_DEVICES.");
+  }
+  last = {domain, location, device};
+  return device;
+}
+
 inline Residence residence(const void* address) {
   const AmdMemory memory = amd_memory(address);
   Residence where{memory.on_device, memory.pinned};
   if (!memory.on_device) return where;
   hipPointerAttribute_t attributes{};
-  if (hipPointerGetAttributes(&attributes, address) == hipSuccess && attributes.devicePointer) {
-    where.device = attributes.device;
-    return where;
+  if (hipPointerGetAttributes(&attributes, address) != hipSuccess) detail::forget_last_error();
+  if (attributes.devicePointer) where.device = attributes.device;
+  // HIP says 0 of all memory that is not its own, such as OpenMP's. Any other answer is better than
+  // the PCI address, which the partitions of one GPU may share.
+  if (where.device <= 0 && memory.has_location) {
+    where.device = device_at(memory.domain, memory.location);
   }
-  // Not HIP's own memory: find the device by its PCI address.
-  (void)hipGetLastError();
-  char bus_id[32];
-  std::snprintf(bus_id, sizeof bus_id, "%04x:%02x:%02x.%x", memory.domain, memory.location >> 8,
-                memory.location >> 3 & 31, memory.location & 7);
-  if (!memory.has_location || hipDeviceGetByPCIBusId(&where.device, bus_id) != hipSuccess) {
-    (void)hipGetLastError();
-    throw Failure(TRIARCH_ERROR_NO_DEVICE, std::string("the memory is on the GPU at ") + bus_id +
-                                               ", which HIP does not see. Check "
-                                               "HIP_VISIBLE_DEVICES and CUDA_VISIBLE_DEVICES.");
+  if (where.device < 0) {
+    reject(
+        "the memory is in a reserved range, and the hip module's runtime has mapped nothing there. "
+        "If another runtime has, such as the one in PyTorch's wheel, use plain device memory "
+        "(turn expandable_segments off), or run both on one ROCm.");
   }
   return where;
+}
+
+inline bool is_coarse_grained(const void* address) {
+  return amd_memory(address).coarse_grained;
+}
+
+// A wheel of PyTorch's may have brought a runtime of its own. Its streams mean nothing to this one,
+// and nothing tells whose a stream is. So the call then waits for them all, and takes none.
+inline Stream usable_stream(void* given, int device) {
+  static std::atomic<unsigned long long> alone_at{0};
+  const unsigned long long loads = LoadedLibrary::loads();
+  if (alone_at.load() == loads) return static_cast<Stream>(given);
+  std::map<void*, void*> runtimes;  // by one of its functions: several names may lead to one
+  for (void* const library : hip_runtime.copies()) {
+    runtimes[dlsym(library, "hipDeviceSynchronize")] = library;
+  }
+  if (runtimes.size() <= 1) return alone_at = loads, static_cast<Stream>(given);
+  for (const auto& [synchronize, library] : runtimes) {
+    const auto get = reinterpret_cast<decltype(&hipGetDevice)>(dlsym(library, "hipGetDevice"));
+    const auto set = reinterpret_cast<decltype(&hipSetDevice)>(dlsym(library, "hipSetDevice"));
+    int previous = 0;
+    // One that cannot use the device has no work there.
+    if (!get || !set || get(&previous) != hipSuccess || set(device) != hipSuccess) continue;
+    const hipError_t status = reinterpret_cast<decltype(&hipDeviceSynchronize)>(synchronize)();
+    (void)set(previous);
+    check(status);
+  }
+  return nullptr;
 }
 
 class DeviceScope {
@@ -73,7 +127,7 @@ inline unsigned long long allocation_id(const void* memory) {
       hipSuccess) {
     return id;
   }
-  (void)hipGetLastError();
+  detail::forget_last_error();
   return 0;
 }
 

@@ -50,7 +50,7 @@ class DeviceWorkspace {
       return false;
     if (!pending_ || stream == last_stream_) return true;
     if (TRIARCH_GPU(EventQuery)(done_) == TRIARCH_GPU(Success)) return true;
-    (void)TRIARCH_GPU(GetLastError)();
+    detail::forget_last_error();
     return false;
   }
 

@@ -62,6 +62,7 @@ class DeviceCall : public Loops<DeviceCall> {
     return queue.get_device().get_info<sycl::info::device::max_compute_units>();
   }
   unsigned streaming_block() const { return 256; }
+  bool is_coarse_grained(const void*) const { return false; }
 
   void require_doubles() const {
     if (queue.get_device().has(sycl::aspect::fp64)) return;

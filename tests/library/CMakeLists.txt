@@ -24,6 +24,13 @@ if(TRIARCH_BACKEND_USED STREQUAL "sycl")
   add_library_test(scatter_lanes DEVICE)
   target_include_directories(triarch_test_scatter_lanes PRIVATE "${PROJECT_SOURCE_DIR}/csrc")
 endif()
-if(TRIARCH_BACKEND_USED STREQUAL "cuda")
-  add_library_test(cuda_memory DEVICE)
+if(TRIARCH_BACKEND_USED MATCHES "^(cuda|hip)$")
+  add_library_test(${TRIARCH_BACKEND_USED}_memory DEVICE)
+  target_link_libraries(
+    triarch_test_${TRIARCH_BACKEND_USED}_memory
+    PRIVATE triarch::sort ${CMAKE_DL_LIBS}
+  )
+endif()
+if(TRIARCH_BACKEND_USED STREQUAL "hip")
+  triarch_target_grids(triarch_test_hip_memory DEFAULT_GRID NONUNIFORM)
 endif()

@@ -77,8 +77,9 @@ void argsort_by_keys_wider_than_a_word() {
 }
 
 template <class Key, class Value, class F>
-void check_pairs(int bits, const F& make_key) {
-  for (const std::size_t n : counts) {
+void check_pairs(int bits, const F& make_key,
+                 const std::vector<std::size_t>& sizes = {std::begin(counts), std::end(counts)}) {
+  for (const std::size_t n : sizes) {
     const auto keys = made<Key>(n, make_key);
     std::vector<Value> values(n);
     for (std::size_t i = 0; i < n; ++i) values[i].fill(static_cast<typename Value::value_type>(i));
@@ -108,6 +109,7 @@ void pairs_compare_only_the_bits_asked_for() {
   const auto any = [](auto r) { return r; };
   for (const int bits : {1, 13, 24, 32}) check_pairs<unsigned, Id>(bits, any);
   check_pairs<int, Id>(9, any);
+  check_pairs<int, Id>(21, any, {1100003});  // rocPRIM merges up to 2^20
   check_pairs<std::int64_t, std::array<double, 3>>(64, any);
   check_pairs<std::int16_t, std::array<char, 3>>(5, any);
 }

@@ -41,7 +41,7 @@ void every_width_type_and_pattern() {
     for (const std::size_t width : {1, 2, 3, 4, 5, 6, 9}) {
       for_patterns<double, int>(count, width, check_every_way<double, int>);
     }
-    for (const std::size_t width : {1, 3, 7}) {
+    for (const std::size_t width : {1, 2, 3, 4, 6, 7, 9}) {
       for_patterns<float, std::int64_t>(count, width, check_every_way<float, std::int64_t>);
     }
   }

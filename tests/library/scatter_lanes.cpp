@@ -12,6 +12,7 @@ using namespace triarch::impl;
 template <int Lanes>
 struct CallWithLanes : Loops<CallWithLanes<Lanes>> {
   std::size_t processors() const { return 2; }
+  bool is_coarse_grained(const void*) const { return false; }
 
   template <unsigned Block, class Kernel>
   void launch(std::size_t groups, std::size_t local_bytes, const Kernel& kernel) {

@@ -187,11 +187,12 @@ void keys_of_256_bits() {
   table.check();
 }
 
-// Large enough for the GPU backends to cluster their copy, with one digit and with two.
+// Large enough for the GPU backends to cluster their copy, and for rocPRIM to radix-sort where it
+// would merge up to 2^20. With one digit and with two.
 void a_million_records() {
   Random random(5);
   for (const triarch_type second : {TRIARCH_FLOAT32, TRIARCH_FLOAT64}) {
-    Table table(1000003, 24, random);
+    Table table(1100003, 24, random);
     table.add_key(0, TRIARCH_INT32, true, few_values, random);
     table.add_key(8, second, false, any_bits, random);
     table.check();

@@ -4,6 +4,7 @@
 #include <triarch/detail/gpu_api.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <stdexcept>
 
 namespace triarch::detail {
@@ -49,8 +50,13 @@ void launch(std::size_t n, const F& f) {
   constexpr std::size_t most = std::size_t{1} << 31;  // HIP's grids end at 2^32 threads
   for (std::size_t first = 0; first < n; first += most) {
     const std::size_t items = n - first < most ? n - first : most;
-    for_each_kernel<<<static_cast<unsigned>((items + block - 1) / block), block>>>(first, n, f);
-    require(TRIARCH_GPU(GetLastError)(), "launch for_each");
+    // Not <<<>>>, whose error can only be had together with any earlier one.
+    void* arguments[] = {&first, &n,
+                         const_cast<void*>(static_cast<const void*>(std::addressof(f)))};
+    const dim3 blocks(static_cast<unsigned>((items + block - 1) / block));
+    require(TRIARCH_GPU(LaunchKernel)(reinterpret_cast<const void*>(for_each_kernel<F>), blocks,
+                                      dim3(block), arguments, 0, nullptr),
+            "launch for_each");
   }
 }
 

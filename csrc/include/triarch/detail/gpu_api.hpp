@@ -25,6 +25,12 @@ inline namespace TRIARCH_DETAIL_BACKEND {
 
 using gpu_status = TRIARCH_GPU(Error_t);
 
+// CUDA, and HIP from version 7, keep an error until it is read. The vendors' sort libraries read it
+// after each launch, and would report an earlier one as their own.
+inline void forget_last_error() {
+  (void)TRIARCH_GPU(GetLastError)();
+}
+
 inline bool means_no_device(gpu_status status) {
   return status == TRIARCH_GPU(ErrorNoDevice) || status == TRIARCH_GPU(ErrorInsufficientDriver);
 }
@@ -54,7 +60,7 @@ inline std::string explain(gpu_status status) {
 inline gpu_status root_cause(gpu_status status) {
   int count = 0;
   const gpu_status counted = TRIARCH_GPU(GetDeviceCount)(&count);
-  (void)TRIARCH_GPU(GetLastError)();
+  forget_last_error();
   return means_no_device(counted) ? counted : status;
 }
 

@@ -12,6 +12,16 @@ inline const char* symbol_of(const void* kernel) {
   return hipKernelNameRefByPtr(kernel, nullptr);
 }
 
+// Up to 7.0.1 a graph's node holds only whole blocks. The version number does not tell 7.0's apart.
+inline bool would_lose_partial_block(hipStream_t stream) {
+  int version = 0;
+  require(hipRuntimeGetVersion(&version), "launch a kernel");
+  if (version >= 70100000) return false;
+  hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+  require(hipStreamIsCapturing(stream, &status), "launch a kernel");
+  return status != hipStreamCaptureStatusNone;
+}
+
 // Null if it was launched, and else the reason. The runtime reads the kernel's note, and answers a
 // partial block for a uniform kernel with hipErrorInvalidValue.
 inline const char* launch_partial([[maybe_unused]] const void* kernel, [[maybe_unused]] dim3 global,
@@ -19,6 +29,10 @@ inline const char* launch_partial([[maybe_unused]] const void* kernel, [[maybe_u
                                   [[maybe_unused]] std::size_t shared_bytes,
                                   [[maybe_unused]] hipStream_t stream) {
 #if HIP_VERSION >= 60200000
+  if (would_lose_partial_block(stream)) {
+    return "The stream is being captured, and before HIP 7.1 a graph may drop the partial block. "
+           "Round the size up and test the index in the kernel, or launch it outside the capture.";
+  }
   hipFunction_t function = nullptr;
   require(hipGetFuncBySymbol(&function, kernel), "launch a kernel");
   const hipError_t status =
@@ -28,7 +42,7 @@ inline const char* launch_partial([[maybe_unused]] const void* kernel, [[maybe_u
     require(status, "launch a kernel");
     return nullptr;
   }
-  (void)hipGetLastError();
+  forget_last_error();
   return "The runtime refused that, as it does for a kernel that is built for uniform grids. Name "
          "it in NONUNIFORM_KERNELS, or round the size up.";
 #else

@@ -40,11 +40,13 @@ auto for_thrust(const Compare& compare) {
 
 template <class T, class Compare>
 void vendor_sort(T* first, T* last, Compare compare) {
+  forget_last_error();
   thrust::stable_sort(thrust::device, first, last, for_thrust<T>(compare));
 }
 
 template <class K, class V, class Compare>
 void vendor_sort_by_key(K* first, K* last, V* values, Compare compare) {
+  forget_last_error();
   thrust::stable_sort_by_key(thrust::device, first, last, values, for_thrust<K>(compare));
 }
 

@@ -33,10 +33,33 @@ class wave_lanes {
   }
 };
 
-// Not the "unsafe" forms, which lose updates to fine-grained memory such as pinned or managed.
+// Right in any memory. gfx90a's and RDNA's own float atomics lose updates to fine-grained memory,
+// such as pinned or managed, and from clang 21 it takes the attribute to keep them out.
 template <class T>
 __host__ __device__ T atomic_fetch_add(T* target, T value) {
-  return __hip_atomic_fetch_add(target, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+#if __has_extension(clang_atomic_attributes) && !defined(__AMDGCN_UNSAFE_FP_ATOMICS__)
+  [[clang::atomic(fine_grained_memory, remote_memory)]]
+#endif
+  {
+    return __hip_atomic_fetch_add(target, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+  }
+}
+
+// For a float or a double in coarse-grained memory of this device, such as hipMalloc's.
+template <class T>
+__device__ void atomic_add_coarse_grained(T* target, T value) {
+#if defined(__gfx90a__)
+  const auto global = (T __attribute__((address_space(1)))*)target;
+  if constexpr (sizeof(T) == 8) {
+    __builtin_amdgcn_global_atomic_fadd_f64(global, value);
+    return;
+  } else if (__builtin_fabsf(value) >= 0x1p-100f) {
+    // It flushes denormals, which beside a value of this size changes no sum.
+    __builtin_amdgcn_global_atomic_fadd_f32(global, value);
+    return;
+  }
+#endif
+  __hip_atomic_fetch_add(target, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
 
 template <class T>
