@@ -5,9 +5,10 @@ import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import pytest
-from support.programs import run, sample
+from support.programs import EMULATOR, run, sample, script
 
 from triarch import rtc
 from triarch.binaries.hip import code_object
@@ -15,15 +16,31 @@ from triarch.errors import TriarchError
 
 pytestmark = pytest.mark.slow
 
+PYTHON = sys.executable
 SOURCE = """
 #include "given.h"
 template <class T> __global__ void fill(T* p) { p[blockIdx.x * blockDim.x + threadIdx.x] = VALUE; }
 """
 
 
+@pytest.fixture(params=["hip", "hip7"])
+def rocm(request, prefix, monkeypatch, tmp_path):
+    """Makes that toolchain's hiprtc the one that is loaded, and gives the folder that it is in."""
+    root = Path(prefix(request.param))
+    libraries = root / "lib"
+    if request.param == "hip7":
+        (libraries,) = root.glob("opt/debian/usr/lib/*-linux-gnu")
+        python = f'exec "{root}/bin/with-runtime" "{sys.executable}" "$@"'
+        monkeypatch.setattr(sys, "executable", str(script(tmp_path / "python", python)))
+        root = tmp_path / "rocm-7.2"
+        root.mkdir()
+        (root / "lib").symlink_to(libraries)
+    monkeypatch.setenv("ROCM_PATH", str(root))
+    return libraries
+
+
 @pytest.fixture
-def compile_(prefix, monkeypatch, tmp_path):
-    monkeypatch.setenv("ROCM_PATH", prefix("hip"))
+def compile_(rocm, tmp_path):
     given = {"headers": {"given.h": "#define VALUE 1"}, "kernels": ["fill<int>"]}
     return partial(rtc.compile, arch="gfx90a", cache_dir=tmp_path / "cache", **given)
 
@@ -48,7 +65,7 @@ def test_each_part_of_the_job_is_in_the_key(compile_, monkeypatch):
 
 
 def test_headers_on_disk_are_watched(compile_, tmp_path):
-    first, second = tmp_path / "first", tmp_path / "second $ #"
+    first, second = tmp_path / "first", tmp_path / 'second $ # "\\'
     first.mkdir(), second.mkdir()
     source = '#if __has_include("extra.h")\n#error found\n#endif\n' + SOURCE
     build = partial(compile_, source, headers={}, options=[f"-I{first}", "-I", str(second)])
@@ -67,9 +84,9 @@ def test_headers_on_disk_are_watched(compile_, tmp_path):
         build()
 
 
-def test_another_compiler_in_the_same_place(compile_, prefix, monkeypatch, tmp_path):
+def test_another_compiler_in_the_same_place(compile_, rocm, monkeypatch, tmp_path):
     (tmp_path / "rocm/lib").mkdir(parents=True)
-    for entry in os.scandir(f"{prefix('hip')}/lib"):
+    for entry in os.scandir(rocm):
         copy = shutil.copy if entry.name == "libhiprtc.so" else os.symlink
         copy(entry.path, tmp_path / "rocm/lib" / entry.name)
     compile_(SOURCE)
@@ -91,12 +108,38 @@ def test_concurrent_writers_and_a_cut_file(compile_, tmp_path):
         assert compile_(SOURCE, cache_dir=entry / "below a file").code
 
 
-def test_a_refusal_and_a_crash_are_exceptions(compile_):
+def test_a_refusal_is_an_exception(compile_):
     with pytest.raises(rtc.CompileError, match="undeclared identifier 'VALUE'") as refusal:
         compile_(SOURCE, headers={"given.h": ""})
     assert "kernel.hip:3" in refusal.value.log
+
+
+@pytest.mark.parametrize("rocm", ["hip"], indirect=True)
+def test_a_crash_is_an_exception(compile_):
     with pytest.raises(rtc.CompilerCrashError, match=r"crashed with signal .*gfx950"):
         compile_(SOURCE, arch="gfx950")
+
+
+LAUNCH = """
+import ctypes as c, sys
+hip, module, fill, memory = c.CDLL(None), c.c_void_p(), c.c_void_p(), c.c_void_p()
+assert not hip.hipModuleLoadData(c.byref(module), open(sys.argv[1], "rb").read())
+assert not hip.hipModuleGetFunction(c.byref(fill), module, sys.argv[2].encode())
+assert not hip.hipHostMalloc(c.byref(memory), c.c_size_t(4 * 128), 0)
+arguments, none = (c.c_void_p * 1)(c.addressof(memory)), [None] * 4
+sizes = 100, 1, 1, 64, 1, 1, c.c_size_t(0)
+status = hip.hipExtModuleLaunchKernel(fill, *sizes, None, arguments, *none)
+hip.hipDeviceSynchronize()
+print(status, list((c.c_int * 128).from_address(memory.value)).count(1))
+"""
+
+
+@pytest.mark.parametrize(("options", "result"), [([], "0 100"), (["-foffload-uniform-block"], "1 0")])
+def test_its_code_runs_a_partial_block_unless_it_is_uniform(compile_, options, result, tmp_path):
+    program = compile_(SOURCE.replace("blockDim.x", "64"), arch="gfx942", options=options)
+    (tmp_path / "code").write_bytes(program.code)
+    launch = [PYTHON, "-c", LAUNCH, tmp_path / "code", program.symbols["fill<int>"]]
+    assert run(EMULATOR, *launch).stdout.strip() == result
 
 
 @pytest.mark.parametrize(

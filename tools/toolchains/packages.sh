@@ -5,7 +5,8 @@ conda_forge() {
     local client
     for client in micromamba mamba conda; do
         if command -v "$client" >/dev/null; then
-            "$client" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@"
+            "$client" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" ||
+                fail "$client cannot install $*. Run it without --quiet to see why."
             return
         fi
     done

@@ -88,6 +88,17 @@ EOT
     chmod +x "$prefix/bin/with-runtime"
 }
 
+# A compiler for the headers of hip or hip7, and device libraries made with an LLVM no newer than it.
+install_clang() {
+    if [[ $name == clang18 ]]; then
+        clang_for_hip 18
+        debian trixie download "$scratch/bitcode" rocm-device-libs-17
+        cp -r "$scratch"/bitcode/usr/lib/llvm-17/lib/clang/17/amdgcn "$prefix/lib"
+    else
+        clang_for_hip "${name#clang}" rocm-device-libs=6.4.3
+    fi
+}
+
 install_sycl() {
     conda_forge dpcpp_linux-64=2025.3.2 intel-opencl-rt cmake ninja
     # conda-forge's TBB needs a newer libstdc++ than most programs have loaded; Intel's own does not.

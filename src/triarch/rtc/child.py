@@ -1,6 +1,6 @@
 """Calls hiprtc in a process of its own, which may crash. It imports nothing of Triarch's.
 
-child.py FOLDER    reads FOLDER/job, and writes FOLDER/answer and FOLDER/code
+child.py FOLDER    reads FOLDER/job, and writes FOLDER/answer, FOLDER/code and FOLDER/headers
 """
 
 from __future__ import annotations
@@ -27,7 +27,9 @@ def _compile(hiprtc: Any, job: dict[str, Any], folder: str) -> dict[str, Any]:
     program = checked(hiprtc.hiprtcCreateProgram(source, name, len(names), texts, names))
     for kernel in job["kernels"]:
         checked(hiprtc.hiprtcAddNameExpression(program, kernel.encode()))
-    options = [*job["options"], "-MD", "-MF", os.path.join(folder, "depends")]
+    # Not -MD, which from clang 21 lists nothing for the device.
+    listing = ("-header-include-file", os.path.join(folder, "headers"), "-sys-header-deps")
+    options = [*job["options"], *(word for option in listing for word in ("-Xclang", option))]
     (status,) = hiprtc.hiprtcCompileProgram(program, len(options), list(map(os.fsencode, options)))
     size = checked(hiprtc.hiprtcGetProgramLogSize(program))
     log = bytearray(size + 1)

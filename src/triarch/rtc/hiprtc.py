@@ -85,13 +85,12 @@ def identity() -> object:
 
 
 def _includes(folder: Path) -> list[str] | None:
-    """From a rule for Make, less the compiler's own copies of the source and the headers."""
-    if not (folder / "depends").exists():
+    """Less the compiler's own copies of the headers. A line is a path, escaped as a C string."""
+    if not (folder / "headers").exists():
         return None
-    rule = os.fsdecode((folder / "depends").read_bytes()).partition(": ")[2].replace("\\\n", " ")
-    words = re.findall(r"(?:\\[ #]|\S)+", rule)
-    paths = (re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words)
-    return [path for path in paths if not path.startswith(f"{folder}/")]
+    lines = os.fsdecode((folder / "headers").read_bytes()).split("\n")
+    paths = dict.fromkeys(re.sub(r"\\(.)", r"\1", line) for line in lines if line)
+    return [path for path in paths if not path.startswith((f"{folder}/", "<built-in>"))]
 
 
 def run(job: Job) -> Result:

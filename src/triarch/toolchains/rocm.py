@@ -88,11 +88,11 @@ def device_libraries(request: Request, root: str, compiler_prefixes: list[str]) 
             )
         if setting:
             return os.path.abspath(setting.value)
-    if os.path.exists(os.path.join(root, _BITCODE[0], "ocml.bc")):
-        return ""
     # The compiler's own first: it cannot read the bitcode of a newer LLVM.
     prefixes = [*compiler_prefixes, root, *_pointed_at(request)]
-    return search.folder_with("ocml.bc", _matches(prefixes, _BITCODE))
+    found = search.folder_with("ocml.bc", _matches(prefixes, _BITCODE))
+    usual = os.path.join(root, _BITCODE[0])
+    return "" if found and os.path.realpath(found) == os.path.realpath(usual) else found
 
 
 def include_dirs(request: Request, root: str) -> list[str]:
