@@ -16,6 +16,8 @@ source_tag:  # keeps builds of different sources apart while the version is the 
   - release
 runtime_version:  # of ROCm in ROCM_PATH, or of the compiler in SYCLCXX
   - none
+hip_runtime:  # conda, or system for a package that runs with the ROCm of the machine that it is on
+  - conda
 python:
   - "3.12"
 cuda_compiler_version:

@@ -128,8 +128,13 @@ outputs:
         - TRIARCH_BACKEND={{ backend }}
         - TRIARCH_PACKAGE_ARCH={{ architectures }}
         - ROCM_PATH  # [backend == "hip"]
+        - ROCM_PREFIXES  # [backend == "hip"]
+        - HIPCXX  # [backend == "hip"]
+        - HIP_DEVICE_LIB_PATH  # [backend == "hip"]
         - SYCLCXX  # [backend == "sycl"]
         - DPL_ROOT  # [backend == "sycl"]
+      missing_dso_whitelist:  # [hip_runtime == "system"]
+        - "*/libamdhip64.so.{{ runtime_version }}"  # [hip_runtime == "system"]
       ignore_run_exports_from:
         - python
     requirements:
@@ -144,11 +149,11 @@ outputs:
       host:
         - cuda-version {{ cuda_compiler_version }}.*  # [backend == "cuda"]
         - cuda-cudart-static  # [backend == "cuda"]
-        - hip-runtime-amd {{ runtime_version }}.*  # [backend == "hip"]
+        - hip-runtime-amd {{ runtime_version }}.*  # [backend == "hip" and hip_runtime == "conda"]
         - intel-sycl-rt {{ runtime_version }}.*  # [backend == "sycl"]
       run:
         - libtriarch {{ same_source }}
-        - {{ pin_compatible("hip-runtime-amd", max_pin="x") }}  # [backend == "hip"]
+        - {{ pin_compatible("hip-runtime-amd", max_pin="x") }}  # [backend == "hip" and hip_runtime == "conda"]
         - {{ pin_compatible("intel-sycl-rt", max_pin="x") }}  # [backend == "sycl"]
     test:
       requires:
@@ -156,6 +161,7 @@ outputs:
       files:
         - tests/
       commands:
+        - export LD_LIBRARY_PATH=$(printf %s: "$ROCM_PATH"/lib{,64})$PREFIX/lib  # [hip_runtime == "system"]
         - python tests/check_module.py {{ backend }} {{ architectures }}
 
 # The builds of `triarch` differ only in what they bring. Each asks for the virtual package of its

@@ -90,13 +90,29 @@ EOT
 
 # A compiler for the headers of hip or hip7, and device libraries made with an LLVM no newer than it.
 install_clang() {
-    if [[ $name == clang18 ]]; then
+    case $name in
+    clang18)
         clang_for_hip 18
         debian trixie download "$scratch/bitcode" rocm-device-libs-17
         cp -r "$scratch"/bitcode/usr/lib/llvm-17/lib/clang/17/amdgcn "$prefix/lib"
-    else
-        clang_for_hip "${name#clang}" rocm-device-libs=6.4.3
-    fi
+        ;;
+    clang23) debians_clang 23 ;;
+    *) clang_for_hip "${name#clang}" rocm-device-libs=6.4.3 ;;
+    esac
+}
+
+# For a version whose linker conda-forge does not have. It runs on the glibc that it came with.
+debians_clang() {
+    local tree=$prefix/opt/debian file
+    local lib=$tree/usr/lib/x86_64-linux-gnu llvm=$tree/usr/lib/llvm-$1
+    debian experimental install "$tree" {clang,clang-tools,lld}-"$1" libclang-rt-"$1"-dev
+    prefix=$scratch/patchelf conda_forge patchelf
+    for file in "$llvm"/bin/* "$lib"/lib{LLVM,clang-cpp}.so.* "$llvm"/lib/libclang-cpp.so.*; do
+        [[ -f $file && ! -L $file && $(head -c4 "$file") == $'\177ELF' ]] || continue
+        "$scratch/patchelf/bin/patchelf" --force-rpath --set-rpath "$lib:$llvm/lib" "$file"
+        [[ $file == *.so.* ]] || "$scratch/patchelf/bin/patchelf" --set-interpreter "$lib/ld-linux-x86-64.so.2" "$file"
+    done
+    ln -s "$llvm/bin" "$prefix/bin"
 }
 
 install_sycl() {

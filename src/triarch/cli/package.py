@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from triarch.architectures.parse import parse
+from triarch.cli import common
 from triarch.errors import TriarchError
 from triarch.packaging import conda_build, variants
 from triarch.packaging.channel import Channel
@@ -24,6 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", required=True, type=Path, metavar="DIR", help="the channel to make or add to")
     add("--python", default="3.12", metavar="X.Y", help="for triarch.kernels (default: 3.12)")
     add("--cuda", metavar="X.Y", help="the toolkit from conda-forge (default: 12.9)")
+    add(
+        "--hip-runtime",
+        choices=("conda", "system"),
+        help="whose libamdhip64 the hip package runs with (default: conda-forge's, if it has one)",
+    )
 
 
 def _checkout() -> Path:
@@ -50,12 +56,30 @@ def _request(arguments: argparse.Namespace) -> Request:
     return Request(options, {k: v for k, v in os.environ.items() if not k.startswith("TRIARCH_")})
 
 
+def _hip_runtime(asked: str | None, major: str, conda: str) -> str:
+    if asked == "system" or conda_build.conda_forge_has(conda, f"hip-runtime-amd={major}"):
+        return asked or "conda"
+    lack = f"conda-forge has no hip-runtime-amd {major}, to go with this ROCm"
+    if asked:
+        raise TriarchError(f"{lack}.", "Give --hip-runtime system, or build with another ROCm.")
+    common.warn(
+        [
+            f"{lack}. So the package brings no runtime: where it is installed, "
+            f"libamdhip64.so.{major} must be on the loader's path, as in LD_LIBRARY_PATH."
+        ]
+    )
+    return "system"
+
+
 def run(arguments: argparse.Namespace) -> int:
     if not re.fullmatch(r"3\.[0-9]+", arguments.python):
         raise TriarchError(f"--python is '{arguments.python}'.", "Give a version such as 3.12.")
     checkout = _checkout()
     gpu = variants.for_backend(_request(arguments), arguments.cuda)
     conda, tag = conda_build.find_conda(), variants.source_tag(checkout)
+    if gpu and gpu.keys["backend"] == "hip":
+        major = gpu.keys["runtime_version"]
+        gpu.keys["hip_runtime"] = _hip_runtime(arguments.hip_runtime, major, conda)
     channel = Channel(arguments.output, conda)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with channel.locked():

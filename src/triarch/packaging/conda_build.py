@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from triarch import process
 from triarch.errors import TriarchError
 from triarch.packaging import conda_triarch
 from triarch.packaging.channel import Channel
@@ -34,6 +35,14 @@ def find_conda() -> str:
             "Install it in conda's base, or put $(tools/toolchain conda)/bin on PATH.",
         )
     return conda
+
+
+def conda_forge_has(conda: str, spec: str) -> bool:
+    command = [conda, "search", "--json", "--override-channels", "-c", "conda-forge", spec]
+    answer = process.run(command, 600)
+    if answer.failure and "PackagesNotFound" not in answer.output:
+        raise TriarchError(f"cannot ask conda-forge for {spec}.", answer.complaint())
+    return not answer.failure
 
 
 def _follow(child: subprocess.Popen[str], log: Path) -> None:

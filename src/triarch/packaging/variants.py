@@ -13,6 +13,7 @@ from triarch.errors import TriarchError
 from triarch.planning.decide import plan_here
 from triarch.planning.plan import Plan
 from triarch.settings import Request
+from triarch.toolchains import rocm, search
 
 _SOURCES = (
     "CMakeLists.txt",
@@ -70,22 +71,29 @@ def _cuda(plan: Plan, version: str | None) -> Variant:
     )
 
 
-def _hip(plan: Plan) -> Variant:
+def _hip(plan: Plan, request: Request) -> Variant:
     root = plan.tools.root
     if any("compile tests" in warning for warning in plan.warnings):
         raise TriarchError(f"cannot package with {root}.", *plan.warnings)
-    header = Path(root, "include/hip/hip_version.h").read_text(encoding="utf-8")
     family = FAMILIES["hip"]
     cards = [c for c in family.KNOWN if any(family.runs_on(name, c) for name in plan.names)]
     versions = [".".join(map(str, age)) for age in map(family.age, cards) if len(age) == 3]
     keys = {
-        "runtime_version": re.findall(r"define HIP_VERSION_MAJOR ([0-9]+)", header)[0],
+        "runtime_version": rocm.version(root).partition(".")[0],
         "arch_gate": "__amdgpu_arch " + "|".join(f"=={v}" for v in versions)
         if versions
         else "none",
     }
     overrides = {"CONDA_OVERRIDE_AMDGPU": "0", "CONDA_OVERRIDE_AMDGPU_ARCH": "".join(versions[:1])}
-    return Variant({**_architecture_keys(plan), **keys}, {"ROCM_PATH": root, **overrides})
+    # conda-build clears the environment, and Spack's ROCm is found only through it.
+    bitcode = next(filter(None, map(request.get, rocm.DEVICE_LIBRARY_VARIABLES)), None)
+    parts = {
+        "ROCM_PATH": root,
+        "HIPCXX": plan.tools.compiler,
+        "HIP_DEVICE_LIB_PATH": os.path.abspath(bitcode.value) if bitcode else "",
+        "ROCM_PREFIXES": os.pathsep.join(path for path, _ in search.prefixes(request, rocm.ROOTS)),
+    }
+    return Variant({**_architecture_keys(plan), **keys}, {**parts, **overrides})
 
 
 def _sycl(plan: Plan) -> Variant:
@@ -106,4 +114,5 @@ def for_backend(request: Request, cuda_version: str | None) -> Variant | None:
         return None
     if plan.backend == "cuda":  # its compiler comes from conda-forge
         return _cuda(plan, cuda_version)
-    return {"hip": _hip, "sycl": _sycl}[plan.backend](plan_here(request))
+    plan = plan_here(request)
+    return _hip(plan, request) if plan.backend == "hip" else _sycl(plan)

@@ -114,7 +114,8 @@ def _searched(request: Request, command: list[str]) -> set[str]:
     plain = {k: v for k, v in request.environment.items() if not k.endswith(_INCLUDE_VARIABLES)}
     (answer,) = questions.ask_all(Request({}, plain), [[*command, "-E", "-v", SOURCE]])
     listing = answer.errors.partition("<...> search starts here:")[2]
-    return {os.path.realpath(folder) for folder in re.findall(r"(?m)^ (/.*)", listing)}
+    # With another sysroot, clang searches a ROCm in /usr last, which is where it belongs.
+    return {"/usr/include", *map(os.path.realpath, re.findall(r"(?m)^ (/.*)", listing))}
 
 
 def _cannot_build(title: str, arch: Arch, answer: Outcome, need: Need) -> UnfitError:
