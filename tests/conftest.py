@@ -18,6 +18,7 @@ def pytest_addoption(parser):
     parser.addoption("--require-toolchains", action="store_true", help="fail in place of skipping")
     parser.addoption("--kernels-build", help="a tree with TRIARCH_BUILD_PYTHON=ON, for kernels/")
     parser.addoption("--every-package", action="store_true", help="conda's for CUDA and SYCL too")
+    parser.addoption("--every-clang", action="store_true", help="19 and 21 too")
     parser.addoption("--conda-folder", help="keep the channel here, and use what it holds")
 
 
@@ -32,7 +33,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     """The longest first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.parent.name != "packaging")
+    items.sort(key=lambda item: item.path.parent.name not in ("packaging", "rocm"))
 
 
 @pytest.fixture(scope="session")

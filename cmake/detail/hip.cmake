@@ -8,23 +8,31 @@ endif()
 # CMake's own checks of the compiler need the same ROCm as the sources, and clang takes it from the
 # environment too.
 get_property(_triarch_flags GLOBAL PROPERTY _TRIARCH_COMPILE_FLAGS)
-set(_triarch_rocm_path "$ENV{ROCM_PATH}")
-set(_triarch_bitcode "$ENV{HIP_DEVICE_LIB_PATH}")
-set(ENV{ROCM_PATH} "${CMAKE_HIP_COMPILER_ROCM_ROOT}")
+set(_triarch_root "${CMAKE_HIP_COMPILER_ROCM_ROOT}")
+set(_triarch_variables ROCM_PATH HIP_PATH HIP_DEVICE_LIB_PATH)
+foreach(_triarch_name IN LISTS _triarch_variables)
+  set(_triarch_users_${_triarch_name} "$ENV{${_triarch_name}}")
+endforeach()
+set(ENV{ROCM_PATH} "${_triarch_root}")
+unset(ENV{HIP_PATH})
 if(_triarch_flags MATCHES "--rocm-device-lib-path=([^;]+)")
   set(ENV{HIP_DEVICE_LIB_PATH} "${CMAKE_MATCH_1}")
 endif()
 
-# Before 3.28, CMake looks for hip-lang in lib alone, where Debian and Fedora do not have it.
+# Before 3.28, CMake looks for hip-lang in lib alone, where Debian and Fedora do not have it. Its
+# checks also pass -isystem /usr/include, which breaks #include_next.
 get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
 cmake_path(GET _triarch_runtime PARENT_PATH _triarch_lib)
-set(_triarch_root "${CMAKE_HIP_COMPILER_ROCM_ROOT}")
 if(CMAKE_VERSION VERSION_LESS 3.28 AND NOT _triarch_lib STREQUAL "${_triarch_root}/lib")
   set(CMAKE_HIP_COMPILER_ROCM_ROOT "${CMAKE_BINARY_DIR}/CMakeFiles/triarch/rocm")
   file(
     CONFIGURE
     OUTPUT "${CMAKE_HIP_COMPILER_ROCM_ROOT}/lib/cmake/hip-lang/hip-lang-config.cmake"
-    CONTENT "include([==[@_triarch_lib@/cmake/hip-lang/hip-lang-config.cmake]==])\n"
+    CONTENT
+      [=[
+include([==[@_triarch_lib@/cmake/hip-lang/hip-lang-config.cmake]==])
+list(APPEND CMAKE_HIP_IMPLICIT_INCLUDE_DIRECTORIES /usr/include)
+]=]
     @ONLY
   )
 endif()
@@ -32,8 +40,10 @@ endif()
 set(CMAKE_HIP_PLATFORM amd)
 enable_language(HIP)
 set(CMAKE_HIP_COMPILER_ROCM_ROOT "${_triarch_root}")
-set(ENV{ROCM_PATH} "${_triarch_rocm_path}")
-set(ENV{HIP_DEVICE_LIB_PATH} "${_triarch_bitcode}")
+foreach(_triarch_name IN LISTS _triarch_variables)
+  set(ENV{${_triarch_name}} "${_triarch_users_${_triarch_name}}")
+  unset(_triarch_users_${_triarch_name})
+endforeach()
 
 # Device code is complete in each object, so the project's own compiler links it. CMake would hand
 # every program that uses such a library to clang, with clang's own C and OpenMP runtimes.
@@ -53,7 +63,7 @@ _triarch_describe_backend(
 foreach(
   _triarch_name
   IN
-  ITEMS languages flags rocm_path bitcode lib root owns_hip runtime
+  ITEMS languages flags variables lib root owns_hip runtime
 )
   unset(_triarch_${_triarch_name})
 endforeach()

@@ -1,10 +1,11 @@
 """Declared grids in real builds, read back from the code objects."""
 
 import re
+import shutil
 import sys
 
 import pytest
-from support.programs import ROOT, run, script, triarch_json
+from support.programs import EMULATOR, ROOT, run, script, triarch_json
 from support.trees import USE, Tree, oldest_cmake, project
 
 from triarch.binaries import elf
@@ -37,12 +38,17 @@ def nonuniform(path):
     return {name for name, uniform in grids(path).items() if uniform is False}
 
 
+@pytest.fixture(params=["hip", "hip7"])
+def rocm(request, toolchain):
+    return toolchain(request.param)
+
+
 @pytest.fixture
-def make(toolchain, tmp_path):
+def make(rocm, tmp_path):
     def tree(body, **options):
         home = tmp_path / "my home"
         source = project(home / "p", USE + body, mixed_hip=MIXED, single_hip=SINGLE)
-        env = {**toolchain("hip"), "TRIARCH_ARCH": "gfx90a", "CMAKE_BUILD_TYPE": "Release"}
+        env = {**rocm, "TRIARCH_ARCH": "gfx90a", "CMAKE_BUILD_TYPE": "Release"}
         return Tree(source, home / "b", {**env, "TRIARCH_PYTHON": sys.executable}, **options)
 
     return tree
@@ -52,17 +58,15 @@ def ctest(tree, **options):
     return run("ctest", "--test-dir", tree.folder, "-V", **options).text
 
 
-def test_the_example_by_its_notes_its_instructions_and_its_launches(
-    toolchain, prefix, hip_stand_in, tmp_path
-):
-    env = {**toolchain("hip"), "TRIARCH_ARCH": "gfx90a;gfx942", "TRIARCH_PYTHON": sys.executable}
+def test_the_example_by_its_notes_its_instructions_and_its_launches(rocm, prefix, tmp_path):
+    env = {**rocm, "TRIARCH_ARCH": "gfx90a;gfx942", "TRIARCH_PYTHON": sys.executable}
     tree = Tree(ROOT / "examples/grids", tmp_path / "b", env)
     tree.configure()
     tree.build()
     assert "2 kernels are as declared, for gfx90a gfx942" in ctest(tree)
 
     # With LLVM's own tools, not with inspect.
-    program, llvm = tree.folder / "field_demo", f"{prefix('hip')}/bin/llvm-"
+    program, llvm = tree.folder / "field_demo", f"{prefix('hip7')}/llvm/bin/llvm-"
     ((_, fatbin),) = elf.sections(program.read_bytes(), (".hip_fatbin",))
     objects = list(elf.embedded(fatbin))
     assert len(objects) == 2
@@ -78,16 +82,19 @@ def test_the_example_by_its_notes_its_instructions_and_its_launches(
 
     kernels = triarch_json("inspect", program)["kernels"]
     assert all(k["wave_size"] == 64 and k["registers"] and k["spills"] == 0 for k in kernels)
-    env = {
-        "LD_PRELOAD": hip_stand_in(),
-        "UNIFORM_SYMBOLS": [k["symbol"] for k in kernels if k["uniform"]],
-    }
-    launches = re.findall(r"launched (\w+): (.*)", run(program, env=env).stdout)
-    assert [(instance_name(symbol), size) for symbol, size in launches] == [
-        ("field::scale<float>", "1024 1 1"),
-        ("field::scale_tail<float>", "1000 1 1"),
-    ]
-    error = run(program, env={**env, "UNIFORM_SYMBOLS": launches}, status=1).stderr
+    for arch in ("gfx90a", "gfx942"):
+        sums = run(EMULATOR, f"--arch={arch}", program).stdout
+        assert sums == "1024 values sum to 2048\n1000 values sum to 2072\n"
+
+
+def test_a_partial_block_for_a_uniform_kernel_is_refused_by_name(rocm, tmp_path):
+    source = shutil.copytree(ROOT / "examples/grids", tmp_path / "p")
+    lists = (source / "CMakeLists.txt").read_text()
+    (source / "CMakeLists.txt").write_text(lists.replace("NONUNIFORM_KERNELS", "UNIFORM_KERNELS"))
+    tree = Tree(source, tmp_path / "b", {**rocm, "TRIARCH_ARCH": "gfx942"})
+    tree.configure()
+    tree.build()
+    error = run(EMULATOR, tree.folder / "field_demo", status=1).stderr
     assert "field::scale_tail<float>" in error and "in dimension x the global size 1000" in error
 
 
@@ -155,6 +162,7 @@ def test_without_optimisation_a_mixed_file_takes_the_safe_side(make):
     ("lacks", "said", "count"),
     [("forceattrs", "only for a whole file", 4), ("uniform-block", "clang 18 or newer", 0)],
 )
+@pytest.mark.parametrize("rocm", ["hip"], indirect=True)
 def test_a_compiler_that_cannot_do_it(make, prefix, lacks, said, count, tmp_path):
     """The real clang, behind a script that refuses the option as another version would."""
     refuse = f'case "$*" in *{lacks}*) echo "error: unknown argument" >&2; exit 1;; esac\n'

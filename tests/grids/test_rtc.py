@@ -134,7 +134,9 @@ print(status, list((c.c_int * 128).from_address(memory.value)).count(1))
 """
 
 
-@pytest.mark.parametrize(("options", "result"), [([], "0 100"), (["-foffload-uniform-block"], "1 0")])
+@pytest.mark.parametrize(
+    ("options", "result"), [([], "0 100"), (["-foffload-uniform-block"], "1 0")]
+)
 def test_its_code_runs_a_partial_block_unless_it_is_uniform(compile_, options, result, tmp_path):
     program = compile_(SOURCE.replace("blockDim.x", "64"), arch="gfx942", options=options)
     (tmp_path / "code").write_bytes(program.code)

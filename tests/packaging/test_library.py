@@ -4,8 +4,9 @@ import json
 import shutil
 
 import pytest
-from support.programs import ROOT, holds, run, sample, triarch_json
-from support.trees import Tree, checkout
+from support import hip_module
+from support.programs import ROOT, holds, run, sample
+from support.trees import Tree, build_preset, checkout
 
 pytestmark = pytest.mark.slow
 
@@ -27,15 +28,6 @@ def assert_only_triarch_is_exported(installed):
     for library in installed.glob("lib*/libtriarch*.so"):
         symbols = run("nm", "-D", "--defined-only", "-j", library).stdout.split()
         assert symbols and all(symbol.startswith("triarch_") for symbol in symbols)
-
-
-def assert_no_kernel_of_ours_spills(module):
-    for arch in ("gfx90a", "gfx942"):
-        kernels = [k for k in triarch_json("inspect", module)["kernels"] if k["arch"] == arch]
-        ours = [k for k in kernels if "triarch::impl" in k["name"] and "rocprim" not in k["name"]]
-        for part in ("EnergyJob", "AddRows<double, 9u>", "SumPiece", "sort_tiles", "Unpack"):
-            assert any(part in k["name"] for k in ours)
-        assert [k["name"] for k in ours if k["spills"] != 0 or k["stack_bytes"] != 0] == []
 
 
 def assert_fortran_gets_its_sums(installed, tmp_path):
@@ -102,14 +94,6 @@ def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
     assert "100% tests passed" in output and "out of 6" in output
 
 
-def build_preset(preset, env, tmp_path, *options):
-    source = checkout(tmp_path / "triarch")
-    run("cmake", "--preset", preset, *options, cwd=source, env=env)
-    run("cmake", "--build", "--preset", preset, "-j2", cwd=source)
-    Tree(source, source / "build" / preset).assert_up_to_date()
-    return source / "build" / preset
-
-
 @pytest.mark.parametrize(
     ("name", "machines", "architectures", "library"),
     [
@@ -122,12 +106,14 @@ def build_preset(preset, env, tmp_path, *options):
 def test_a_gpu_module(name, machines, architectures, library, toolchain, can_run, tmp_path):
     backend = name.rstrip("0123456789")
     env = {**toolchain(name), "TRIARCH_MACHINE": ";".join(map(sample, machines.split()))}
-    tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={name == 'cuda'}")
+    tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={name == backend}")
     module = tree / f"lib/libtriarch_{backend}.so"
     assert holds(module) == holds(tree / "benchmarks/triarch_sort_queue") == architectures
     assert library in module.read_bytes()
     if name == "hip":
-        assert_no_kernel_of_ours_spills(module)
+        hip_module.assert_no_kernel_of_ours_spills(module, "gfx90a", "gfx942")
+        hip_module.assert_every_kernel_runs(tree, "--hip=6.4")
+        hip_module.assert_atomics_suit_the_memory_on_gfx90a(tree, "--hip=6.4")
     if name != backend:
         return
     if can_run(backend):

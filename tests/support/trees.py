@@ -65,3 +65,13 @@ class Tree:
         output = self.build().text
         assert before and times() == before
         assert not any(word in output for word in ("Building", "Linking", "Configuring"))
+
+
+def build_preset(preset, env, tmp_path, *options, targets=()):
+    source = checkout(tmp_path / "triarch")
+    run("cmake", "--preset", preset, *options, cwd=source, env=env)
+    only = ["--target", *targets] if targets else []
+    run("cmake", "--build", "--preset", preset, "-j2", *only, cwd=source)
+    if not targets:
+        Tree(source, source / "build" / preset).assert_up_to_date()
+    return source / "build" / preset

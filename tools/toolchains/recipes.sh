@@ -105,7 +105,7 @@ install_clang() {
 debians_clang() {
     local tree=$prefix/opt/debian file
     local lib=$tree/usr/lib/x86_64-linux-gnu llvm=$tree/usr/lib/llvm-$1
-    debian experimental install "$tree" {clang,clang-tools,lld}-"$1" libclang-rt-"$1"-dev
+    debian experimental install "$tree" {clang,clang-tools,lld,llvm}-"$1" libclang-rt-"$1"-dev
     prefix=$scratch/patchelf conda_forge patchelf
     for file in "$llvm"/bin/* "$lib"/lib{LLVM,clang-cpp}.so.* "$llvm"/lib/libclang-cpp.so.*; do
         [[ -f $file && ! -L $file && $(head -c4 "$file") == $'\177ELF' ]] || continue

@@ -37,9 +37,12 @@ def cmake_variables(plan: Plan) -> dict[str, str]:
 
 
 def environment(plan: Plan) -> dict[str, str]:
+    options = dict(flag.partition("=")[::2] for flag in plan.tools.flags)
+    bitcode = options.get("--rocm-device-lib-path")
     return {
         "HIPCXX": plan.tools.compiler,
         "ROCM_PATH": plan.tools.root,
+        **({"HIP_DEVICE_LIB_PATH": bitcode} if bitcode else {}),
         **dict.fromkeys(
             ("GPU_TARGETS", "AMDGPU_TARGETS", "PYTORCH_ROCM_ARCH"), ";".join(plan.names)
         ),

@@ -54,6 +54,7 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
     if not root:
         raise UnfitError(f"{clang} (from {candidate.origin}) has no HIP headers to go with it.")
     rocm.require_meant(request, title, root)
+    bridge = _flags_for_the_pair(title, int(number[2]), rocm.version(root))
     includes = rocm.include_dirs(request, root)
     if not includes:
         raise UnfitError(f"{title} has no rocThrust under {root}.", "Install the package rocthrust")
@@ -65,6 +66,7 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
     includes = [folder for folder in includes if os.path.realpath(folder) not in searched]
     bitcode = rocm.device_libraries(request, root, own)
     flags = [f"--rocm-path={root}", *([f"--rocm-device-lib-path={bitcode}"] if bitcode else [])]
+    flags += [f"--hip-path={root}"] if request.variable("HIP_PATH") else []  # or that would win
     flags += host_flags
 
     wanted = [*need.architectures, *need.optional()]
@@ -83,7 +85,7 @@ def examine(candidate: Candidate, request: Request, need: Need) -> Toolchain:
         title,
         root,
         merged("hip", (arch for arch, _ in built)),
-        tuple(flags),
+        (*flags, *bridge),
         tuple(includes),
         runtime,
         questions.newer_libstdcxx(request, os.path.dirname(runtime)),
@@ -107,6 +109,19 @@ def _compiler_prefixes(clang: str, version: str) -> list[str]:
     folders = [os.path.dirname(clang), os.path.dirname(os.path.realpath(clang))]
     folders += re.findall(r"(?m)^InstalledDir: (/.*)", version)
     return list(dict.fromkeys(os.path.dirname(os.path.normpath(folder)) for folder in folders))
+
+
+def _flags_for_the_pair(title: str, clang: int, hip_version: str) -> list[str]:
+    """HIP's headers lean on what the clang of their own release has."""
+    headers = tuple(map(int, hip_version.split(".")))
+    if (headers < (7,) and clang > 21) or (headers >= (7,) and clang < 19):
+        needed = "21 or older" if clang > 21 else "19 or newer"
+        raise UnfitError(
+            f"{title} cannot compile the headers of HIP {hip_version}, which need clang {needed}.",
+            "Use the compiler that came with that ROCm",
+        )
+    lacks_half_math = clang >= 23 and headers <= (7, 2)
+    return ["--include=triarch/detail/hip_half_math.hpp"] if lacks_half_math else []
 
 
 def _searched(request: Request, command: list[str]) -> set[str]:

@@ -56,7 +56,7 @@ def root(request: Request, compiler_prefixes: list[str]) -> str:
     around = [str(folder) for p in compiler_prefixes for folder in (p, *Path(p).parents[:2])]
     own = [folder for folder in around if folder not in ("/", "/usr")]
     others = [*_pointed_at(request), *search.conda_prefixes(request), "/usr"]
-    return search.folder_with(_HEADER, [*own, *others])
+    return next((os.path.normpath(folder) for folder in (*own, *others) if version(folder)), "")
 
 
 def require_meant(request: Request, title: str, found: str) -> None:

@@ -1,0 +1,54 @@
+"""Each clang builds the examples, and they run on the emulator."""
+
+import sys
+
+import pytest
+from support.programs import EMULATOR, ROOT, run, triarch, triarch_json
+from support.trees import Tree
+
+pytestmark = pytest.mark.slow
+
+# The ROCm whose headers each is given. 20 and 22 are the compilers of hip and hip7 themselves.
+HEADERS = {18: "hip", 19: "hip", 20: "hip", 21: "hip7", 22: "hip7", 23: "hip7"}
+
+
+@pytest.fixture(params=HEADERS)
+def build(request, prefix, toolchain, pytestconfig, tmp_path):
+    clang = request.param
+    if clang in (19, 21) and not pytestconfig.getoption("--every-clang"):
+        pytest.skip("pass --every-clang")
+    env = {**toolchain(HEADERS[clang]), "TRIARCH_ARCH": "gfx942", "TRIARCH_PYTHON": sys.executable}
+    if clang not in (20, 22):
+        env["HIPCXX"] = f"{prefix(f'clang{clang}')}/bin/clang++"
+
+    def example(name):
+        tree = Tree(ROOT / "examples" / name, tmp_path / name, env)
+        assert f"clang++ {clang}." in tree.configure().text
+        tree.build()
+        return tree.folder
+
+    return example
+
+
+def test_the_queue_example(build):
+    assert run(EMULATOR, build("queue") / "queue_demo").text == "sorted 100000 particles on hip"
+
+
+def test_grids_kernel_by_kernel(build):
+    tree = build("grids")
+    assert "2 kernels are as declared" in run("ctest", "--test-dir", tree, "-V").text
+    kernels = triarch_json("inspect", tree / "field_demo")["kernels"]
+    assert sorted(kernel["uniform"] for kernel in kernels) == [False, True]
+    assert run(EMULATOR, tree / "field_demo").text.endswith("1000 values sum to 2072")
+
+
+@pytest.mark.parametrize(
+    ("clang", "rocm", "words"),
+    [
+        ("clang18", "hip7", "HIP 7.2, which need clang 19 or newer"),
+        ("clang23", "hip", "HIP 6.4, which need clang 21 or older"),
+    ],
+)
+def test_a_clang_that_cannot_compile_the_headers(clang, rocm, words, prefix, toolchain):
+    env = {**toolchain(rocm), "HIPCXX": f"{prefix(clang)}/bin/clang++"}
+    assert words in triarch("plan", "--arch=gfx942", env=env, status=2).text

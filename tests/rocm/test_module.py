@@ -1,0 +1,63 @@
+"""libtriarch on ROCm 7.2, built by its presets and run on the emulator."""
+
+import sys
+
+import pytest
+from support import hip_module
+from support.programs import EMULATOR, ROOT, holds, run
+from support.trees import build_preset
+
+pytestmark = pytest.mark.slow
+
+TESTS = "-DTRIARCH_BUILD_TESTS=ON"
+in_mi300s_tree = pytest.mark.xdist_group("mi300")
+
+
+@pytest.fixture(scope="module")
+def mi300(toolchain, tmp_path_factory):
+    python = ["-DTRIARCH_BUILD_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}"]
+    return build_preset("mi300", toolchain("hip7"), tmp_path_factory.mktemp("mi"), TESTS, *python)
+
+
+@in_mi300s_tree
+def test_every_kernel_runs(mi300):
+    assert holds(mi300 / "lib/libtriarch_hip.so") == ["gfx942"]
+    hip_module.assert_no_kernel_of_ours_spills(mi300 / "lib/libtriarch_hip.so", "gfx942")
+    hip_module.assert_every_kernel_runs(mi300)
+
+
+@in_mi300s_tree
+@pytest.mark.parametrize("version", ["6.2", "7.0", "7.1"])
+def test_where_the_runtimes_differ(mi300, version):
+    run(EMULATOR, f"--hip={version}", mi300 / "tests/library/triarch_test_hip_memory")
+
+
+def python(tree, *arguments):
+    program = ROOT / "tests/projects/hip_arrays/use_kernels.py"
+    return run(EMULATOR, sys.executable, program, tree, *arguments).text
+
+
+@in_mi300s_tree
+def test_python_works_on_device_memory(mi300):
+    assert python(mi300) == "sorted and added on hip"
+
+
+@in_mi300s_tree
+def test_a_stream_of_another_runtime_is_waited_for_and_not_used(mi300, tmp_path):
+    other = tmp_path / "libamdhip64-0a1b2c3d.so"
+    run("cc", "-shared", "-fPIC", ROOT / "tests/projects/hip_arrays/other_runtime.c", "-o", other)
+    assert python(mi300, other) == "sorted after the other runtime's work"
+
+
+def test_mi350_with_rocthrust(toolchain, tmp_path):
+    tree = build_preset("mi350", toolchain("hip7"), tmp_path, TESTS)
+    assert holds(tree / "benchmarks/triarch_sort_queue") == ["gfx950"]
+    hip_module.assert_the_queue_sorts(tree, "--arch=gfx950")
+    run(EMULATOR, "--arch=gfx950", "ctest", "--test-dir", tree, "-E", "sort", "-j2")
+
+
+def test_mi250s_float_atomics(toolchain, tmp_path):
+    """From clang 21 the compiler picks the hardware's for any memory, unless it is told."""
+    targets = ("triarch_test_hip_memory", "triarch_test_scatter")
+    tree = build_preset("mi250", toolchain("hip7"), tmp_path, TESTS, targets=targets)
+    hip_module.assert_atomics_suit_the_memory_on_gfx90a(tree)
