@@ -161,7 +161,7 @@ outputs:
       files:
         - tests/
       commands:
-        - export LD_LIBRARY_PATH=$ROCM_PATH/lib:$ROCM_PATH/lib64  # [hip_runtime == "system"]
+        - export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$ROCM_PATH/lib:$ROCM_PATH/lib64  # [hip_runtime == "system"]
         - python tests/check_module.py {{ backend }} {{ architectures }}
 
 # The builds of `triarch` differ only in what they bring. Each asks for the virtual package of its

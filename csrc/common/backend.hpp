@@ -44,6 +44,7 @@ class Backend {
   virtual void require_device() = 0;
   // Only for a runtime that the core cannot ask by itself, as its interface is C++.
   virtual bool owns(const void*) { return false; }
+  virtual int device_of(const void*) { return -1; }
 
   virtual void* allocate(std::size_t bytes, const Place& place) = 0;
   virtual void release(void* memory, const Place& place) = 0;

@@ -64,6 +64,13 @@ triarch_status triarch_backend_of(const void* pointer, triarch_backend* backend)
   });
 }
 
+triarch_status triarch_device_of(const void* pointer, int32_t* device) {
+  return guarded(__func__, [&] {
+    if (!pointer || !device) reject(std::string(pointer ? "device" : "pointer") + " is null.");
+    *device = backend(owner(pointer)).device_of(pointer);
+  });
+}
+
 triarch_status triarch_scratch_bytes(size_t* bytes) {
   return guarded(__func__, [&] {
     if (!bytes) reject("bytes is null. Pass the address of the count to set.");

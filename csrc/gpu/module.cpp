@@ -51,6 +51,8 @@ class GpuBackend final : public BackendOf<GpuBackend> {
  public:
   void require_device() override { device_count(); }
 
+  int device_of(const void* memory) override { return residence(memory).device; }
+
   void* allocate(std::size_t bytes, const Place& place) override {
     const DeviceScope scope(destination({}, place));
     return allocate_on_device(bytes);

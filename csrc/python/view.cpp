@@ -125,7 +125,7 @@ View::View(std::string its_name, std::uintptr_t address, std::vector<std::size_t
       item_size(size) {
   if (!on_device) return;
   // AMD's builds of CuPy and Numba offer the same interface.
-  if (data) check(triarch_backend_of(data, &backend));
+  if (data) check(triarch_backend_of(data, &backend)), check(triarch_device_of(data, &device));
   if (backend != TRIARCH_BACKEND_HIP) backend = TRIARCH_BACKEND_CUDA;
 }
 

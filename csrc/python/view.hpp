@@ -34,7 +34,7 @@ struct View {
   char kind;
   std::size_t item_size;
   triarch_backend backend = TRIARCH_BACKEND_CPU;
-  int device = -1;  // if the array tells
+  int device = -1;  // if it is known
 
   std::size_t length() const;  // of the first axis
   std::size_t row_items() const;

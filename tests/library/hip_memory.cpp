@@ -19,7 +19,8 @@ int last_device() {
 void all_run_on_the_last_device(void* memory) {
   all_run_on(TRIARCH_BACKEND_HIP, memory);
   all_run_on(TRIARCH_BACKEND_HIP, memory, triarch::context(TRIARCH_BACKEND_AUTO, last_device()));
-  int current = -1;
+  int holder = -1, current = -1;
+  EXPECT(triarch_device_of(memory, &holder) == TRIARCH_SUCCESS && holder == last_device());
   EXPECT(!hipGetDevice(&current) && current == 0);
 }
 

@@ -52,6 +52,12 @@ void calls_run_where_the_memory_lives() {
   EXPECT(where == BUILT_BACKEND);
   triarch::check(triarch_backend_of(host.data(), &where));
   EXPECT(where == TRIARCH_BACKEND_CPU);
+  std::int32_t number = 0;
+  EXPECT(triarch_device_of(host.data(), &number) == TRIARCH_SUCCESS && number == -1);
+  const bool numbered =
+      BUILT_BACKEND == TRIARCH_BACKEND_CUDA || BUILT_BACKEND == TRIARCH_BACKEND_HIP;
+  EXPECT(triarch_device_of(device.begin(), &number) == TRIARCH_SUCCESS &&
+         number == (numbered ? 0 : -1));
   triarch::check(triarch_sort_records(host.data(), 3, 4, &whole_int, 1, nullptr));
   EXPECT(host == std::vector<int>({1, 2, 3}));
 

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.programs import ROOT, holds, run, sample, triarch
+from support.programs import EMULATOR, ROOT, holds, run, sample, triarch
 from support.trees import Tree, checkout
 
 from triarch.packaging import conda_triarch
@@ -114,6 +114,23 @@ def test_without_the_plugin_a_backend_installs_by_name_and_stays(conda, prefix, 
     tree.configure(package=package)
     tree.build()
     assert "particles pass on cpu" in run(tree.folder / "transport").text
+
+
+def test_a_package_for_the_machines_own_rocm_7(conda, toolchain, tmp_path):
+    """The toolchain's own runtime does not load here, so the emulator is the machine's."""
+    channel = shutil.copytree(conda.channel, tmp_path / "channel")
+    runtime = os.path.dirname(run(EMULATOR, "printenv", "LD_PRELOAD").stdout.partition(":")[0])
+    env = {**conda.path, **toolchain("hip7"), "LD_LIBRARY_PATH": runtime}
+    options = ["--arch=gfx950", "--hip-runtime=system", "--output", channel]
+    triarch("package", *options, cwd=ROOT, env=env)
+
+    prefix, channels = tmp_path / "env", ["--override-channels", "-c", channel.as_uri()]
+    packages = ["-c", "conda-forge", "libtriarch-hip=*=gfx950*"]
+    run(conda.program, "create", "--yes", "-p", prefix, *channels, *packages)
+    assert not list(prefix.glob("lib/libamdhip64*"))
+    assert_portable(prefix / "lib/libtriarch_hip.so", env["ROCM_PATH"])
+    done = run(EMULATOR, "--arch=gfx950", pkg_config_example(prefix, tmp_path))
+    assert done.text == "highest first: 2 0 1, on hip"
 
 
 def test_so_it_does_with_micromamba(conda, missing, tmp_path):

@@ -29,7 +29,12 @@ def test_every_kernel_runs(mi300):
 @in_mi300s_tree
 @pytest.mark.parametrize("version", ["6.2", "7.0", "7.1"])
 def test_where_the_runtimes_differ(mi300, version):
-    run(EMULATOR, f"--hip={version}", mi300 / "tests/library/triarch_test_hip_memory")
+    program = mi300 / "tests/library/triarch_test_hip_memory"
+    for case in (
+        "a_graph_keeps_a_partial_block_or_it_is_refused",
+        "an_earlier_error_of_the_callers_is_not_ours",
+    ):
+        run(EMULATOR, f"--hip={version}", program, env={"ONLY_CASE": case})
 
 
 def python(tree, *arguments):

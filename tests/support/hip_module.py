@@ -1,16 +1,21 @@
 """Checks of a build tree that holds libtriarch_hip.so, and its tests."""
 
+import re
+
 from support.programs import EMULATOR, run, triarch_json
 
 
-def our_kernels(module, arch):
-    kernels = [k for k in triarch_json("inspect", module)["kernels"] if k["arch"] == arch]
-    return [k for k in kernels if "triarch::impl" in k["name"] and "rocprim" not in k["name"]]
+def kernels(module, arch):
+    return [k for k in triarch_json("inspect", module)["kernels"] if k["arch"] == arch]
+
+
+def is_ours(kernel):
+    return "triarch::impl" in kernel["name"] and "rocprim" not in kernel["name"]
 
 
 def assert_no_kernel_of_ours_spills(module, *architectures):
     for arch in architectures:
-        ours = our_kernels(module, arch)
+        ours = list(filter(is_ours, kernels(module, arch)))
         for part in ("EnergyJob", "AddRows<double, 9u>", "SumPiece", "sort_tiles", "Unpack"):
             assert any(part in k["name"] for k in ours)
         assert [k["name"] for k in ours if k["spills"] != 0 or k["stack_bytes"] != 0] == []
@@ -33,13 +38,17 @@ def assert_every_kernel_runs(tree, *options):
     """On gfx942. The queue sort is left to a smaller size, as it repeats itself to take times."""
     ctest = ["ctest", "--test-dir", tree, "--output-on-failure", "-j2", "-E", "sort_queue"]
     ran = emulate(tree, *options, *ctest)
-    ours = our_kernels(tree / "lib/libtriarch_hip.so", "gfx942")
-    idle = [k["name"] for k in ours if f"kernel {k['symbol']}" not in ran]
+    every = kernels(tree / "lib/libtriarch_hip.so", "gfx942")
+    idle = [k["name"] for k in every if is_ours(k) and f"kernel {k['symbol']}" not in ran]
     assert all("EachItem<128u" in name for name in idle), idle  # which is for waves of 32
-    # Each of rocPRIM's methods, for words (m) and for pairs of unsigned numbers (jj).
-    for method in ("block_sort", "block_merge", "onesweep"):
-        for types in ("mNS_10empty_type", "jj"):
-            assert any(method in line and types in line for line in ran), (method, types)
+    # Each of rocPRIM's methods, for words and for pairs.
+    symbols = [k["symbol"] for k in every if f"kernel {k['symbol']}" in ran]
+    for method in ("block_sort_config", "block_merge_config", "onesweep_config"):
+        for types in (r"mNS\w*?10empty_type", "jj"):
+            assert any(re.search(rf"{method}\w{{1,60}}?E{types}E", s) for s in symbols), (
+                method,
+                types,
+            )
     assert_the_queue_sorts(tree, *options)
 
 

@@ -151,6 +151,8 @@ TRIARCH_API triarch_status triarch_synchronize(const triarch_context* context);
 
 /* The backend on which a call without a context would work on this memory. */
 TRIARCH_API triarch_status triarch_backend_of(const void* pointer, triarch_backend* backend);
+/* The number of the CUDA or HIP device that holds this memory, and -1 for any other memory. */
+TRIARCH_API triarch_status triarch_device_of(const void* pointer, int32_t* device);
 /* "auto", "cpu", "cuda", "hip", "sycl" or "unknown". */
 TRIARCH_API const char* triarch_backend_name(triarch_backend backend);
 
