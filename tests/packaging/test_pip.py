@@ -4,7 +4,7 @@ import sys
 import zipfile
 
 import pytest
-from support.programs import ROOT, holds, run, sample
+from support.programs import EMULATOR, ROOT, holds, run, sample
 from support.trees import LIBRARY, USE, Tree, checkout, project
 
 pytestmark = pytest.mark.slow
@@ -39,6 +39,16 @@ def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, t
         tree.configure(package=package)
         tree.build()
         assert words in run(tree.folder / program).text
+
+
+def test_pip_install_with_rocm_7(toolchain, tmp_path):
+    env = {**toolchain("hip7"), "TRIARCH_MACHINE": sample("mi355x")}
+    programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=env)
+    package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
+    tree = Tree(ROOT / "examples/transport", tmp_path / "transport", {**ALONE, **env})
+    tree.configure(package=package)
+    tree.build()
+    assert "particles pass on hip" in run(EMULATOR, "--arch=gfx950", tree.folder / "transport").text
 
 
 @pytest.fixture(scope="module")
