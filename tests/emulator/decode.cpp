@@ -196,6 +196,7 @@ bool fill_in(Instruction& to) {
   if (name.starts_with("v_fmac") || name == "s_addk_i32" || name == "s_mulk_i32") {
     operands.push_back(operands[0]);
   }
+  if (name == "s_set_gpr_idx_on") modifiers.clear();  // read from the encoding
   if (has(name, "bitop3")) operands.push_back(integer(take_number(modifiers, "bitop3")));
   std::ranges::copy(operands, to.op);
   to.offset = take_number(modifiers, "offset") + take_number(modifiers, "offset0");

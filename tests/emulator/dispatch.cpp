@@ -100,7 +100,7 @@ void Dispatch::run() const {
     std::memset(wave.v, garbage, sizeof wave.v);
     wave.stacks.assign(lanes * stack_size, garbage);
     wave.code = kernel->code, wave.kernel = &kernel->symbol, wave.device = device;
-    wave.lds = lds, wave.recent = &packet;
+    wave.lds = lds, wave.recent = &packet, wave.source_index = wave.result_index = 0;
   }
 
   Extent blocks, id, size;

@@ -128,6 +128,12 @@ void add_control(Table& t) {
     w.next = &w.code->instruction_at(w.get<U64>(i.op[1]));
     w.set(i.op[0].number, i.address + 4);
   };
+  // For arrays in registers. The compiler puts only moves between the two.
+  t["s_set_gpr_idx_on"] = [](Wave& w, In i) {
+    const U32 index = w.get<U32>(i.op[0]) & 255, modes = i.encoding >> 8;
+    w.source_index = modes & 1 ? index : 0, w.result_index = modes & 8 ? index : 0;
+  };
+  t["s_set_gpr_idx_off"] = [](Wave& w, In) { w.source_index = w.result_index = 0; };
   t["s_barrier"] = [](Wave& w, In) { w.state = Wave::at_barrier; };
   t["s_sleep"] = [](Wave& w, In) { w.state = Wave::sleeping; };
   t["s_endpgm"] = [](Wave& w, In) { w.state = Wave::ended; };

@@ -290,7 +290,13 @@ void add_shifts(Table& t, const std::string& bits) {
 }
 
 void add_bit_operations(Table& t) {
-  t["v_mov_b32"] = valu([](U32 a) { return a; });
+  t["v_mov_b32"] = [](Wave& w, In i) {
+    Operand from = i.op[1];
+    if (from.kind == Operand::vector) from.number += w.source_index;
+    U32 values[lanes];
+    std::memmove(values, w.words(from, values), sizeof values);
+    w.write(i.op[0].number + w.result_index, values);
+  };
   t["v_accvgpr_read_b32"] = t["v_accvgpr_write_b32"] = t["v_accvgpr_mov_b32"] = t["v_mov_b32"];
   t["v_mov_b64"] = valu([](U64 a) { return a; });
   t["v_cndmask_b32"] = valu([](U32 a, U32 b, bool second) { return second ? b : a; });

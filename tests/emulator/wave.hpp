@@ -17,7 +17,8 @@ struct Wave {
   alignas(64) U32 v[vector_registers][lanes];
   U32 s[scalar_registers];
   bool scc;
-  const Instruction* next;  // while one runs, the one after it
+  unsigned source_index, result_index;  // which v_mov_b32 adds to its registers' numbers
+  const Instruction* next;              // while one runs, the one after it
   const Instruction* current;
   enum { running, sleeping, at_barrier, ended } state;
 

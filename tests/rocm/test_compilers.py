@@ -1,4 +1,4 @@
-"""Each clang builds the examples, and they run on the emulator."""
+"""Each clang builds the library and the examples, and they run on the emulator."""
 
 import sys
 
@@ -21,21 +21,33 @@ def build(request, prefix, toolchain, pytestconfig, tmp_path):
     if clang not in (20, 22):
         env["HIPCXX"] = f"{prefix(f'clang{clang}')}/bin/clang++"
 
-    def example(name):
-        tree = Tree(ROOT / "examples" / name, tmp_path / name, env)
-        assert f"clang++ {clang}." in tree.configure().text
-        tree.build()
+    def built(folder, *options, targets=("all",)):
+        tree = Tree(ROOT / folder, tmp_path / "build", env)
+        assert f"clang++ {clang}." in tree.configure(*options).text
+        tree.build("--target", *targets)
         return tree.folder
 
-    return example
+    return built
+
+
+@pytest.mark.parametrize("build", [18, 19, 21, 23], indirect=True)
+def test_the_library(build):
+    """The other two compilers run all of its tests."""
+    targets = ("triarch_test_wave", "triarch_test_array_sorts")
+    tree = build(".", "-DTRIARCH_BUILD_TESTS=ON", targets=targets)
+    for program in targets:
+        run(EMULATOR, tree / "tests/library" / program)
 
 
 def test_the_queue_example(build):
-    assert run(EMULATOR, build("queue") / "queue_demo").text == "sorted 100000 particles on hip"
+    assert (
+        run(EMULATOR, build("examples/queue") / "queue_demo").text
+        == "sorted 100000 particles on hip"
+    )
 
 
 def test_grids_kernel_by_kernel(build):
-    tree = build("grids")
+    tree = build("examples/grids")
     assert "2 kernels are as declared" in run("ctest", "--test-dir", tree, "-V").text
     kernels = triarch_json("inspect", tree / "field_demo")["kernels"]
     assert sorted(kernel["uniform"] for kernel in kernels) == [False, True]

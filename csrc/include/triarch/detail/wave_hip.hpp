@@ -18,7 +18,11 @@ class wave_lanes {
   using mask = std::uint64_t;
   static constexpr bool has_match = false;
 
+#if __has_builtin(__builtin_amdgcn_wavefrontsize)
   __host__ __device__ static unsigned size() { return __builtin_amdgcn_wavefrontsize(); }
+#else  // clang 18
+  __host__ __device__ static unsigned size() { return __AMDGCN_WAVEFRONT_SIZE; }
+#endif
   __host__ __device__ static unsigned lane() { return __lane_id(); }
   __host__ __device__ static unsigned lowest(mask lanes) { return __builtin_ctzll(lanes); }
   __host__ __device__ static unsigned count(mask lanes) { return __builtin_popcountll(lanes); }
