@@ -53,17 +53,25 @@ __host__ __device__ T atomic_fetch_add(T* target, T value) {
 template <class T>
 __device__ void atomic_add_coarse_grained(T* target, T value) {
 #if defined(__gfx90a__)
-  const auto global = (T __attribute__((address_space(1)))*)target;
-  if constexpr (sizeof(T) == 8) {
-    __builtin_amdgcn_global_atomic_fadd_f64(global, value);
-    return;
-  } else if (__builtin_fabsf(value) >= 0x1p-100f) {
-    // It flushes denormals, which beside a value of this size changes no sum.
-    __builtin_amdgcn_global_atomic_fadd_f32(global, value);
+  // Its atomic for floats flushes denormals, which beside a larger value changes no sum.
+  if (sizeof(T) == 4 && !(__builtin_fabsf(value) >= 0x1p-100f)) {
+    atomic_fetch_add(target, value);
     return;
   }
 #endif
+  // The two empty statements keep LLVM from merging this with a slower atomic in another branch.
+  asm volatile("");
+#if defined(__gfx90a__)
+  const auto global = (T __attribute__((address_space(1)))*)target;
+  if constexpr (sizeof(T) == 8) {
+    __builtin_amdgcn_global_atomic_fadd_f64(global, value);
+  } else {
+    __builtin_amdgcn_global_atomic_fadd_f32(global, value);
+  }
+#else
   __hip_atomic_fetch_add(target, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+#endif
+  asm volatile("");
 }
 
 template <class T>
