@@ -92,7 +92,7 @@ def main() -> None:
     except (RuntimeError, OSError, subprocess.CalledProcessError) as error:
         sys.exit(str(error))
 
-    from triarch.files import write_atomically
+    from triarch._system.files import write_atomically
 
     if options.json:
         write_atomically(str(options.json), json.dumps(run, indent=1) + "\n")

@@ -22,7 +22,8 @@ function(triarch_add_grid_test target)
     message(FATAL_ERROR "${call}: it declares no grids. Call triarch_target_grids() first.")
   endif()
 
-  if(NOT TRIARCH_BACKEND_USED STREQUAL "hip")
+  _triarch_get(NONUNIFORM_GRIDS)
+  if(NOT NONUNIFORM_GRIDS)
     set(reason "The ${TRIARCH_BACKEND_USED} backend has only uniform grids")
     add_test(NAME "${target}_grids" COMMAND "${CMAKE_COMMAND}" -E echo "${reason}")
     set_property(TEST "${target}_grids" PROPERTY SKIP_REGULAR_EXPRESSION "${reason}")
@@ -35,7 +36,7 @@ function(triarch_add_grid_test target)
   if(NOT type STREQUAL "OBJECT_LIBRARY")
     set(binary "$<TARGET_FILE:${target}>")
   endif()
-  _triarch_python_command(grids.cmake_bridge run)
+  _triarch_python_command(grids run)
   add_test(
     NAME "${target}_grids"
     COMMAND ${run} prove "${declaration}" "${target}" "${objects}" ${binary}

@@ -25,10 +25,6 @@ macro(triarch_enable_gpu)
   unset(_TRIARCH_BACKEND_FILE)
   _triarch_define_targets()
   _triarch_remember_plan()
-  # An installed library must still find the vendor's runtime, which is seldom on the loader's path.
-  if(TRIARCH_BACKEND_USED MATCHES "^(hip|sycl)$" AND NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
-    set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-  endif()
 endmacro()
 
 function(_triarch_check_call arguments)

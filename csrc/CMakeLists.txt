@@ -1,7 +1,7 @@
 set(library_dir "${PROJECT_BINARY_DIR}/lib")
 
-# A module serves only a core that agrees with it on common/, even between releases.
-file(GLOB shared_headers common/*.hpp)
+# A module serves only a core that agrees with it on these, even between releases.
+file(GLOB shared_headers support/*.hpp algorithms/*/*.hpp backends/*.hpp)
 set(digests "")
 foreach(header IN LISTS shared_headers)
   file(SHA1 "${header}" digest)
@@ -22,39 +22,40 @@ function(configure_library target)
   # Unloading would leave the modules' threads and the runtimes' exit handlers without their code.
   target_link_options(
     ${target}
-    PRIVATE
-      "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/core/exports.map"
-      LINKER:-z,nodelete
+    PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map" LINKER:-z,nodelete
   )
   target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(
     ${target}
     PROPERTIES
       LIBRARY_OUTPUT_DIRECTORY "${library_dir}"
-      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/core/exports.map"
+      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map"
   )
 endfunction()
 
 add_library(
   triarch
   SHARED
-  core/arguments.cpp
-  core/energy_api.cpp
-  core/memory_api.cpp
-  core/modules.cpp
-  core/placement.cpp
-  core/scatter_api.cpp
-  core/sort_api.cpp
-  core/status.cpp
-  cpu/backend.cpp
-  cpu/energy.cpp
-  cpu/radix.cpp
-  cpu/scatter.cpp
-  cpu/sorts.cpp
+  api/arguments.cpp
+  api/energy.cpp
+  api/memory.cpp
+  api/modules.cpp
+  api/dispatch.cpp
+  api/scatter.cpp
+  api/sort.cpp
+  api/status.cpp
+  backends/cpu/backend.cpp
+  backends/cpu/energy.cpp
+  backends/cpu/radix.cpp
+  backends/cpu/scatter.cpp
+  backends/cpu/sorts.cpp
 )
 target_compile_definitions(triarch PRIVATE TRIARCH_DEVICE_CPU=1)
 # Neither changes a result. They let the compiler take roots and branches in vectors.
-set_property(SOURCE cpu/energy.cpp PROPERTY COMPILE_OPTIONS -fno-math-errno -fno-trapping-math)
+set_property(
+  SOURCE backends/cpu/energy.cpp
+  PROPERTY COMPILE_OPTIONS -fno-math-errno -fno-trapping-math
+)
 add_library(triarch::kernels ALIAS triarch)
 configure_library(triarch)
 set_target_properties(
@@ -68,32 +69,13 @@ find_package(Threads REQUIRED)
 target_link_libraries(triarch PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 
 set(module triarch_${TRIARCH_BACKEND_USED})
-if(TRIARCH_BACKEND_USED MATCHES "^(cuda|hip)$")
-  set(
-    module_sources
-    gpu/radix.cpp
-    gpu/radix_pairs.cpp
-    gpu/module.cpp
-    gpu/sort_records.cpp
-    gpu/sort_small.cpp
-    gpu/sort_arrays.cpp
-    gpu/words.cpp
-  )
-elseif(TRIARCH_BACKEND_USED STREQUAL "sycl")
-  set(module_sources sycl/sorts.cpp sycl/module.cpp)
-else()
-  set(module_sources "")
-endif()
-
-if(module_sources)
-  triarch_add_library(
-    ${module}
-    MODULE
-    SOURCES ${module_sources} device/energy.cpp device/scatter.cpp
-  )
+_triarch_get(MODULE_FOLDER NONUNIFORM_GRIDS)
+if(MODULE_FOLDER)
+  file(GLOB module_sources CONFIGURE_DEPENDS backends/${MODULE_FOLDER}/*.cpp backends/device/*.cpp)
+  triarch_add_library(${module} MODULE SOURCES ${module_sources})
   # Every launch counts whole blocks.
   triarch_target_grids(${module} DEFAULT_GRID UNIFORM)
-  if(TRIARCH_BUILD_TESTS AND TRIARCH_BACKEND_USED STREQUAL "hip")
+  if(TRIARCH_BUILD_TESTS AND NONUNIFORM_GRIDS)
     triarch_add_grid_test(${module})
   endif()
   configure_library(${module})

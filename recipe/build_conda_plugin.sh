@@ -1,3 +1,3 @@
 #!/usr/bin/env bash
 set -euo pipefail
-PYTHONPATH=src "$PYTHON" -m triarch.packaging.conda_triarch "$SP_DIR"
+PYTHONPATH=src "$PYTHON" -m triarch._conda.conda_triarch "$SP_DIR"

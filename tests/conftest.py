@@ -5,7 +5,8 @@ import pytest
 from hypothesis import settings
 from support.programs import ROOT
 
-from triarch.hardware import State, machines
+from triarch._backends.machines import load_machines
+from triarch._model.machine import State
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -33,7 +34,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     """The longest first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in ("packaging", "rocm"))
+    items.sort(key=lambda item: item.path.parent.name not in ("conda", "hip", "library", "wheel"))
 
 
 @pytest.fixture(scope="session")
@@ -70,5 +71,5 @@ def toolchain(prefix):
 @pytest.fixture(scope="session")
 def can_run():
     """Whether a backend has a device here. SYCL has the CPU's."""
-    usable = {d.backend for d in machines([])[0].devices if d.state is State.USABLE}
+    usable = {d.backend for d in load_machines([])[0].devices if d.state is State.USABLE}
     return lambda backend: backend in {"cpu", "sycl", *usable}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes src/triarch/hardware/ids/*.tsv from the PCI ID Project's pci.ids.
+"""Writes each backend's cards.tsv from the PCI ID Project's pci.ids.
 
     tools/make_id_tables.py /usr/share/misc/pci.ids
 
@@ -17,8 +17,8 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 sys.path.insert(0, str(SOURCE))
 
-from triarch.architectures import hip  # noqa: E402
-from triarch.files import write_atomically  # noqa: E402
+from triarch._backends.hip import arch as hip  # noqa: E402
+from triarch._system.files import write_atomically  # noqa: E402
 
 # The first pattern that matches the start of the name wins. "?" is a chip whose architecture is
 # not confirmed, so the driver is asked.
@@ -135,18 +135,18 @@ def main() -> None:
     """Writes the three tables."""
     parser = argparse.ArgumentParser(description="Writes the id tables from pci.ids.")
     parser.add_argument("pci_ids", type=Path)
-    parser.add_argument("--output", type=Path, default=SOURCE / "triarch/hardware/ids")
+    parser.add_argument("--output", type=Path, default=SOURCE / "triarch/_backends")
     arguments = parser.parse_args()
     database = arguments.pci_ids.read_text(encoding="utf-8", errors="replace")
     version = re.search(r"Version: (\S+)", database)
     intel = names_of("8086", database)
     tables = {
-        "nvidia": by_chip(names_of("10de", database), NVIDIA, {"sm_110"}),
-        "amd": by_chip(names_of("1002", database), AMD, set(hip.INTEGRATED)),
-        "intel": by_list(intel, INTEL_DISCRETE, integrated=False)
+        "cuda": by_chip(names_of("10de", database), NVIDIA, {"sm_110"}),
+        "hip": by_chip(names_of("1002", database), AMD, set(hip.INTEGRATED)),
+        "sycl": by_list(intel, INTEL_DISCRETE, integrated=False)
         + by_list(intel, INTEL_INTEGRATED, integrated=True),
     }
-    for vendor, rows in tables.items():
+    for backend, rows in tables.items():
         lines = [
             f"# Made by tools/make_id_tables.py from pci.ids {version[1] if version else ''}.",
             "# The names are the PCI ID Project's (Martin Mares and Albert Pool), BSD-3-Clause.",
@@ -156,7 +156,8 @@ def main() -> None:
             lines.append(
                 f"{device_id}\t{arch}\t{'integrated' if integrated else 'discrete'}\t{product}"
             )
-        write_atomically(str(arguments.output / f"{vendor}.tsv"), "\n".join(lines) + "\n")
+        (arguments.output / backend).mkdir(exist_ok=True)
+        write_atomically(str(arguments.output / backend / "cards.tsv"), "\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ set(ENV{LIBRARY_PATH} "${_triarch_library_path}")
 get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
 _triarch_describe_backend(
   LANGUAGE CUDA
+  MODULE_FOLDER cuda_hip
   EXPORTED_LIBRARIES "${_triarch_runtime}" dl rt pthread
   TARGET_PROPERTIES CUDA_ARCHITECTURES
 )

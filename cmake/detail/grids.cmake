@@ -29,7 +29,7 @@ function(_triarch_probe_grids result)
   _triarch_get(GRID_SUPPORT ARCH)
   if(NOT GRID_SUPPORT)
     list(GET ARCH 0 first)
-    _triarch_python_command(grids.cmake_bridge run)
+    _triarch_python_command(grids run)
     execute_process(
       COMMAND ${run} probe "${first}" "${CMAKE_HIP_COMPILER}"
       OUTPUT_VARIABLE GRID_SUPPORT
@@ -112,7 +112,7 @@ function(_triarch_apply_grids target)
   endif()
 
   # Only the compiler knows which kernels a file has, so a launcher asks it before each compile.
-  _triarch_python_command(grids.cmake_bridge run)
+  _triarch_python_command(grids run)
   get_property(own TARGET "${target}" PROPERTY HIP_COMPILER_LAUNCHER)
   list(LENGTH own words)
   set_property(

@@ -54,8 +54,11 @@ if(_triarch_owns_hip)
   set(CMAKE_HIP_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 endif()
 
+_triarch_keep_runtime_path()
 _triarch_describe_backend(
   LANGUAGE HIP
+  MODULE_FOLDER cuda_hip
+  NONUNIFORM_GRIDS
   LINK_LIBRARIES "${_triarch_runtime}"
   TARGET_PROPERTIES HIP_ARCHITECTURES
 )

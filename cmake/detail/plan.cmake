@@ -32,31 +32,10 @@ endfunction()
 
 function(_triarch_write_variables path)
   set(architectures CMAKE_CUDA_ARCHITECTURES CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS)
-  set(
-    names
-    TRIARCH_BACKEND
-    TRIARCH_ARCH
-    TRIARCH_MACHINE
-    TRIARCH_REQUIRE_GPU
-    TRIARCH_PROFILE
-    _TRIARCH_TREE
-    SKBUILD
-    CMAKE_SOURCE_DIR
-    CMAKE_PREFIX_PATH
-    CMAKE_CUDA_HOST_COMPILER
-    CUDAToolkit_ROOT
-    CUDA_HOME
-    ROCM_PATH
-    HIP_PATH
-    HIP_CLANG_PATH
-    HIP_DEVICE_LIB_PATH
-    DEVICE_LIB_PATH
-    CMPLR_ROOT
-    DPL_ROOT
-  )
-  foreach(language IN ITEMS CXX CUDA HIP SYCL)
-    list(APPEND names CMAKE_${language}_COMPILER CMAKE_${language}_FLAGS)
-  endforeach()
+  # All of them, so that what the planner reads is written down only there.
+  get_cmake_property(names VARIABLES)
+  list(FILTER names INCLUDE REGEX "^(_TRIARCH_TREE|[A-Z][A-Za-z0-9_]*)$")
+  list(REMOVE_ITEM names ${architectures})
   set(lines "")
   foreach(name IN LISTS names architectures)
     set(value "${${name}}")
@@ -78,11 +57,6 @@ function(_triarch_python_command module result)
 endfunction()
 
 function(_triarch_run_planner)
-  set(TRIARCH_BACKEND "" CACHE STRING "auto, cuda, hip, sycl or cpu")
-  set(TRIARCH_ARCH "" CACHE STRING "GPU architectures, such as sm_90, gfx942 or pvc")
-  set(TRIARCH_MACHINE "" CACHE STRING "Snapshots of the machines to build for")
-  set(TRIARCH_REQUIRE_GPU "" CACHE STRING "ON makes a fallback to the CPU an error")
-  set(TRIARCH_PROFILE "" CACHE STRING "Tuning profiles for device sources, such as fast-math")
   if(NOT TRIARCH_PYTHON AND NOT "$ENV{TRIARCH_PYTHON}" STREQUAL "")
     set(TRIARCH_PYTHON "$ENV{TRIARCH_PYTHON}" CACHE FILEPATH "Runs Triarch's planner" FORCE)
   endif()
@@ -100,12 +74,13 @@ function(_triarch_run_planner)
 
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/triarch")
   _triarch_write_variables("${folder}/variables.txt")
-  _triarch_python_command(cmake_bridge run)
+  _triarch_python_command(plan run)
   execute_process(
-    COMMAND ${run} "${folder}/variables.txt" "${folder}/plan.cmake"
+    COMMAND ${run} "${folder}/variables.txt" "${folder}/settings.cmake" "${folder}/plan.cmake"
     RESULT_VARIABLE status
     ERROR_VARIABLE errors
   )
+  include("${folder}/settings.cmake" OPTIONAL)
   if(status STREQUAL "2")
     message(FATAL_ERROR "${errors}")
   elseif(NOT status STREQUAL "0")
@@ -147,19 +122,9 @@ endfunction()
 
 # A tree has one plan, so a request that comes after it would be dropped.
 function(_triarch_refuse_late_request call)
-  _triarch_get(VARIABLES)
+  _triarch_get(SETTINGS VARIABLES)
   list(FILTER VARIABLES INCLUDE REGEX "^CMAKE_.*_ARCHITECTURES$")
-  foreach(
-    name
-    IN
-    ITEMS
-      TRIARCH_BACKEND
-      TRIARCH_ARCH
-      TRIARCH_MACHINE
-      TRIARCH_REQUIRE_GPU
-      TRIARCH_PROFILE
-      ${VARIABLES}
-  )
+  foreach(name IN LISTS SETTINGS VARIABLES)
     set(value "${${name}}")
     get_property(seen GLOBAL PROPERTY _TRIARCH_SEEN_${name})
     get_property(planned GLOBAL PROPERTY _TRIARCH_${name})

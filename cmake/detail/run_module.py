@@ -11,7 +11,7 @@ package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 del sys.path[0]
 # An installed tree, a checkout and a wheel. An editable install is found by the import alone.
 for place in ("python", "../src", "../.."):
-    if os.path.isfile(os.path.join(package, place, "triarch", "cmake_bridge.py")):
+    if os.path.isfile(os.path.join(package, place, "triarch", "_cmake", "plan.py")):
         folder = os.path.normpath(os.path.join(package, place))
         break
 else:
@@ -23,4 +23,4 @@ import triarch  # noqa: E402, F401
 
 del sys.path[0]
 sys.path.append(folder)
-sys.exit(importlib.import_module(f"triarch.{sys.argv[1]}").main(*sys.argv[2:]))
+sys.exit(importlib.import_module(f"triarch._cmake.{sys.argv[1]}").main(*sys.argv[2:]))

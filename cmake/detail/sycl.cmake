@@ -6,5 +6,6 @@ enable_language(ICPX)
 list(POP_FRONT CMAKE_MODULE_PATH)
 
 get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
-_triarch_describe_backend(LANGUAGE ICPX LINK_LIBRARIES "${_triarch_runtime}")
+_triarch_keep_runtime_path()
+_triarch_describe_backend(LANGUAGE ICPX MODULE_FOLDER sycl LINK_LIBRARIES "${_triarch_runtime}")
 unset(_triarch_runtime)

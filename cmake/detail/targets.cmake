@@ -54,11 +54,20 @@ function(_triarch_define_targets)
   endforeach()
 endfunction()
 
-# Each backend's file calls this to say how device sources are built.
+# Each backend's file calls this to say how device sources are built. MODULE_FOLDER is where in
+# csrc/backends its part of libtriarch is.
 function(_triarch_describe_backend)
   set(lists LINK_LIBRARIES EXPORTED_LIBRARIES SOURCE_FLAGS TARGET_PROPERTIES)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" LANGUAGE "${lists}")
-  foreach(name IN ITEMS LANGUAGE ${lists})
+  set(values LANGUAGE MODULE_FOLDER)
+  cmake_parse_arguments(PARSE_ARGV 0 arg NONUNIFORM_GRIDS "${values}" "${lists}")
+  foreach(name IN ITEMS NONUNIFORM_GRIDS ${values} ${lists})
     set_property(GLOBAL PROPERTY _TRIARCH_${name} "${arg_${name}}")
   endforeach()
+endfunction()
+
+# An installed library must still find a vendor's runtime that is seldom on the loader's path.
+function(_triarch_keep_runtime_path)
+  if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
+    set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON PARENT_SCOPE)
+  endif()
 endfunction()

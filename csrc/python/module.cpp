@@ -182,7 +182,7 @@ NB_MODULE(_kernels, m) {
       .def_ro("kind", &View::kind)
       .def_ro("item_size", &View::item_size)
       .def_ro("device", &View::device)
-      .def_prop_ro("backend", [](const View& view) { return triarch_backend_name(view.backend); })
+      .def_prop_ro("dlpack_type", &View::dlpack_type)
       .def("length", &View::length);
   nb::class_<Plan>(m, "Plan")
       .def(nb::init<const View&, std::size_t, Stream>())

@@ -129,6 +129,15 @@ View::View(std::string its_name, std::uintptr_t address, std::vector<std::size_t
   if (backend != TRIARCH_BACKEND_HIP) backend = TRIARCH_BACKEND_CUDA;
 }
 
+int View::dlpack_type() const {
+  switch (backend) {
+    case TRIARCH_BACKEND_CUDA: return nb::device::cuda::value;
+    case TRIARCH_BACKEND_HIP: return nb::device::rocm::value;
+    case TRIARCH_BACKEND_SYCL: return nb::device::oneapi::value;
+    default: return nb::device::cpu::value;
+  }
+}
+
 std::size_t View::length() const {
   if (shape.empty()) raise(PyExc_ValueError, name + " has no axes. Give it at least one.");
   return shape.front();

@@ -36,6 +36,7 @@ struct View {
   triarch_backend backend = TRIARCH_BACKEND_CPU;
   int device = -1;  // if it is known
 
+  int dlpack_type() const;
   std::size_t length() const;  // of the first axis
   std::size_t row_items() const;
   std::string shape_text() const;

@@ -12,7 +12,7 @@ class View:
     kind: str
     item_size: int
     device: int
-    backend: str
+    dlpack_type: int
     def length(self) -> int: ...
 
 class Plan:

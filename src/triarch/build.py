@@ -13,13 +13,13 @@ from typing import Any
 
 from scikit_build_core import build as _backend
 
-from triarch import locations
-from triarch.build_settings import BuildSettings, ConfigSettings
-from triarch.cmake_bridge import PLAN_FILE
-from triarch.errors import TriarchError
-from triarch.files import write_atomically
-from triarch.wheels import requirements
-from triarch.wheels.stamp import stamp
+from triarch._model.errors import TriarchError
+from triarch._model.plan import PLAN_FILE
+from triarch._system import locations
+from triarch._system.files import write_atomically
+from triarch._wheel import requirements
+from triarch._wheel.settings import BuildSettings, ConfigSettings
+from triarch._wheel.stamp import stamp
 
 __all__ = [
     "build_editable",
@@ -98,6 +98,7 @@ def build_wheel(
     config_settings: ConfigSettings | None = None,
     metadata_directory: str | None = None,
 ) -> str:
+    """Builds a wheel that records its plan, and returns its file name."""
     return _with_plan(_backend.build_wheel, wheel_directory, config_settings, metadata_directory)
 
 
@@ -106,30 +107,36 @@ def build_editable(
     config_settings: ConfigSettings | None = None,
     metadata_directory: str | None = None,
 ) -> str:
+    """As `build_wheel`, for an editable install."""
     return _with_plan(_backend.build_editable, wheel_directory, config_settings, metadata_directory)
 
 
 def build_sdist(sdist_directory: str, config_settings: ConfigSettings | None = None) -> str:
+    """Builds a source distribution, and returns its file name."""
     return _backend.build_sdist(sdist_directory, _passed_on(config_settings))
 
 
 def get_requires_for_build_wheel(config_settings: ConfigSettings | None = None) -> list[str]:
+    """scikit-build-core's requirements, and the wheels of any toolchain that the machine lacks."""
     theirs = _backend.get_requires_for_build_wheel(_passed_on(config_settings))
     return [*theirs, *_toolchain_wheels(config_settings)]
 
 
 def get_requires_for_build_editable(config_settings: ConfigSettings | None = None) -> list[str]:
+    """As `get_requires_for_build_wheel`, for an editable install."""
     theirs = _backend.get_requires_for_build_editable(_passed_on(config_settings))
     return [*theirs, *_toolchain_wheels(config_settings)]
 
 
 def get_requires_for_build_sdist(config_settings: ConfigSettings | None = None) -> list[str]:
+    """scikit-build-core's requirements. A source distribution needs no toolchain."""
     return _backend.get_requires_for_build_sdist(_passed_on(config_settings))
 
 
 def prepare_metadata_for_build_wheel(
     metadata_directory: str, config_settings: ConfigSettings | None = None
 ) -> str:
+    """Writes the wheel's .dist-info folder without compiling, and returns its name."""
     return _backend.prepare_metadata_for_build_wheel(
         metadata_directory, _passed_on(config_settings)
     )
@@ -138,5 +145,6 @@ def prepare_metadata_for_build_wheel(
 def prepare_metadata_for_build_editable(
     metadata_directory: str, config_settings: ConfigSettings | None = None
 ) -> str:
+    """As `prepare_metadata_for_build_wheel`, for an editable install."""
     settings = _passed_on(config_settings)
     return _backend.prepare_metadata_for_build_editable(metadata_directory, settings)

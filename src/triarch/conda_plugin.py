@@ -14,32 +14,33 @@ from typing import Any
 from conda import plugins
 from conda.base.context import context
 
+from triarch._model.package import VirtualPackage
+
 _SECONDS = 1.0  # detection reads sysfs in milliseconds, but it may have to ask a driver that hangs
-# What an override must look like, and the package without which this one is absent too.
-_PACKAGES = {
-    "amdgpu": (r"[0-9.]*[0-9]", "0", None),
-    "amdgpu_arch": (r"[0-9]+\.[0-9]+\.[0-9]+", "9.0.10", "amdgpu"),
-    "intel_gpu": (r"[0-9.]*[0-9]", "0", None),
-    "cuda_arch": (r"[0-9]+\.[0-9]+", "9.0", None),
-}
 _log = logging.getLogger("conda.triarch")
 
 
-def _detect() -> dict[str, str]:
-    from triarch import hardware
-    from triarch.architectures import FAMILIES
-    from triarch.settings import Request
+def _packages() -> dict[str, VirtualPackage]:
+    from triarch._backends import GPU_BACKENDS
 
-    machines = hardware.machines(Request({}, os.environ).snapshots())
-    cards = [d for machine in machines for d in machine.devices if d.state is hardware.State.USABLE]
+    return {
+        p.name: p for backend in GPU_BACKENDS.values() for p in backend.packages.VIRTUAL_PACKAGES
+    }
+
+
+def _detect() -> dict[str, str]:
+    from triarch._backends import GPU_BACKENDS
+    from triarch._backends.machines import load_machines
+    from triarch._model.machine import State
+    from triarch._model.request import Request
+
+    machines = load_machines(Request({}, os.environ).snapshots())
+    cards = [d for machine in machines for d in machine.devices if d.state is State.USABLE]
     cards = [card for card in cards if not card.integrated] or cards
-    names = {"hip": "amdgpu", "sycl": "intel_gpu"}
-    found = {names[card.backend]: "0" for card in cards if card.backend in names}
-    # The conventions: NVIDIA's oldest card, and AMD's newest.
-    for backend, name, pick in (("cuda", "cuda_arch", min), ("hip", "amdgpu_arch", max)):
-        ages = [FAMILIES[backend].age(c.arch) for c in cards if c.backend == backend and c.arch]
-        if ages:
-            found[name] = ".".join(map(str, pick(ages)[: 2 if backend == "cuda" else 3]))
+    found = {}
+    for backend in GPU_BACKENDS.values():
+        if own := [card for card in cards if card.vendor == backend.vendor]:
+            found.update(backend.packages.virtual_versions(own))
     return found
 
 
@@ -72,8 +73,9 @@ def _override(name: str) -> str | None:
 @functools.cache
 def _version(name: str) -> str:
     """Empty if the package is absent."""
-    form, example, parent = _PACKAGES[name]
-    if (parent and not _version(parent)) or (name == "cuda_arch" and _override("cuda") == ""):
+    _, form, example, parent = _packages()[name]
+    # Of a parent that conda itself provides, only its override is known here.
+    if parent and (_version(parent) if parent in _packages() else _override(parent)) == "":
         return ""
     given = _override(name)
     if given is None:
@@ -97,6 +99,6 @@ def conda_virtual_packages() -> Generator[None, Any, None]:
     outcome.force_result(theirs)
     with contextlib.suppress(Exception):
         taken = {package.name for packages in theirs for package in packages}
-        ours = [name for name in _PACKAGES if name not in taken and _version(name)]
+        ours = [name for name in _packages() if name not in taken and _version(name)]
         added = [plugins.types.CondaVirtualPackage(name, _version(name), "0") for name in ours]
         outcome.force_result([*theirs, added])

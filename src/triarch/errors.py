@@ -1,33 +1,5 @@
-"""The error that users see, and help with wording it."""
+"""The base class of the errors that `triarch.rtc` raises."""
 
-from __future__ import annotations
+from triarch._model.errors import TriarchError
 
-from collections.abc import Iterable
-
-
-class TriarchError(Exception):
-    """A request that cannot be met: what failed, then lines with the cause and the fix."""
-
-    def __init__(self, what: str, *details: str) -> None:
-        super().__init__(what, *details)
-        self.what = what
-        self.details = tuple(line for line in details if line)
-
-    def __str__(self) -> str:
-        return "\n  ".join(printable(line) for line in (f"Triarch: {self.what}", *self.details))
-
-
-def printable(text: str) -> str:
-    """Text from a file or a tool, as one line that cannot steer a terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, or nothing if none is near."""
-    import difflib
-
-    by_lower = {name.lower(): name for name in known}
-    word = word.lower()
-    transposed = [name for name in by_lower if name != word and sorted(name) == sorted(word)]
-    nearest = difflib.get_close_matches(word, transposed or list(by_lower), n=1)
-    return f"Did you mean {by_lower[nearest[0]]}?" if nearest else ""
+__all__ = ["TriarchError"]

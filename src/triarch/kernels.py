@@ -20,10 +20,11 @@ except ModuleNotFoundError as _missing:
         "With conda, install the package triarch."
     ) from _missing
 
-from triarch.arrays import borrow, interfaces, library_of, stream_for
-from triarch.errors import suggestion
+from triarch._arrays import Array, borrow, interfaces, library_of, stream_for
+from triarch._model.errors import suggestion
 
 __all__ = [
+    "Array",
     "ScatterPlan",
     "argsort",
     "lulesh_energy",
@@ -32,9 +33,6 @@ __all__ = [
     "sort_pairs",
     "sort_records",
 ]
-
-# Anything with DLPack, the buffer protocol or __cuda_array_interface__.
-Array = Any
 
 
 def _directions(descending: bool | Sequence[bool], keys: Sequence[object]) -> list[bool]:
@@ -48,19 +46,19 @@ def _directions(descending: bool | Sequence[bool], keys: Sequence[object]) -> li
 
 def argsort(
     *keys: Array, descending: bool | Sequence[bool] = False, out: Array | None = None
-) -> Array:
+) -> Any:
     """The positions that sort by the keys, stably. NaN goes last in either direction.
 
     The first key is the most significant, unlike in numpy.lexsort. The result is an int64 array of
     the first key's library, or `out`, which may hold int32 too.
     """
     directions = _directions(descending, keys)
-    loans = [borrow(f"keys[{k}]", key) for k, key in enumerate(keys)]
+    arrays = [borrow(f"keys[{k}]", key) for k, key in enumerate(keys)]
     if out is None:
-        out = library_of(keys[0].__class__).positions(keys[0], loans[0].view)
+        out = library_of(keys[0].__class__).positions(keys[0], arrays[0].view)
     order = borrow("out", out, True)
-    views = [loan.view for loan in loans]
-    _kernels.argsort(order.view, views, directions, stream_for(order, *loans))
+    views = [borrowed.view for borrowed in arrays]
+    _kernels.argsort(order.view, views, directions, stream_for(order, *arrays))
     return out
 
 
@@ -88,12 +86,12 @@ def sort_records(
 ) -> None:
     """Sorts in place, stably: a structured array by fields' names, or rows by columns' numbers."""
     directions = _directions(descending, keys)
-    loan = borrow("records", records, True)
+    borrowed = borrow("records", records, True)
     described = [
-        (f"the key {key!r}", *_field(records, loan.view, key), direction)
+        (f"the key {key!r}", *_field(records, borrowed.view, key), direction)
         for key, direction in zip(keys, directions)
     ]
-    _kernels.sort_records(loan.view, described, stream_for(loan))
+    _kernels.sort_records(borrowed.view, described, stream_for(borrowed))
 
 
 def sort_pairs(keys: Array, values: Array, *, bits: int | None = None) -> None:
@@ -125,8 +123,8 @@ class ScatterPlan:
     def __init__(self, index: Array, rows: int) -> None:
         if not 0 <= operator.index(rows) < 2**32:
             raise ValueError(f"rows is {rows}. Give the output's length, from 0 to 4294967295.")
-        loan = borrow("index", index)
-        self._plan = _kernels.Plan(loan.view, rows, stream_for(loan))
+        borrowed = borrow("index", index)
+        self._plan = _kernels.Plan(borrowed.view, rows, stream_for(borrowed))
 
     def add(self, out: Array, values: Array) -> None:
         """Does out[index[i]] += values[i] for every i, with rows of any shape."""
@@ -172,10 +170,10 @@ def lulesh_energy(
         "qq_old": qq_old,
         "vnewc": vnewc,
     }
-    loans = [borrow("e_new", e_new, True), borrow("q_new", q_new, True)]
-    loans += [borrow(name, array) for name, array in inputs.items()]
+    arrays = [borrow("e_new", e_new, True), borrow("q_new", q_new, True)]
+    arrays += [borrow(name, array) for name, array in inputs.items()]
     constants = float(rho0), float(e_cut), float(emin), float(q_cut)
-    _kernels.lulesh_energy([loan.view for loan in loans], constants, stream_for(*loans))
+    _kernels.lulesh_energy([borrowed.view for borrowed in arrays], constants, stream_for(*arrays))
 
 
 def release_scratch() -> None:

@@ -8,8 +8,9 @@ import pytest
 from support.programs import EMULATOR, ROOT, run, script, triarch_json
 from support.trees import USE, Tree, oldest_cmake, project
 
-from triarch.binaries import elf
-from triarch.grids.names import instance_name
+from triarch._backends.common import elf
+from triarch._backends.hip.binary import ELF_MACHINE
+from triarch._grids.names import instance_name
 
 pytestmark = pytest.mark.slow
 
@@ -68,7 +69,7 @@ def test_the_example_by_its_notes_its_instructions_and_its_launches(rocm, prefix
     # With LLVM's own tools, not with inspect.
     program, llvm = tree.folder / "field_demo", f"{prefix('hip7')}/llvm/bin/llvm-"
     ((_, fatbin),) = elf.sections(program.read_bytes(), (".hip_fatbin",))
-    objects = list(elf.embedded(fatbin))
+    objects = list(elf.embedded(fatbin, [ELF_MACHINE]))
     assert len(objects) == 2
     for code in objects:
         (tmp_path / "k.co").write_bytes(code)
@@ -187,12 +188,35 @@ def test_on_the_cpu_the_same_cmake_changes_nothing(tmp_path):
     assert "k_grids (Skipped)" in ctest(tree)
 
 
-def test_on_cuda_a_partial_block_is_refused(toolchain, can_run, tmp_path):
-    env = {**toolchain("cuda"), "TRIARCH_ARCH": "native" if can_run("cuda") else "sm_90"}
-    tree = Tree(ROOT / "examples/grids", tmp_path, env)
+PARTIAL = """
+#include <triarch/launch.hpp>
+#include <cstdio>
+__global__ void kernel() {}
+int main() try {
+  triarch::launch_global(kernel, {1000, 256});
+} catch (const std::invalid_argument& error) {
+  std::puts(error.what());
+}
+"""
+
+
+def test_on_cuda_a_partial_block_is_refused(toolchain, tmp_path):
+    """Before the runtime is asked, so with no GPU too."""
+    body = "add_executable(p)\ntriarch_target_sources(p k.cpp)\n"
+    body += "triarch_target_grids(p DEFAULT_GRID NONUNIFORM)\n"
+    env = {**toolchain("cuda"), "TRIARCH_ARCH": "sm_90"}
+    tree = Tree(project(tmp_path / "p", USE + body, k_cpp=PARTIAL), tmp_path / "b", env)
     tree.configure()
     assert "uniform-block" not in tree.build("-v").text
+    assert "in dimension x the global size 1000 is no multiple" in run(tree.folder / "p").stdout
+
+
+def test_on_cuda_the_example_runs_up_to_its_partial_block(toolchain, can_run, tmp_path):
+    if not can_run("cuda"):
+        pytest.skip("needs an NVIDIA GPU")
+    tree = Tree(ROOT / "examples/grids", tmp_path, toolchain("cuda"))
+    tree.configure()
+    tree.build()
     done = run(tree.folder / "field_demo", status=1)
-    if can_run("cuda"):
-        assert done.stdout == "1024 values sum to 2048\n"
-        assert "field::scale_tail<float>" in done.stderr and "in dimension x" in done.stderr
+    assert done.stdout == "1024 values sum to 2048\n"
+    assert "field::scale_tail<float>" in done.stderr and "in dimension x" in done.stderr

@@ -3,9 +3,9 @@ import json
 import pytest
 from support.programs import triarch
 
-from triarch.errors import TriarchError
-from triarch.grids.declaration import Declaration
-from triarch.grids.names import instance_name, source_name
+from triarch._grids.declaration import Declaration
+from triarch._grids.names import instance_name, source_name
+from triarch._model.errors import TriarchError
 
 
 @pytest.mark.parametrize(

@@ -59,8 +59,8 @@ def test_the_id_tables_come_from_the_chip_names(tmp_path):
     )
     run(ROOT / "tools/make_id_tables.py", tmp_path / "pci.ids", "--output", tmp_path)
     rows = {
-        name: (tmp_path / f"{name}.tsv").read_text().splitlines()[2:]
-        for name in ("amd", "nvidia", "intel")
+        name: (tmp_path / backend / "cards.tsv").read_text().splitlines()[2:]
+        for name, backend in {"amd": "hip", "nvidia": "cuda", "intel": "sycl"}.items()
     }
     assert rows["nvidia"] == ["20b0\tsm_80\tdiscrete\tA100", "3200\t?\tdiscrete\tGB112"]
     assert [row.split("\t")[1:3] for row in rows["amd"]] == [

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from support.machines import A100, B580, H100, MAX1550, MI210, MI300X, Rig
 from support.programs import sample, triarch, triarch_json
 
-from triarch.errors import TriarchError
-from triarch.hardware import examine
-from triarch.hardware.facts import LiveFacts
-from triarch.hardware.snapshot import SnapshotFacts, document_of, load
-from triarch.planning.cards import detect
+from triarch._backends.machines import detect_machine
+from triarch._hardware.snapshot import SavedSystem, document_of, load
+from triarch._hardware.system import LiveSystem
+from triarch._model.errors import TriarchError
+from triarch._planning.cards import detect
 
 H100_TEXT = Path(sample("h100")).read_text()
 
@@ -24,7 +24,7 @@ def lay_out(document, root):
         (root / path[1:]).symlink_to(f"../../drivers/{target}")
     for path in document["denied"]:
         (root / path[1:]).mkdir(parents=True)  # which even root cannot read as a file
-    return LiveFacts(str(root))
+    return LiveSystem(str(root))
 
 
 @pytest.mark.parametrize("name", json.loads(Path(sample("expected")).read_text()))
@@ -33,9 +33,9 @@ def test_a_machine_and_its_snapshot_give_one_answer(name, tmp_path, monkeypatch)
     for variable, value in original["env"].items():
         monkeypatch.setenv(variable, value)
     live = lay_out(original, tmp_path)
-    machine = examine(live)
-    assert machine == examine(SnapshotFacts(original))
-    assert machine == examine(SnapshotFacts(json.loads(json.dumps(document_of(live)))))
+    machine = detect_machine(live)
+    assert machine == detect_machine(SavedSystem(original))
+    assert machine == detect_machine(SavedSystem(json.loads(json.dumps(document_of(live)))))
 
 
 def test_a_snapshot_holds_no_host_user_or_unrelated_variable(tmp_path, monkeypatch):
@@ -46,10 +46,10 @@ def test_a_snapshot_holds_no_host_user_or_unrelated_variable(tmp_path, monkeypat
     monkeypatch.setenv("SLURM_JOB_USER", "secret")
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
     live = lay_out(document, tmp_path)
-    examine(live)
+    detect_machine(live)
     saved = document_of(live)
     assert "secret" not in json.dumps(saved) and saved["env"] == {"CUDA_VISIBLE_DEVICES": "0"}
-    assert examine(SnapshotFacts(saved)).devices[0].driver_version == "580.65.06"
+    assert detect_machine(SavedSystem(saved)).devices[0].driver_version == "580.65.06"
 
 
 def test_this_machines_snapshot(tmp_path):
@@ -65,7 +65,7 @@ def test_this_machines_snapshot(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_byte_order_marks_and_crlf(encoding, tmp_path):
     (tmp_path / "s.json").write_bytes(H100_TEXT.replace("\n", "\r\n").encode(encoding))
-    assert examine(load(str(tmp_path / "s.json"))) == examine(load(sample("h100")))
+    assert detect_machine(load(str(tmp_path / "s.json"))) == detect_machine(load(sample("h100")))
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_one_garbled_file_costs_at_most_one_card(path, text):
 def test_any_variable_leaves_every_card_listed(env):
     rig = crowd()
     rig.env = env
-    assert len(rig.detect().verdicts) == 6
+    assert len(rig.detect().selections) == 6
 
 
 JSON = st.recursive(
@@ -144,6 +144,6 @@ def test_any_json_is_read_or_refused_by_name(tmp_path_factory, fields):
     path = tmp_path_factory.getbasetemp() / "any.json"
     path.write_text(json.dumps({"format": 1, "files": {"/dev/dxg": ""}, **fields}))
     try:
-        assert detect([examine(load(str(path)))]).summary()
+        assert detect([detect_machine(load(str(path)))]).summary()
     except TriarchError as error:
         assert "any.json" in error.what

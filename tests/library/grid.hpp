@@ -34,14 +34,21 @@ void run_blocks(unsigned blocks, Block block, F f) {
   triarch::synchronize();
 }
 
+#if defined(TRIARCH_DEVICE_SYCL)
+inline bool offers_lanes(std::size_t lanes) {
+  const auto offered =
+      triarch::detail::queue().get_device().get_info<sycl::info::device::sub_group_sizes>();
+  return std::count(offered.begin(), offered.end(), lanes) > 0;
+}
+#endif
+
 // Calls f with each number of lanes that can be asked for here; 0 is the hardware's own.
 template <class F>
 void for_wave_sizes(const F& f) {
 #if defined(TRIARCH_DEVICE_SYCL)
-  const auto offered =
-      triarch::detail::queue().get_device().get_info<sycl::info::device::sub_group_sizes>();
+  EXPECT(offers_lanes(16) || offers_lanes(32) || offers_lanes(64));
   const auto run = [&](auto lanes) {
-    if (std::count(offered.begin(), offered.end(), lanes())) f(lanes);
+    if (offers_lanes(lanes())) f(lanes);
   };
   run(std::integral_constant<int, 16>());
   run(std::integral_constant<int, 32>());

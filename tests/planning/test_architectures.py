@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triarch.architectures import FAMILIES, cuda
-from triarch.architectures.parse import parse
-from triarch.errors import TriarchError
+from triarch._backends import GPU_BACKENDS
+from triarch._backends.cuda import arch as cuda
+from triarch._model.errors import TriarchError
+from triarch._planning.arch_list import parse
 
 
 def names(text):
@@ -80,12 +81,14 @@ def test_errors(text, words):
 )
 def test_what_runs_where(backend, name, runs, fails):
     cards = f"{runs} {fails}".split()
-    assert [card for card in cards if FAMILIES[backend].runs_on(name, card)] == runs.split()
+    assert [
+        card for card in cards if GPU_BACKENDS[backend].arch.runs_on(name, card)
+    ] == runs.split()
 
 
-@given(st.data(), st.sampled_from(sorted(FAMILIES)), st.sampled_from([" ", ",", ";", " , "]))
+@given(st.data(), st.sampled_from(sorted(GPU_BACKENDS)), st.sampled_from([" ", ",", ";", " , "]))
 def test_order_case_and_separator_do_not_matter(data, backend, separator):
-    known = FAMILIES[backend].KNOWN
+    known = GPU_BACKENDS[backend].arch.KNOWN
     chosen = data.draw(st.lists(st.sampled_from(known), min_size=1))
     assert names(separator.join(chosen).upper()).split() == [n for n in known if n in chosen]
 

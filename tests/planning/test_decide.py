@@ -5,17 +5,17 @@ from itertools import combinations
 import pytest
 from support.machines import A100, B580, H100, MI210, RAPHAEL, UHD770, Rig
 
-from triarch.errors import TriarchError
-from triarch.planning.decide import decide
-from triarch.settings import Request, Setting
-from triarch.toolchains import NoToolchainError, Toolchain
+from triarch._model.errors import TriarchError
+from triarch._model.request import Request, Setting
+from triarch._model.toolchain import NoToolchainError, Toolchain
+from triarch._planning.decide import decide
 
 
 def plan(rig=None, toolchains=("cuda", "hip", "sycl"), env=None, **options):
-    def find(need):
-        if need.backend not in toolchains:
+    def find(target):
+        if target.backend not in toolchains:
             raise NoToolchainError(["Found none."], "Install it")
-        return Toolchain("cc", "cc", "/", (*need.architectures, *need.optional()))
+        return Toolchain("cc", "cc", "/", (*target.architectures, *target.optional))
 
     request = Request({k: Setting(v, f"option {k}") for k, v in options.items()}, env or {})
     return decide([(rig or Rig()).machine()], request, find)

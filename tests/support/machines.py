@@ -2,9 +2,9 @@
 
 import json
 
-from triarch.hardware import examine
-from triarch.hardware.snapshot import SnapshotFacts
-from triarch.planning.cards import detect
+from triarch._backends.machines import detect_machine
+from triarch._hardware.snapshot import SavedSystem
+from triarch._planning.cards import detect
 
 BUS = "/sys/bus/pci/devices"
 KFD = "/sys/class/kfd/kfd/topology/nodes"
@@ -75,7 +75,7 @@ class Rig:
         return {"format": 1, **{key: getattr(self, key) for key in keys}}
 
     def machine(self):
-        return examine(SnapshotFacts(self.document()))
+        return detect_machine(SavedSystem(self.document()))
 
     def detect(self):
         return detect([self.machine()])

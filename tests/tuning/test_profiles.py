@@ -10,8 +10,8 @@ import pytest
 from support.programs import run, sample, triarch
 from support.trees import LIBRARY, USE, Tree, project
 
-from triarch.errors import TriarchError
-from triarch.tuning.profiles import FILE, Profiles, project_file
+from triarch._model.errors import TriarchError
+from triarch._tuning.profiles import FILE, Profiles, project_file
 
 AMD = ["--machine", sample("mi300a")]
 SHOW = ["sh", "-c", "echo $HSA_ENABLE_SDMA/$GPU_MAX_HW_QUEUES/$MINE"]
@@ -25,8 +25,8 @@ def own(folder, **profiles):
 def test_every_profile_has_a_reason_and_a_risk_and_aggressive_has_all():
     known = Profiles()
     assert all(profile.reason and profile.risk for profile in known.by_name.values())
-    parts = known.meaning("fast-math inline-all sdma-off queues-4".split(), "hip", "")
-    assert known.meaning(["aggressive"], "hip", "") == parts and parts.flags.count("-O3") == 1
+    parts = known.settings("fast-math inline-all sdma-off queues-4".split(), "hip", "")
+    assert known.settings(["aggressive"], "hip", "") == parts and parts.flags.count("-O3") == 1
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_every_profile_has_a_reason_and_a_risk_and_aggressive_has_all():
 )
 def test_a_bad_profile(profile, words, tmp_path):
     with pytest.raises(TriarchError) as error:
-        Profiles(own(tmp_path, mine=profile)).meaning(["mine"], "cpu", "")
+        Profiles(own(tmp_path, mine=profile)).settings(["mine"], "cpu", "")
     assert words in str(error.value)
 
 
@@ -160,8 +160,9 @@ def test_fast_maths_leaves_the_process_and_nan_alone(backend, toolchain, can_run
     tree = Tree(project(tmp_path / "p", body, k_cpp=DEVICE, main_cpp=MAIN), tmp_path / "b", env)
     tree.configure("-DTRIARCH_PROFILE=fast-math")
     assert tree.build("-v").text.replace("use_fast_math", "ffast-math").count("ffast-math") == 1
-    if can_run(backend):
-        assert run(tree.folder / "p").text == "1.0 2.0 3.0 1, kept"
+    if not can_run(backend):
+        pytest.skip("the flags are right, and the rest needs a GPU")
+    assert run(tree.folder / "p").text == "1.0 2.0 3.0 1, kept"
 
 
 @pytest.mark.slow

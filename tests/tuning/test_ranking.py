@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from triarch.tuning.candidates import Candidate
-from triarch.tuning.figures import Tolerance
-from triarch.tuning.ranking import chance_of_lead, judge
+from triarch._tuning.candidates import Candidate
+from triarch._tuning.output_comparison import Tolerance
+from triarch._tuning.ranking import chance_of_lead, rank
 
 
 def field(*entries, runs=12, noise=0.03, seed=0):
@@ -33,7 +33,7 @@ def test_the_chance_is_that_of_counting_every_order():
 
 def test_equal_candidates_seldom_give_a_winner():
     equal = [(changes, 1) for changes in ("", "a", "b", "c", "ab", "ac")]
-    assert sum(bool(judge(field(*equal, noise=0.1, seed=s)).winner) for s in range(500)) <= 5
+    assert sum(bool(rank(field(*equal, noise=0.1, seed=s)).winner) for s in range(500)) <= 5
 
 
 @pytest.mark.parametrize(
@@ -48,14 +48,14 @@ def test_equal_candidates_seldom_give_a_winner():
     ],
 )
 def test_the_verdict(candidates, winner, words):
-    verdict = judge(candidates)
-    assert (verdict.winner and verdict.winner.compile) == winner and words in verdict.reason
+    result = rank(candidates)
+    assert (result.winner and result.winner.compile) == winner and words in result.reason
 
 
 def test_figures():
     within = Tolerance(1e-3, 0, None)
-    wanted = within.figures("on sm_90, inflow 1.0D+02, -.5 nan")
+    wanted = within.numbers("on sm_90, inflow 1.0D+02, -.5 nan")
     assert str([figure.value for figure in wanted]) == "[100.0, -0.5, nan]"
-    assert not within.difference(within.figures("100.05 -0.5 NaN"), wanted)
+    assert not within.difference(within.numbers("100.05 -0.5 NaN"), wanted)
     for text in ("100.2 -0.5 nan", "nan -0.5 nan", "100 -0.5", "inf -0.5 nan"):
-        assert within.difference(within.figures(text), wanted)
+        assert within.difference(within.numbers(text), wanted)

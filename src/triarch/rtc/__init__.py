@@ -6,20 +6,24 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from triarch import locations
-from triarch.architectures.parse import parse
-from triarch.errors import TriarchError
-from triarch.grids.declaration import NONUNIFORM, UNIFORM
-from triarch.grids.options import HIP
-from triarch.planning.decide import plan_here
-from triarch.rtc import cache, hiprtc
-from triarch.rtc.hiprtc import CompileError, CompilerCrashError
-from triarch.settings import Request, Setting
+from triarch._backends import GPU_BACKENDS, hip
+from triarch._grids.declaration import NONUNIFORM, UNIFORM
+from triarch._grids.options import HIP
+from triarch._model.errors import TriarchError
+from triarch._model.request import Request, Setting
+from triarch._planning.arch_list import parse
+from triarch._planning.decide import plan_here
+from triarch._system import locations
+from triarch.rtc import _cache as cache
+from triarch.rtc import _hiprtc as hiprtc
+from triarch.rtc._hiprtc import CompileError, CompilerCrashError
 
-__all__ = ["CompileError", "CompilerCrashError", "Program", "compile"]
+__all__ = ["CompileError", "CompilerCrashError", "Program", "TriarchError", "compile"]
 
 
 class Program(NamedTuple):
+    """What `compile` returns."""
+
     code: bytes  # for hipModuleLoadData
     symbols: dict[str, str]  # of each of `kernels`, for hipModuleGetFunction
     options: tuple[str, ...]  # as the compiler got them
@@ -29,11 +33,15 @@ class Program(NamedTuple):
 
 def _architecture(given: str | None) -> str:
     if given is None:
-        request = Request({"TRIARCH_BACKEND": Setting("hip", "triarch.rtc")}, os.environ)
+        request = Request({"TRIARCH_BACKEND": Setting(hip.BACKEND.name, "triarch.rtc")}, os.environ)
         names = list(plan_here(request, with_toolchain=False).names)
     else:
         wanted = parse(given, "arch")
-        names = [arch.name for arch in wanted.architectures] if wanted.backend == "hip" else []
+        names = (
+            [arch.name for arch in wanted.architectures]
+            if GPU_BACKENDS.get(wanted.backend or "") is hip.BACKEND
+            else []
+        )
     if len(names) != 1:
         raise TriarchError(
             f"hiprtc compiles for one AMD architecture, and got {given or ' and '.join(names)}.",
@@ -61,8 +69,9 @@ def compile(
     name: str = "kernel.hip",
     cache_dir: str | os.PathLike[str] | None = None,
 ) -> Program:
-    """`headers` maps names to their text. `kernels` are names such as "scale<float>".
+    """Compiles HIP source to a code object, or takes that from the cache.
 
+    `headers` maps names to their text, and `kernels` are names such as "scale<float>".
     Without `arch`, it is chosen as for a build. Raises CompileError if the source is refused, its
     subclass CompilerCrashError if the compiler dies, and TriarchError if there is none.
     """

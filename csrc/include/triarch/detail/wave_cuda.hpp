@@ -62,6 +62,16 @@ __device__ T atomic_swap(T* target, T value) {
   return value;
 }
 
+__device__ inline std::uint32_t atomic_read(std::uint32_t* source) {
+#if __CUDA_ARCH__ >= 700
+  std::uint32_t value;
+  asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(value) : "l"(source) : "memory");
+  return value;
+#else
+  return atomicOr(source, 0);
+#endif
+}
+
 }  // namespace on_cuda
 }  // namespace triarch::detail
 

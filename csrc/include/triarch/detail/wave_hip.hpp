@@ -79,6 +79,10 @@ __host__ __device__ T atomic_swap(T* target, T value) {
   return __hip_atomic_exchange(target, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
 
+__host__ __device__ inline std::uint32_t atomic_read(std::uint32_t* source) {
+  return __hip_atomic_load(source, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
 }  // namespace on_hip
 }  // namespace triarch::detail
 

@@ -47,5 +47,9 @@ TRIARCH_HOST_DEVICE T atomic_swap(T* target, T value) {
   return before;
 }
 
+TRIARCH_HOST_DEVICE inline std::uint32_t atomic_read(std::uint32_t* source) {
+  return __atomic_load_n(source, __ATOMIC_RELAXED);
+}
+
 }  // namespace TRIARCH_DETAIL_BACKEND
 }  // namespace triarch::detail

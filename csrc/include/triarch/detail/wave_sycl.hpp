@@ -47,5 +47,9 @@ T atomic_swap(T* target, T value) {
   return relaxed_atomic<T>(*target).exchange(value);
 }
 
+inline std::uint32_t atomic_read(std::uint32_t* source) {
+  return relaxed_atomic<std::uint32_t>(*source).load();
+}
+
 }  // namespace on_sycl
 }  // namespace triarch::detail

@@ -1,0 +1,111 @@
+// How sort keys become unsigned integers with the same order, on the host and on every device.
+#pragma once
+
+#include "support/basics.hpp"
+
+namespace triarch::impl {
+
+using EncodedKey = std::uint64_t;
+
+constexpr int max_keys = TRIARCH_MAX_KEYS;
+
+enum class Kind : std::uint8_t { unsigned_integer, signed_integer, floating };
+
+// Item i's key is at `items + i * stride + offset`: in an array of records, or in one of keys.
+struct Key {
+  const Byte* items;
+  std::size_t stride;
+  std::size_t offset;
+  EncodedKey ignored;  // bits that take no part in the order
+  std::uint8_t size;
+  Kind kind;
+  bool descending;
+  bool aligned;  // in every item
+
+  // An item is named by its position, or by the address of a copy of its record.
+  TRIARCH_INLINE const Byte* in(std::size_t item) const { return items + item * stride + offset; }
+  TRIARCH_INLINE const Byte* in(const Byte* record) const { return record + offset; }
+};
+
+struct Keys {
+  Key key[max_keys];
+  int count;
+};
+
+// Floats become their signed distance from the middle of the code range. That makes -0 equal 0,
+// and keeps the trailing zeros of both signs, which the sort can then skip. Only integer
+// instructions are used, so no floating-point mode or fast-math flag can change the order.
+template <class Bits>
+TRIARCH_INLINE EncodedKey encode(Bits bits, const Key& key) {
+  constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
+  if constexpr (sizeof(Bits) >= 4) {
+    if (key.kind == Kind::floating) {
+      constexpr Bits lowest_exponent = Bits{1} << (sizeof(Bits) == 4 ? 23 : 52);
+      constexpr Bits infinity = sign - lowest_exponent;
+      const Bits magnitude = bits & (sign - 1);
+      if (magnitude > infinity) return sign + infinity + lowest_exponent / 2;
+      return (bits >= sign) != key.descending ? sign - magnitude : sign + magnitude;
+    }
+  }
+  const Bits flip = key.kind == Kind::signed_integer ? sign : Bits{0};
+  bits &= static_cast<Bits>(~key.ignored);
+  return static_cast<Bits>(bits ^ (key.descending ? static_cast<Bits>(~flip) : flip));
+}
+
+template <class Bits, class Item, int N>
+TRIARCH_INLINE void load_codes_as(const Key& key, const Item (&items)[N], EncodedKey (&codes)[N]) {
+  Bits bits[N];
+  if (key.aligned) {
+    TRIARCH_UNROLL
+    for (int i = 0; i < N; ++i) {
+      using Field __attribute__((may_alias)) = Bits;
+      bits[i] = *reinterpret_cast<const Field*>(key.in(items[i]));
+    }
+  } else {
+    TRIARCH_UNROLL
+    for (int i = 0; i < N; ++i) __builtin_memcpy(&bits[i], key.in(items[i]), sizeof(Bits));
+  }
+  TRIARCH_UNROLL
+  for (int i = 0; i < N; ++i) codes[i] = encode(bits[i], key);
+}
+
+// Takes N items at once, so that the key's type is looked at once and the loads overlap.
+template <class Item, int N>
+TRIARCH_INLINE void load_codes(const Key& key, const Item (&items)[N], EncodedKey (&codes)[N]) {
+  switch (key.size) {
+    case 4: return load_codes_as<std::uint32_t>(key, items, codes);
+    case 8: return load_codes_as<std::uint64_t>(key, items, codes);
+    case 2: return load_codes_as<std::uint16_t>(key, items, codes);
+    default: return load_codes_as<std::uint8_t>(key, items, codes);
+  }
+}
+
+TRIARCH_INLINE EncodedKey load_code(const Key& key, std::size_t item) {
+  const std::size_t items[1] = {item};
+  EncodedKey codes[1];
+  load_codes(key, items, codes);
+  return codes[0];
+}
+
+// What is known of one key's codes.
+struct Range {
+  EncodedKey least;
+  EncodedKey greatest;
+  EncodedKey varying;  // the bits in which some code differs from the first item's
+
+  TRIARCH_INLINE static Range of(EncodedKey first) { return {first, first, 0}; }
+
+  TRIARCH_INLINE void merge(const Range& other) {
+    if (other.least < least) least = other.least;
+    if (other.greatest > greatest) greatest = other.greatest;
+    varying |= other.varying;
+  }
+
+  TRIARCH_INLINE void add(EncodedKey code, EncodedKey first) { merge({code, code, code ^ first}); }
+};
+
+struct Ranges {
+  Range of[max_keys];
+};
+
+}  // namespace triarch::impl

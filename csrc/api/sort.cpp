@@ -1,0 +1,155 @@
+// The sorts of the C interface: they check the arguments and hand the job to a backend.
+#include "api/arguments.hpp"
+#include "api/dispatch.hpp"
+#include "api/modules.hpp"
+#include "api/status.hpp"
+
+#include <algorithm>
+
+namespace triarch::impl {
+namespace {
+
+constexpr const char* key_names[max_keys] = {"keys[0]", "keys[1]", "keys[2]", "keys[3]"};
+
+Key key_at(const void* items, std::size_t stride, std::size_t offset, Type type, bool descending) {
+  const bool aligned = (reinterpret_cast<std::uintptr_t>(items) | stride | offset) % type.size == 0;
+  return {static_cast<const Byte*>(items),
+          stride,
+          offset,
+          0,
+          type.size,
+          type.kind,
+          descending,
+          aligned};
+}
+
+Range checked_hint(const Key& key, const void* bounds, const std::string& name) {
+  const auto code = [&](std::size_t which, bool descending) {
+    return load_code(key_at(bounds, key.size, 0, {key.kind, key.size}, descending), which);
+  };
+  if (code(0, false) > code(1, false)) {
+    reject(name +
+           ".range starts above its end. Give the least value first, for a descending key too.");
+  }
+  const EncodedKey first = code(0, key.descending), second = code(1, key.descending);
+  return {std::min(first, second), std::max(first, second), ~EncodedKey{0}};
+}
+
+// `locate(given, type, name)` makes the Key of a triarch_key or a triarch_key_array.
+template <class Given, class Locate>
+Ordering checked_ordering(std::size_t count, const Given* keys, std::size_t key_count,
+                          const Locate& locate) {
+  if (key_count < 1 || key_count > max_keys) {
+    reject("key_count is " + std::to_string(key_count) + ". Give 1 to 4 keys.");
+  }
+  if (!keys) reject("keys is null. Pass an array of key_count keys.");
+  Ordering ordering{count, {{}, static_cast<int>(key_count)}, Ordering::Hints::unproven, {}};
+  for (std::size_t k = 0; k < key_count; ++k) {
+    const std::string name = key_names[k];
+    ordering.keys.key[k] = locate(keys[k], checked_type(name + ".type", keys[k].type), name);
+    if (keys[k].range) {
+      ordering.hints.of[k] = checked_hint(ordering.keys.key[k], keys[k].range, name);
+    } else {
+      ordering.hinted = Ordering::Hints::none;
+    }
+  }
+  return ordering;
+}
+
+// Both GPU runtimes and oneDPL count items in 32 bits at their fastest.
+template <class Job>
+void sort(const Job& job, std::size_t item_size, Dispatch request, std::vector<Array> arrays) {
+  require_apart(arrays);
+  const Dispatch at = locate(std::move(request), std::move(arrays));
+  if (at.backend != TRIARCH_BACKEND_CPU && job.count > UINT32_MAX) {
+    reject("count is " + std::to_string(job.count) +
+           ", and a device sorts at most 4294967295 items at once. Sort them in parts.");
+  }
+  if (at.backend != TRIARCH_BACKEND_CPU && item_size > INT32_MAX) {
+    reject("an item has " + std::to_string(item_size) +
+           " bytes, and a device sorts items of less than 2 GiB. Use triarch_argsort instead.");
+  }
+  backend(at.backend).execute(job, at.options);
+}
+
+}  // namespace
+}  // namespace triarch::impl
+
+using namespace triarch::impl;
+
+triarch_status triarch_sort_records(void* records, size_t count, size_t record_size,
+                                    const triarch_key* keys, size_t key_count,
+                                    const triarch_context* context) {
+  return guarded(__func__, [&] {
+    const Dispatch request = requested(context);
+    if (!record_size) reject("record_size is 0. Pass the size of one record in bytes.");
+    const auto in_record = [&](const triarch_key& key, Type type, const std::string& name) {
+      if (key.offset > record_size || record_size - key.offset < type.size) {
+        reject(name + " takes " + std::to_string(type.size) + " bytes at offset " +
+               std::to_string(key.offset) + ", but a record has " + std::to_string(record_size) +
+               ". Check its offset and type, and record_size.");
+      }
+      return key_at(records, record_size, key.offset, type, key.descending);
+    };
+    const SortJob job{checked_ordering(count, keys, key_count, in_record),
+                      {static_cast<Byte*>(records), record_size}};
+    if (!count) return;
+    const Array array =
+        checked_array("records", records, checked_bytes("count", count, record_size), 1, true);
+    if (count > 1) sort(job, record_size, request, {array});
+  });
+}
+
+triarch_status triarch_argsort(void* order, triarch_type order_type, size_t count,
+                               const triarch_key_array* keys, size_t key_count,
+                               const triarch_context* context) {
+  return guarded(__func__, [&] {
+    const Dispatch request = requested(context);
+    const Type position = checked_position_type("order_type", order_type);
+    const auto in_array = [](const triarch_key_array& key, Type type, const std::string&) {
+      return key_at(key.data, type.size, 0, type, key.descending);
+    };
+    const ArgsortJob job{checked_ordering(count, keys, key_count, in_array),
+                         {order, position.size == 8}};
+    if (!count) return;
+    const std::size_t bytes = checked_bytes("count", count, position.size);
+    if (bit_width(count - 1) > 8 * position.size - (position.kind == Kind::signed_integer)) {
+      reject("count is " + std::to_string(count) +
+             ", which is more positions than a 32-bit order can hold. Use a 64-bit one.");
+    }
+    std::vector<Array> arrays;
+    for (std::size_t k = 0; k < key_count; ++k) {
+      const std::size_t size = job.keys.key[k].size;
+      arrays.push_back(checked_array(key_names[k], keys[k].data, count * size, 1, false));
+    }
+    arrays.push_back(checked_array("order", order, bytes, position.size, true));
+    sort(job, 0, request, std::move(arrays));
+  });
+}
+
+triarch_status triarch_sort_pairs(void* keys, triarch_type key_type, void* values,
+                                  size_t value_size, size_t count, int32_t bits,
+                                  const triarch_context* context) {
+  return guarded(__func__, [&] {
+    const Dispatch request = requested(context);
+    const Type type = checked_type("key_type", key_type);
+    if (!value_size) reject("value_size is 0. Pass the size of one value in bytes.");
+    if (bits && type.kind == Kind::floating) {
+      reject(
+          "bits is " + std::to_string(bits) +
+          ", but the keys are floating-point numbers. A bit limit is for integers: leave it out.");
+    }
+    if (bits < 0 || bits > 8 * type.size) {
+      reject("bits is " + std::to_string(bits) + ", and a key has " +
+             std::to_string(8 * type.size) + ". Give a number from 1 to that, or no limit.");
+    }
+    if (!count) return;
+    PairsJob job{{count, {{key_at(keys, type.size, 0, type, false)}, 1}, Ordering::Hints::none, {}},
+                 {static_cast<Byte*>(keys), type.size},
+                 {static_cast<Byte*>(values), value_size}};
+    if (bits) job.limit_to(bits);
+    sort(job, value_size, request,
+         {checked_array("keys", keys, checked_bytes("count", count, type.size), 1, true),
+          checked_array("values", values, checked_bytes("count", count, value_size), 1, true)});
+  });
+}

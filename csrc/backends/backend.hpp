@@ -1,0 +1,133 @@
+// What the core asks of a backend. Private: a module serves only the core of its own version.
+#pragma once
+
+#include "algorithms/energy/job.hpp"
+#include "algorithms/scatter/jobs.hpp"
+#include "algorithms/sort/jobs.hpp"
+#include "support/failure.hpp"
+
+#include <vector>
+
+namespace triarch::impl {
+
+// An argument that a call reads or writes, by the name that the caller knows.
+struct Array {
+  const char* name;
+  const void* start;
+  std::size_t bytes;  // not 0
+  bool written;
+
+  const Byte* last() const { return static_cast<const Byte*>(start) + bytes - 1; }
+};
+
+[[noreturn]] inline void reject_overrun(const Array& array) {
+  reject(std::string("the allocation at ") + array.name + " is smaller than the " +
+         std::to_string(array.bytes) + " bytes that the call needs. Check the counts and types.");
+}
+
+[[noreturn]] inline void reject_apart(const Array& one, const std::string& its_place,
+                                      const Array& other, const std::string& other_place) {
+  reject(std::string(one.name) + " is on " + its_place + ", but " + other.name + " is on " +
+         other_place + ". Copy the arrays to one device.");
+}
+
+// Where the caller asked a call to run, and the memory that it must reach there.
+struct RunOptions {
+  int device = -1;
+  void* stream = nullptr;
+  std::vector<Array> arrays = {};
+};
+
+class Backend {
+ public:
+  // Throws TRIARCH_ERROR_NO_DEVICE, with the reason, if there is nothing to run on.
+  virtual void require_device() = 0;
+  // Only for a runtime that the core cannot ask by itself, as its interface is C++.
+  virtual bool owns(const void*) { return false; }
+  virtual int device_of(const void*) { return -1; }
+
+  virtual void* allocate(std::size_t bytes, const RunOptions& options) = 0;
+  virtual void release(void* memory, const RunOptions& options) = 0;
+  virtual void copy(void* to, const void* from, std::size_t bytes, const RunOptions& options) = 0;
+  virtual void synchronize(const RunOptions& options) = 0;
+
+  virtual void execute(const SortJob& job, const RunOptions& options) = 0;
+  virtual void execute(const ArgsortJob& job, const RunOptions& options) = 0;
+  virtual void execute(const PairsJob& job, const RunOptions& options) = 0;
+  virtual void execute(const ScatterJob& job, const RunOptions& options) = 0;
+  virtual void execute(const MakePlanJob& job, const RunOptions& options) = 0;
+  virtual void execute(const ApplyPlanJob& job, const RunOptions& options) = 0;
+  virtual void execute(const EnergyJob& job, const RunOptions& options) = 0;
+
+  virtual std::size_t scratch_bytes() = 0;
+  virtual void release_scratch() = 0;
+
+ protected:
+  // Backends live until the process ends: by then their runtime may be gone.
+  ~Backend() = default;
+};
+
+// A backend whose `Derived::with_executor(options, f)` gives f the means to work at that place. The
+// `run` that takes those means and the job does the work. A backend that must change the job
+// first has a `start` of its own instead.
+template <class Derived>
+class BackendOf : public Backend {
+ public:
+  void execute(const SortJob& job, const RunOptions& options) final { self().start(job, options); }
+  void execute(const ArgsortJob& job, const RunOptions& options) final {
+    self().start(job, options);
+  }
+  void execute(const PairsJob& job, const RunOptions& options) final { self().start(job, options); }
+  void execute(const ScatterJob& job, const RunOptions& options) final {
+    self().start(job, options);
+  }
+  void execute(const MakePlanJob& job, const RunOptions& options) final {
+    self().start(job, options);
+  }
+  void execute(const ApplyPlanJob& job, const RunOptions& options) final {
+    self().start(job, options);
+  }
+  void execute(const EnergyJob& job, const RunOptions& options) final {
+    self().start(job, options);
+  }
+
+  template <class Job>
+  void start(const Job& job, const RunOptions& options) {
+    self().with_executor(options, [&](auto& executor) { run(executor, job); });
+  }
+
+ private:
+  Derived& self() { return static_cast<Derived&>(*this); }
+};
+
+inline void require_device_number(int device, std::size_t count) {
+  if (device >= 0 && static_cast<std::size_t>(device) >= count) {
+    throw Failure(TRIARCH_ERROR_NO_DEVICE, "context.device is " + std::to_string(device) +
+                                               ", but this process sees " + std::to_string(count) +
+                                               " device(s), numbered from 0.");
+  }
+}
+
+}  // namespace triarch::impl
+
+// C++ objects and exceptions pass between the core and a module, so both need one C++ library.
+#if defined(_LIBCPP_VERSION)
+#define TRIARCH_CXX_LIBRARY "libc++"
+#elif defined(_GLIBCXX_DEBUG)
+#define TRIARCH_CXX_LIBRARY "libstdc++ in debug mode"
+#elif !_GLIBCXX_USE_CXX11_ABI
+#define TRIARCH_CXX_LIBRARY "libstdc++ with _GLIBCXX_USE_CXX11_ABI=0"
+#else
+#define TRIARCH_CXX_LIBRARY "libstdc++"
+#endif
+#define TRIARCH_MODULE_VERSION TRIARCH_BUILD " for " TRIARCH_CXX_LIBRARY
+
+// The one symbol of a module. Returns its version, and its backend if that is `core_version`.
+extern "C" TRIARCH_API const char* triarch_module(const char* core_version,
+                                                  triarch::impl::Backend** backend);
+
+#define TRIARCH_DEFINE_MODULE(Type)                                                        \
+  const char* triarch_module(const char* core_version, triarch::impl::Backend** backend) { \
+    if (std::string(core_version) == TRIARCH_MODULE_VERSION) *backend = new Type;          \
+    return TRIARCH_MODULE_VERSION;                                                         \
+  }

@@ -1,0 +1,161 @@
+// Radix-sorts words that hold a digit above an item's position, then moves each item once.
+#include "backends/cpu/executor.hpp"
+#include "backends/cpu/radix.hpp"
+
+#include <cstring>
+
+namespace triarch::impl {
+namespace {
+
+constexpr int batch = 16;
+
+std::size_t threads_for(const Ordering& job) {
+  return detail::threads_for(job.count, 16384);
+}
+
+// Calls f(i, size, positions) for runs of `batch` items; a short run is padded with its last.
+template <class Position, class F>
+void for_batches(std::size_t begin, std::size_t end, const Position& position, const F& f) {
+  for (std::size_t i = begin; i < end; i += batch) {
+    std::size_t items[batch];
+    for (int j = 0; j < batch; ++j) items[j] = position(std::min(i + j, end - 1));
+    f(i, std::min<std::size_t>(batch, end - i), items);
+  }
+}
+
+constexpr auto unmoved = [](std::size_t i) { return i; };
+
+Ranges measure(const Ordering& job, std::size_t threads) {
+  std::vector<Ranges> parts(threads);
+  detail::run_parts(job.count, threads, [&](std::size_t part, std::size_t begin, std::size_t end) {
+    EncodedKey first[max_keys];
+    Ranges seen{};
+    for (int k = 0; k < job.keys.count; ++k) {
+      first[k] = load_code(job.keys.key[k], 0);
+      seen.of[k] = Range::of(first[k]);
+    }
+    for_batches(begin, end, unmoved, [&](std::size_t, std::size_t, const auto& items) {
+      for (int k = 0; k < job.keys.count; ++k) {
+        EncodedKey codes[batch];
+        load_codes(job.keys.key[k], items, codes);
+        Range range = seen.of[k];
+        for (const EncodedKey code : codes) range.add(code, first[k]);
+        seen.of[k] = range;
+      }
+    });
+    parts[part] = seen;
+  });
+  return merged(parts.data(), threads, job.keys.count);
+}
+
+// Sets words[i] to the digit of the item at position(i), above that position.
+template <class Position>
+bool pack(const Ordering& job, const Ranges& ranges, const Digit& digit, EncodedKey* words,
+          std::size_t threads, const Position& position) {
+  std::atomic<bool> within{true};
+  const int index_bits = job.index_bits();
+  detail::run_parts(job.count, threads, [&](std::size_t, std::size_t begin, std::size_t end) {
+    for_batches(begin, end, position, [&](std::size_t i, std::size_t size, const auto& items) {
+      EncodedKey digits[batch];
+      if (!load_digits(job.keys, ranges, digit, items, digits)) within = false;
+      for (std::size_t j = 0; j < size; ++j) words[i + j] = digits[j] << index_bits | items[j];
+    });
+  });
+  return within;
+}
+
+// Two overlapping copies of a fixed size move any record of up to twice that size without a call.
+template <std::size_t Half>
+void gather(Byte* to, const Byte* from, std::size_t size, const EncodedKey* words, EncodedKey mask,
+            std::size_t count) {
+  constexpr std::size_t ahead = 24;
+  for (std::size_t i = 0; i < count; ++i, to += size) {
+    const Byte* later = from + (words[std::min(i + ahead, count - 1)] & mask) * size;
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + size - 1);
+    const Byte* record = from + (words[i] & mask) * size;
+    if constexpr (Half == 0) {
+      std::memcpy(to, record, size);
+    } else {
+      std::memcpy(to, record, Half);
+      std::memcpy(to + size - Half, record + size - Half, Half);
+    }
+  }
+}
+
+auto gather_for(std::size_t size) {
+  if (size < 4 || size > 64) return gather<0>;
+  return size > 32 ? gather<32> : size > 16 ? gather<16> : size > 8 ? gather<8> : gather<4>;
+}
+
+// Each word's low bits are the position of the item that belongs there.
+struct Sorted {
+  const EncodedKey* words = nullptr;  // null if all keys are equal
+  EncodedKey mask;
+  Byte* spare;
+};
+
+// `spare` gets room for items of `item_size` bytes.
+Sorted sort_words(HostExecutor& executor, const Ordering& job, std::size_t item_size) {
+  const std::size_t threads = threads_for(job);
+  const int index_bits = job.index_bits();
+  const EncodedKey mask = (EncodedKey{1} << index_bits) - 1;
+  Sorted sorted{nullptr, mask, nullptr};
+
+  const auto sort = [&](const Ranges& ranges, const std::vector<Digit>& digits, bool) {
+    Layout layout;
+    layout.add(job.count * sizeof(EncodedKey));
+    const std::size_t spare_at = layout.add(job.count * std::max(item_size, sizeof(EncodedKey)));
+    Byte* const scratch = executor.scratch(layout.size());
+    EncodedKey* const words = reinterpret_cast<EncodedKey*>(scratch);
+
+    for (const Digit& digit : digits) {
+      if (&digit != &digits.front()) {
+        pack(job, ranges, digit, words, threads, [=](std::size_t i) { return words[i] & mask; });
+      } else if (!pack(job, ranges, digit, words, threads, unmoved)) {
+        return false;
+      }
+      radix_sort(words, reinterpret_cast<EncodedKey*>(scratch + spare_at), job.count, index_bits,
+                 index_bits + digit.bits, threads);
+    }
+    sorted = {words, mask, scratch + spare_at};
+    return true;
+  };
+  sort_by_ranges(job, 64 - index_bits, [&] { return measure(job, threads); }, sort);
+  return sorted;
+}
+
+void put_in_order(const Ordering& job, const Sorted& sorted, const Records& records) {
+  if (!sorted.words) return;
+  const std::size_t size = records.size, threads = threads_for(job);
+  detail::run_parts(job.count, threads, [&](std::size_t, std::size_t begin, std::size_t end) {
+    gather_for(size)(sorted.spare + begin * size, records.start, size, sorted.words + begin,
+                     sorted.mask, end - begin);
+  });
+  detail::run_parts(job.count * size, threads,
+                    [&](std::size_t, std::size_t begin, std::size_t end) {
+                      std::memcpy(records.start + begin, sorted.spare + begin, end - begin);
+                    });
+}
+
+}  // namespace
+
+void run(HostExecutor& executor, const SortJob& job) {
+  put_in_order(job, sort_words(executor, job, job.records.size), job.records);
+}
+
+void run(HostExecutor& executor, const ArgsortJob& job) {
+  const Sorted sorted = sort_words(executor, job, 0);
+  if (!sorted.words) return executor.for_each(job.count, KeepOrder{job.order});
+  executor.for_each(job.count, [sorted, order = job.order](std::size_t i) {
+    order.set(i, sorted.words[i] & sorted.mask);
+  });
+}
+
+void run(HostExecutor& executor, const PairsJob& job) {
+  const Sorted sorted = sort_words(executor, job, job.values.size);
+  put_in_order(job, sorted, job.key_array);
+  put_in_order(job, sorted, job.values);
+}
+
+}  // namespace triarch::impl

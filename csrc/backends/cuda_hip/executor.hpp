@@ -1,0 +1,128 @@
+// The means of one call on a CUDA or HIP device. Made and used inside a DeviceScope.
+#pragma once
+
+#include "algorithms/loops.hpp"
+#include "backends/cuda_hip/workspace.hpp"
+#include "backends/device_jobs.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+
+namespace triarch::impl {
+
+struct Thread {
+  std::size_t group;
+  unsigned id;
+  void* local;
+
+  __device__ void barrier() const { __syncthreads(); }
+  __device__ void wave_barrier() const { impl::wave_barrier(); }
+  __device__ auto wave_ballot(bool vote) const { return impl::wave_ballot(vote); }
+};
+
+template <unsigned Block, class Kernel>
+__global__ void __launch_bounds__(Block) run_kernel(std::size_t first_group, Kernel kernel) {
+  extern __shared__ Bytes16 local_memory[];
+  kernel(Thread{first_group + blockIdx.x, threadIdx.x, local_memory});
+}
+
+class DeviceExecutor : public Loops<DeviceExecutor> {
+ public:
+  DeviceExecutor(Pool<DeviceWorkspace>& pool, const MemoryLocation& where, Stream on)
+      : stream(on), pool_(pool), where_(where) {}
+  DeviceExecutor(const DeviceExecutor&) = delete;
+  DeviceExecutor& operator=(const DeviceExecutor&) = delete;
+  ~DeviceExecutor() {
+    if (lease_) (**lease_).end(stream, finished_);
+  }
+
+  const Stream stream;
+
+  // A call without a stream has finished when it returns.
+  void finish() {
+    if (stream) return;
+    wait();
+    finished_ = true;
+  }
+
+  void wait() { check(TRIARCH_GPU(StreamSynchronize)(stream)); }
+
+  template <unsigned Block, class Kernel>
+  void launch(std::size_t groups, std::size_t local_bytes, const Kernel& kernel) {
+    constexpr std::size_t most = (std::size_t{1} << 31) / Block;  // HIP's grids end at 2^32 threads
+    for (std::size_t first = 0; first < groups; first += most) {
+      impl::launch(run_kernel<Block, Kernel>, std::min(most, groups - first), Block, stream,
+                   local_bytes)(first, kernel);
+    }
+  }
+
+  std::size_t processors() const { return processor_count(where_.device); }
+  unsigned streaming_block() const { return impl::streaming_block(where_.device); }
+  void require_doubles() const {}
+  bool is_coarse_grained(const void* memory) const { return impl::is_coarse_grained(memory); }
+
+  // Valid until the next request.
+  Byte* scratch(std::size_t bytes) { return workspace().reserve(bytes, stream); }
+  Report& report() { return workspace().report(); }
+
+  // A flag for kernels to raise, by writing 1. Reading it waits.
+  int* lowered_flag() { return &(report().flag = 0); }
+  bool flag_is_raised() {
+    wait();
+    return report().flag != 0;
+  }
+
+  // Freeing it waits for the device.
+  std::shared_ptr<void> allocate(std::size_t bytes) {
+    require_not_capturing();
+    void* const memory = allocate_on_device(bytes);
+    return {memory, [where = where_, id = allocation_id(memory)](void* mine) {
+              if (allocation_id(mine) != id) return;  // a reset of the device has freed it
+              try {
+                const DeviceScope scope(where);
+                (void)TRIARCH_GPU(Free)(mine);
+              } catch (const std::exception&) {
+                // The device is lost, and its memory with it.
+              }
+            }};
+  }
+
+  void enqueue_copy(void* to, const void* from, std::size_t bytes) {
+    check(TRIARCH_GPU(MemcpyAsync)(to, from, bytes, TRIARCH_GPU(MemcpyDefault), stream));
+  }
+  void copy(void* to, const void* from, std::size_t bytes) {
+    enqueue_copy(to, from, bytes);
+    wait();
+  }
+
+ private:
+  void require_not_capturing() const {
+    if (!stream) return;
+    TRIARCH_GPU(StreamCaptureStatus) status = TRIARCH_GPU(StreamCaptureStatusNone);
+    check(TRIARCH_GPU(StreamIsCapturing)(stream, &status));
+    if (status != TRIARCH_GPU(StreamCaptureStatusNone)) {
+      reject(
+          "the stream is being captured into a graph, and this call needs scratch memory or an "
+          "answer from the device. Make it outside the capture.");
+    }
+  }
+
+  // Taken on first use: a call that needs none is a plain launch, which a graph can capture.
+  DeviceWorkspace& workspace() {
+    if (!lease_) {
+      require_not_capturing();
+      const auto suits = [&](const DeviceWorkspace& idle) { return idle.suits(where_, stream); };
+      lease_.emplace(pool_.borrow(suits, where_));
+      (**lease_).begin(stream);
+    }
+    return **lease_;
+  }
+
+  Pool<DeviceWorkspace>& pool_;
+  MemoryLocation where_;
+  std::optional<Pool<DeviceWorkspace>::Lease> lease_;
+  bool finished_ = false;
+};
+
+}  // namespace triarch::impl

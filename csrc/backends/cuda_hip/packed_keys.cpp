@@ -1,0 +1,165 @@
+// What the large sorts share: they find the keys' ranges, pack and sort words, and gather.
+#include "backends/cuda_hip/move_records.hpp"
+#include "backends/cuda_hip/sorts.hpp"
+
+namespace triarch::impl {
+namespace {
+
+constexpr unsigned block = 256;
+constexpr int depth = 4;
+constexpr unsigned measure_block = 512;
+constexpr int measure_depth = 4;
+
+template <int KeyCount>
+__global__ void __launch_bounds__(measure_block)
+    measure_parts(std::size_t count, Keys keys, int first_key, Ranges* parts) {
+  EncodedKey first[KeyCount];
+  Range seen[KeyCount];
+  TRIARCH_UNROLL
+  for (int k = 0; k < KeyCount; ++k) {
+    first[k] = load_code(keys.key[k], 0);
+    seen[k] = Range::of(first[k]);
+  }
+  constexpr std::size_t per_block = measure_block * measure_depth;
+  for (std::size_t i = blockIdx.x * per_block + threadIdx.x; i < count;
+       i += gridDim.x * per_block) {
+    std::size_t mine[measure_depth];
+    TRIARCH_UNROLL
+    for (int j = 0; j < measure_depth; ++j) {
+      const std::size_t index = i + j * measure_block;
+      mine[j] = index < count ? index : i;
+    }
+    TRIARCH_UNROLL
+    for (int k = 0; k < KeyCount; ++k) {
+      EncodedKey codes[measure_depth];
+      load_codes(keys.key[k], mine, codes);
+      TRIARCH_UNROLL
+      for (int j = 0; j < measure_depth; ++j) seen[k].add(codes[j], first[k]);
+    }
+  }
+
+  // Groups of 32 lanes are whole waves or half waves, on either vendor.
+  constexpr unsigned group = 32, groups = measure_block / group;
+  __shared__ Range of_group[KeyCount][groups];
+  TRIARCH_UNROLL
+  for (int k = 0; k < KeyCount; ++k) {
+    for (int lanes = group / 2; lanes; lanes /= 2) {
+      seen[k].merge({shuffle_xor(seen[k].least, lanes), shuffle_xor(seen[k].greatest, lanes),
+                     shuffle_xor(seen[k].varying, lanes)});
+    }
+    if (threadIdx.x % group == 0) of_group[k][threadIdx.x / group] = seen[k];
+  }
+  __syncthreads();
+  if (threadIdx.x < KeyCount) {
+    Range all = of_group[threadIdx.x][0];
+    for (unsigned g = 1; g < groups; ++g) all.merge(of_group[threadIdx.x][g]);
+    parts[blockIdx.x].of[first_key + threadIdx.x] = all;
+  }
+}
+
+__global__ void __launch_bounds__(block)
+    pack_words(std::uint32_t count, Packing packing, bool fresh, EncodedKey* __restrict__ words) {
+  const std::size_t first = std::size_t{blockIdx.x} * (block * depth) + threadIdx.x;
+  if (first >= count) return;
+  std::size_t position[depth];
+  EncodedKey digits[depth];
+  TRIARCH_UNROLL
+  for (int j = 0; j < depth; ++j) {
+    const std::size_t i = first + j * block < count ? first + j * block : first;
+    position[j] = fresh ? i : words[i] & ((EncodedKey{1} << packing.index_bits) - 1);
+  }
+  if (!load_digits(packing.keys, packing.ranges, packing.digit, position, digits)) {
+    *packing.out_of_range = 1;
+  }
+  TRIARCH_UNROLL
+  for (int j = 0; j < depth; ++j) {
+    const std::size_t i = first + j * block;
+    if (i < count) words[i] = digits[j] << packing.index_bits | position[j];
+  }
+}
+
+template <class Unit>
+__global__ void __launch_bounds__(block)
+    gather_records(const Unit* __restrict__ copy, const EncodedKey* __restrict__ words,
+                   std::uint32_t mask, std::uint32_t count, unsigned units, unsigned per_block,
+                   Unit* __restrict__ records) {
+  const std::uint32_t start = blockIdx.x * per_block;
+  words += start;
+  records += std::size_t{start} * units;
+  move_records<Unit>(
+      min(per_block, count - start), units, threadIdx.x, block,
+      [&](unsigned r) { return records + r * units; },
+      [&](unsigned r) {
+        return copy + std::size_t{static_cast<std::uint32_t>(words[r]) & mask} * units;
+      });
+}
+
+}  // namespace
+
+Ranges measure(DeviceExecutor& executor, const Ordering& job) {
+  const std::size_t blocks =
+      std::min<std::size_t>({blocks_for(job.count, measure_block * measure_depth),
+                             2 * executor.processors(), Report::max_parts});
+  constexpr decltype(&measure_parts<1>) kernels[] = {measure_parts<1>, measure_parts<2>,
+                                                     measure_parts<3>};
+  Ranges* const parts = executor.report().parts;
+  // Four keys at once would not fit AMD's scalar registers.
+  const int at_once = job.keys.count == 4 ? 2 : job.keys.count;
+  for (int first = 0; first < job.keys.count; first += at_once) {
+    Keys some{{}, at_once};
+    std::copy_n(job.keys.key + first, at_once, some.key);
+    launch(kernels[at_once - 1], blocks, measure_block, executor.stream)(job.count, some, first,
+                                                                         parts);
+  }
+  executor.wait();
+  return merged(parts, blocks, job.keys.count);
+}
+
+void gather(DeviceExecutor& executor, const EncodedKey* words, EncodedKey mask, std::size_t count,
+            const Byte* from, const Records& to) {
+  with_unit(to, [&](auto unit) {
+    using Unit = decltype(unit);
+    const auto units = static_cast<unsigned>(to.size / sizeof(Unit));
+    const unsigned per_block = std::max(1u, block * move_depth<Unit> / units);
+    launch(gather_records<Unit>, blocks_for(count, per_block), block, executor.stream)(
+        reinterpret_cast<const Unit*>(from), words, static_cast<std::uint32_t>(mask),
+        static_cast<std::uint32_t>(count), units, per_block, reinterpret_cast<Unit*>(to.start));
+  });
+}
+
+PackedKeys::PackedKeys(DeviceExecutor& executor, const Ordering& job,
+                       const std::vector<Digit>& digits, std::size_t extra_bytes)
+    : call_(executor),
+      count_(static_cast<std::uint32_t>(job.count)),
+      index_bits_(job.index_bits()),
+      out_of_range_(executor.lowered_flag()) {
+  for (const Digit& digit : digits) {
+    EncodedKey placeholders[2] = {}, *words = &placeholders[0], *spare = &placeholders[1];
+    std::size_t bytes = 0;
+    radix_sort(nullptr, bytes, words, spare, count_, index_bits_, index_bits_ + digit.bits,
+               executor.stream);
+    temporary_bytes_ = std::max(temporary_bytes_, bytes);
+  }
+  Layout layout;
+  layout.add(extra_bytes);
+  const std::size_t words_at = layout.add(count_ * sizeof(EncodedKey));
+  const std::size_t spare_at = layout.add(count_ * sizeof(EncodedKey));
+  const std::size_t temporary_at = layout.add(temporary_bytes_);
+  extra_ = executor.scratch(layout.size());
+  words_ = reinterpret_cast<EncodedKey*>(extra_ + words_at);
+  spare_ = reinterpret_cast<EncodedKey*>(extra_ + spare_at);
+  temporary_ = extra_ + temporary_at;
+}
+
+void PackedKeys::pack(const Packing& packing, bool fresh) {
+  launch(pack_words, blocks_for(count_, block * depth), block, call_.stream)(count_, packing, fresh,
+                                                                             words_);
+}
+
+void PackedKeys::sort(const Digit& digit) {
+  std::size_t bytes = temporary_bytes_;
+  radix_sort(temporary_, bytes, words_, spare_, count_, index_bits_, index_bits_ + digit.bits,
+             call_.stream);
+}
+
+}  // namespace triarch::impl

@@ -1,0 +1,20 @@
+// What differs between CUDA and HIP outside the kernels. Each vendor's file defines:
+//
+//   location_of(address)       where memory lives
+//   is_coarse_grained(address)   AMD's word for device memory in which all its atomics work
+//   usable_stream(given, device)   the stream to work in, for the one that the caller gave
+//   DeviceScope(location_of)   makes that device, or the current one, current for its lifetime
+//   allocation_id(memory)    changes when a reset of the device has freed the memory
+//   allocate_mapped(bytes), free_mapped(memory)   host memory that kernels can write
+//   shuffle_xor(value, lanes), wave_ballot(vote), wave_barrier()   for all lanes of a wave
+//   streaming_block(device)  the block size for a kernel that only streams memory
+//   processor_count(device), reads_host_memory(device)
+#pragma once
+
+#include <triarch/detail/backend.hpp>
+
+#if defined(TRIARCH_DEVICE_HIP)
+#include "backends/cuda_hip/vendor_hip.hpp"
+#else
+#include "backends/cuda_hip/vendor_cuda.hpp"
+#endif

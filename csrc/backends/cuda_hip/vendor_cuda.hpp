@@ -1,0 +1,123 @@
+// backends/cuda_hip/vendor.hpp for CUDA.
+#pragma once
+
+#include "backends/cuda_hip/runtime.hpp"
+#include "support/nvidia_memory.hpp"
+
+#include <cuda.h>
+
+namespace triarch::impl {
+
+inline MemoryLocation location_of(const void* address) {
+  const NvidiaMemory memory = nvidia_memory(address);
+  return {memory.on_device, memory.pinned, memory.device, memory.context};
+}
+
+inline bool is_coarse_grained(const void*) {
+  return false;
+}
+
+// All of a process's CUDA runtimes share the driver's streams.
+inline Stream usable_stream(void* given, int) {
+  return static_cast<Stream>(given);
+}
+
+// Found at run time, so that the module loads on a machine without the driver.
+struct Driver {
+  decltype(cuCtxGetCurrent)* get_current = find<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+  decltype(cuCtxSetCurrent)* set_current = find<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
+  decltype(cuPointerGetAttribute)* get_attribute =
+      find<decltype(cuPointerGetAttribute)>("cuPointerGetAttribute");
+
+  template <class Function>
+  static Function* find(const char* name) {
+    device_count();  // the runtime loads the driver
+    Function* function = nvidia_driver.find<Function>(name);
+    if (!function) check(cudaErrorInsufficientDriver);
+    return function;
+  }
+
+  static const Driver& get() {
+    static const Driver driver;
+    return driver;
+  }
+};
+
+// OpenMP runtimes may keep their memory in a context of their own, not the device's primary one.
+class DeviceScope {
+ public:
+  explicit DeviceScope(const MemoryLocation& where) {
+    Driver::get().get_current(&previous_);
+    current_ = static_cast<CUcontext>(where.context);
+    if (current_) {
+      if (current_ != previous_) Driver::get().set_current(current_);
+    } else {
+      if (where.device >= 0) check(cudaSetDevice(where.device));
+      if (where.device >= 0 || !previous_) check(cudaFree(nullptr));  // binds the primary context
+      Driver::get().get_current(&current_);
+    }
+    check(cudaGetDevice(&device_));
+  }
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope() {
+    if (current_ != previous_) Driver::get().set_current(previous_);
+  }
+
+  MemoryLocation where() const { return {true, false, device_, current_}; }
+
+ private:
+  CUcontext previous_ = nullptr;
+  CUcontext current_ = nullptr;
+  int device_ = 0;
+};
+
+// Never the same for two allocations, and 0 once the memory is gone, as after cudaDeviceReset.
+inline unsigned long long allocation_id(const void* memory) {
+  unsigned long long id = 0;
+  const auto address = reinterpret_cast<CUdeviceptr>(memory);
+  return Driver::get().get_attribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, address) ? 0 : id;
+}
+
+inline void* allocate_mapped(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaHostAlloc(&memory, bytes, cudaHostAllocMapped));
+  return memory;
+}
+
+inline void free_mapped(void* memory) {
+  (void)cudaFreeHost(memory);
+}
+
+inline int device_attribute(cudaDeviceAttr attribute, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, device));
+  return value;
+}
+
+inline int processor_count(int device) {
+  return device_attribute(cudaDevAttrMultiProcessorCount, device);
+}
+
+// It divides every architecture's threads per multiprocessor. On an H100, 64 to 512 are as fast.
+inline unsigned streaming_block(int) {
+  return 256;
+}
+
+inline bool reads_host_memory(int device) {
+  return device_attribute(cudaDevAttrPageableMemoryAccess, device) != 0;
+}
+
+__device__ inline std::uint32_t wave_ballot(bool vote) {
+  return __ballot_sync(~0u, vote);
+}
+
+__device__ inline void wave_barrier() {
+  __syncwarp();
+}
+
+__device__ inline EncodedKey shuffle_xor(EncodedKey value, int lanes) {
+  return __shfl_xor_sync(~0u, static_cast<unsigned long long>(value), lanes);
+}
+
+}  // namespace triarch::impl

@@ -1,0 +1,178 @@
+// backends/cuda_hip/vendor.hpp for HIP.
+#pragma once
+
+#include "backends/cuda_hip/runtime.hpp"
+#include "support/amd_memory.hpp"
+
+#if __has_include(<hsa/hsa_ext_amd.h>)
+#include <hsa/hsa_ext_amd.h>
+#endif
+
+#include <cstdio>
+#include <map>
+
+namespace triarch::impl {
+
+static_assert(sizeof(HipPointerInfo) == sizeof(hipPointerAttribute_t));
+static_assert(offsetof(HipPointerInfo, managed) == offsetof(hipPointerAttribute_t, isManaged));
+#if HIP_VERSION_MAJOR >= 6
+static_assert(hip_device_memory == int{hipMemoryTypeDevice});
+#endif
+#if __has_include(<hsa/hsa_ext_amd.h>)
+static_assert(offsetof(HsaPointerInfo, type) == offsetof(hsa_amd_pointer_info_t, type));
+static_assert(offsetof(HsaPointerInfo, owner) == offsetof(hsa_amd_pointer_info_t, agentOwner));
+static_assert(offsetof(HsaPointerInfo, flags) == offsetof(hsa_amd_pointer_info_t, global_flags));
+static_assert(hsa_coarse_grained == int{HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED} &&
+              hsa_reserved_range == HSA_EXT_POINTER_TYPE_IPC + 1);
+static_assert(hsa_unknown_pointer == int{HSA_EXT_POINTER_TYPE_UNKNOWN} &&
+              hsa_gpu == int{HSA_DEVICE_TYPE_GPU} &&
+              hsa_device_type == int{HSA_AGENT_INFO_DEVICE} &&
+              hsa_pci_location == int{HSA_AMD_AGENT_INFO_BDFID} &&
+              hsa_pci_domain == int{HSA_AMD_AGENT_INFO_DOMAIN});
+#endif
+
+// The runtime reads every device's properties to answer, so the last answer is kept.
+inline int device_at(std::uint32_t domain, std::uint32_t location) {
+  thread_local struct {
+    std::uint32_t domain, location;
+    int device;
+  } last{0, 0, -1};
+  if (last.device >= 0 && last.domain == domain && last.location == location) return last.device;
+  char bus_id[32];
+  std::snprintf(bus_id, sizeof bus_id, "%04x:%02x:%02x.%x", domain, location >> 8,
+                location >> 3 & 31, location & 7);
+  int device = -1;
+  if (hipDeviceGetByPCIBusId(&device, bus_id) != hipSuccess) {
+    detail::forget_last_error();
+    throw Failure(TRIARCH_ERROR_NO_DEVICE, std::string("the memory is on the GPU at ") + bus_id +
+                                               ", which HIP does not see. Check "
+                                               "HIP_VISIBLE_DEVICES and CUDA_VISIBLE_DEVICES.");
+  }
+  last = {domain, location, device};
+  return device;
+}
+
+inline MemoryLocation location_of(const void* address) {
+  const AmdMemory memory = amd_memory(address);
+  MemoryLocation where{memory.on_device, memory.pinned};
+  if (!memory.on_device) return where;
+  hipPointerAttribute_t attributes{};
+  if (hipPointerGetAttributes(&attributes, address) != hipSuccess) detail::forget_last_error();
+  if (attributes.devicePointer) where.device = attributes.device;
+  // HIP says 0 of all memory that is not its own, such as OpenMP's. Any other answer is better than
+  // the PCI address, which the partitions of one GPU may share.
+  if (where.device <= 0 && memory.has_location) {
+    where.device = device_at(memory.domain, memory.location);
+  }
+  if (where.device < 0) {
+    reject(
+        "the memory is in a reserved range, and the hip module's runtime has mapped nothing there. "
+        "If another runtime has, such as the one in PyTorch's wheel, use plain device memory "
+        "(turn expandable_segments off), or run both on one ROCm.");
+  }
+  return where;
+}
+
+inline bool is_coarse_grained(const void* address) {
+  return amd_memory(address).coarse_grained;
+}
+
+// A wheel of PyTorch's may have brought a runtime of its own. Its streams mean nothing to this one,
+// and nothing tells whose a stream is. So the call then waits for them all, and takes none.
+inline Stream usable_stream(void* given, int device) {
+  static std::atomic<unsigned long long> alone_at{0};
+  const unsigned long long loads = LoadedLibrary::loads();
+  if (alone_at.load() == loads) return static_cast<Stream>(given);
+  std::map<void*, void*> runtimes;  // by one of its functions: several names may lead to one
+  for (void* const library : hip_runtime.copies()) {
+    runtimes[dlsym(library, "hipDeviceSynchronize")] = library;
+  }
+  if (runtimes.size() <= 1) return alone_at = loads, static_cast<Stream>(given);
+  for (const auto& [synchronize, library] : runtimes) {
+    const auto get = reinterpret_cast<decltype(&hipGetDevice)>(dlsym(library, "hipGetDevice"));
+    const auto set = reinterpret_cast<decltype(&hipSetDevice)>(dlsym(library, "hipSetDevice"));
+    int previous = 0;
+    // One that cannot use the device has no work there.
+    if (!get || !set || get(&previous) != hipSuccess || set(device) != hipSuccess) continue;
+    const hipError_t status = reinterpret_cast<decltype(&hipDeviceSynchronize)>(synchronize)();
+    (void)set(previous);
+    check(status);
+  }
+  return nullptr;
+}
+
+class DeviceScope {
+ public:
+  explicit DeviceScope(const MemoryLocation& where) {
+    check(hipGetDevice(&previous_));
+    device_ = where.device < 0 ? previous_ : where.device;
+    if (device_ != previous_) check(hipSetDevice(device_));
+  }
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope() {
+    if (device_ != previous_) (void)hipSetDevice(previous_);
+  }
+
+  MemoryLocation where() const { return {true, false, device_, nullptr}; }
+
+ private:
+  int previous_ = 0;
+  int device_ = 0;
+};
+
+inline unsigned long long allocation_id(const void* memory) {
+  unsigned long long id = 0;
+  if (hipPointerGetAttribute(&id, HIP_POINTER_ATTRIBUTE_BUFFER_ID, const_cast<void*>(memory)) ==
+      hipSuccess) {
+    return id;
+  }
+  detail::forget_last_error();
+  return 0;
+}
+
+inline void* allocate_mapped(std::size_t bytes) {
+  void* memory = nullptr;
+  check(hipHostMalloc(&memory, bytes, hipHostMallocMapped | hipHostMallocCoherent));
+  return memory;
+}
+
+inline void free_mapped(void* memory) {
+  (void)hipHostFree(memory);
+}
+
+inline int device_attribute(hipDeviceAttribute_t attribute, int device) {
+  int value = 0;
+  check(hipDeviceGetAttribute(&value, attribute, device));
+  return value;
+}
+
+inline int processor_count(int device) {
+  return device_attribute(hipDeviceAttributeMultiprocessorCount, device);
+}
+
+// Four waves, one for each SIMD unit: 256 threads on Instinct, and 128 on Radeon.
+inline unsigned streaming_block(int device) {
+  return 4 * device_attribute(hipDeviceAttributeWarpSize, device);
+}
+
+inline bool reads_host_memory(int device) {
+  return device_attribute(hipDeviceAttributePageableMemoryAccess, device) != 0;
+}
+
+__device__ inline std::uint64_t wave_ballot(bool vote) {
+  return __ballot(vote);
+}
+
+// The lanes run in lockstep, so this only keeps the compiler from moving accesses across it.
+__device__ inline void wave_barrier() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+__device__ inline EncodedKey shuffle_xor(EncodedKey value, int lanes) {
+  return __shfl_xor(static_cast<unsigned long long>(value), lanes);
+}
+
+}  // namespace triarch::impl

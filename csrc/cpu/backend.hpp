@@ -1,9 +1,0 @@
-#pragma once
-
-#include "common/backend.hpp"
-
-namespace triarch::impl {
-
-Backend& cpu_backend();
-
-}  // namespace triarch::impl

@@ -1,0 +1,88 @@
+// Asks AMD's runtimes about an address. HSA comes first: OpenMP offload allocates through it, and
+// HIP does not know that memory. The layouts and constants are those of hsa_ext_amd.h and
+// hip_runtime_api.h, which the core is built without; backends/cuda_hip/vendor_hip.hpp checks them.
+#pragma once
+
+#include "support/loaded_library.hpp"
+
+#include <cstdint>
+
+namespace triarch::impl {
+
+struct HsaPointerInfo {
+  std::uint32_t size;
+  std::int32_t type;
+  void* agent_base;
+  void* host_base;
+  std::size_t bytes;
+  void* user_data;
+  std::uint64_t owner;
+  std::uint32_t flags;
+};
+
+struct HipPointerInfo {
+  int type;
+  int device;
+  void* device_pointer;
+  void* host_pointer;
+  int managed;
+  unsigned flags;
+};
+
+// Types from `hsa_reserved_range` up are addresses that were reserved, for memory to be mapped at.
+enum : int { hsa_unknown_pointer = 0, hsa_reserved_range = 5 };
+enum : int { hsa_gpu = 1, hsa_coarse_grained = 4, hip_device_memory = 2 };
+enum : int { hsa_device_type = 17, hsa_pci_location = 0xA006, hsa_pci_domain = 0xA00F };
+
+inline LoadedLibrary hsa_runtime("libhsa-runtime64");
+inline LoadedLibrary hip_runtime("libamdhip64");
+
+struct AmdMemory {
+  bool on_device = false;  // managed memory included
+  bool pinned = false;
+  bool coarse_grained = false;
+  bool has_location = false;
+  std::uint32_t domain = 0;
+  std::uint32_t location = 0;  // bus << 8 | device << 3 | function
+};
+
+// All zeros if HIP does not know the address.
+inline HipPointerInfo hip_pointer_info(const void* address) {
+  const auto query = hip_runtime.find<int(HipPointerInfo*, const void*)>("hipPointerGetAttributes");
+  HipPointerInfo info{};
+  if (!query || query(&info, address) == 0) return info;
+  // ROCm 5 fails on plain host memory, and would leave that for the caller's next check to find.
+  if (const auto clear = hip_runtime.find<int()>("hipGetLastError")) clear();
+  return {};
+}
+
+inline AmdMemory amd_memory(const void* address) {
+  if (!hsa_runtime.present()) return {};
+  static const auto query =
+      hsa_runtime.find<int(const void*, HsaPointerInfo*, void*, void*, void*)>(
+          "hsa_amd_pointer_info");
+  static const auto ask = hsa_runtime.find<int(std::uint64_t, int, void*)>("hsa_agent_get_info");
+  HsaPointerInfo info{};
+  info.size = sizeof info;
+  // A runtime that is not initialised fails here, and owns no memory.
+  if (!query || !ask || query(address, &info, nullptr, nullptr, nullptr) != 0) return {};
+  AmdMemory memory;
+  int owner_type = 0;
+  const bool known = info.type != hsa_unknown_pointer && info.owner != 0;
+  if (known && ask(info.owner, hsa_device_type, &owner_type) == 0 && owner_type == hsa_gpu) {
+    memory.on_device = true;
+    memory.coarse_grained = info.flags & hsa_coarse_grained;
+    memory.has_location = ask(info.owner, hsa_pci_location, &memory.location) == 0 &&
+                          ask(info.owner, hsa_pci_domain, &memory.domain) == 0;
+  } else {
+    // HSA gives what hipMemMap has mapped to the CPU or, in older versions, to nobody.
+    const HipPointerInfo hip = hip_pointer_info(address);
+    const bool mapped =
+        info.type >= hsa_reserved_range || (!known && hip.type == hip_device_memory);
+    memory.on_device = hip.managed || mapped;
+    memory.pinned = known && !memory.on_device;
+  }
+  return memory;
+}
+
+}  // namespace triarch::impl

@@ -1,0 +1,1 @@
+"""What the backends share: finding and probing compilers, and reading ELF files."""

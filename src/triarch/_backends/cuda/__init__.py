@@ -1,0 +1,20 @@
+"""NVIDIA's GPUs, with nvcc and Thrust."""
+
+from triarch._backends.cuda import arch, binary, detect, flags, packages, toolchain
+from triarch._model.backend import GpuBackend
+
+BACKEND = GpuBackend(
+    name="cuda",
+    sort_library="thrust",
+    flags=flags,
+    arch=arch,
+    detect=detect,
+    toolchain=toolchain.SOURCE,
+    binary=binary,
+    packages=packages,
+    example="sm_90",
+    arch_options=("CMAKE_CUDA_ARCHITECTURES",),
+    arch_variables=("CUDAARCHS", "TORCH_CUDA_ARCH_LIST"),
+    embedded_ptx=arch.with_ptx,
+    least_driver=arch.least_driver,
+)

@@ -1,0 +1,97 @@
+"""A cuda plan for other tools. This is its `FlagWriter`."""
+
+from __future__ import annotations
+
+import os
+
+from triarch._backends.cuda.arch import number, plain
+from triarch._backends.cuda.toolchain import gencode_flags
+from triarch._model.plan import Plan
+
+_KOKKOS = {
+    "Maxwell": "50 52 53",
+    "Pascal": "60 61",
+    "Volta": "70 72",
+    "Turing": "75",
+    "Ampere": "80 86 87",
+    "Ada": "89",
+    "Hopper": "90",
+    "Blackwell": "100 103 120 121",
+}
+
+
+def _codes(plan: Plan) -> list[tuple[str, bool, bool]]:
+    """Each architecture's number, whether it has machine code, and whether it has PTX."""
+    numbers = dict.fromkeys(map(number, plan.names))
+    return [(n, f"sm_{n}" in plan.names, f"compute_{n}" in plan.ptx) for n in numbers]
+
+
+def _for_cmake(plan: Plan) -> str:
+    return ";".join(
+        n if real and ptx else f"{n}-real" if real else f"{n}-virtual"
+        for n, real, ptx in _codes(plan)
+    )
+
+
+def _for_pytorch(plan: Plan) -> str:
+    def dotted(n: str) -> str:
+        point = len(plain(n)) - 1
+        return f"{n[:point]}.{n[point:]}"
+
+    return ";".join(dotted(n) + ("+PTX" if ptx else "") for n, _, ptx in _codes(plan))
+
+
+def compile_flags(plan: Plan) -> list[str]:
+    # Lambdas as kernels, and std::min and the like in device code, as on the other backends.
+    return ["--extended-lambda", "--expt-relaxed-constexpr"]
+
+
+def language_flags(plan: Plan) -> list[str]:
+    host = [f"-ccbin={plan.tools.host_compiler}"] if plan.tools.host_compiler else []
+    return ["-x", "cu", *host, *gencode_flags(plan.architectures)]
+
+
+def link_flags(plan: Plan) -> list[str]:
+    folder = os.path.dirname(plan.tools.runtime_library)
+    return [*([f"-L{folder}"] if folder else []), "-lcudart_static", "-ldl", "-lrt", "-lpthread"]
+
+
+def cmake_variables(plan: Plan) -> dict[str, str]:
+    host = plan.tools.host_compiler
+    return {
+        "CMAKE_CUDA_COMPILER": plan.tools.compiler,
+        **({"CMAKE_CUDA_HOST_COMPILER": host} if host else {}),
+        "CMAKE_CUDA_ARCHITECTURES": _for_cmake(plan),
+    }
+
+
+def environment(plan: Plan) -> dict[str, str]:
+    host = plan.tools.host_compiler
+    return {
+        "CUDACXX": plan.tools.compiler,
+        **({"CUDAHOSTCXX": host} if host else {}),
+        "CUDA_HOME": plan.tools.root,
+        "CUDAARCHS": _for_cmake(plan),
+        "TORCH_CUDA_ARCH_LIST": _for_pytorch(plan),
+    }
+
+
+def openmp_flags(plan: Plan) -> dict[str, list[str]]:
+    numbers = [n for n, _, _ in _codes(plan)]
+    capabilities = list(dict.fromkeys(map(plain, numbers)))
+    return {
+        "clang": ["-fopenmp", *(f"--offload-arch=sm_{n}" for n in numbers)],
+        "nvhpc": ["-mp=gpu", "-gpu=" + ",".join(f"cc{n}" for n in capabilities)],
+        # GCC emits PTX, which the oldest card's serves for all.
+        "gcc": [
+            "-fopenmp",
+            "-foffload=nvptx-none",
+            f"-foffload-options=nvptx-none=-march-map=sm_{capabilities[0]}",
+        ],
+    }
+
+
+def kokkos_names(plan: Plan) -> tuple[str, str]:
+    wanted = number(plain(plan.names[0]))
+    named = (family + wanted for family, numbers in _KOKKOS.items() if wanted in numbers.split())
+    return "Cuda", next(named, "")

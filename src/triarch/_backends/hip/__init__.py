@@ -1,0 +1,20 @@
+"""AMD's GPUs, with clang and rocThrust."""
+
+from triarch._backends.hip import arch, binary, detect, flags, packages, toolchain
+from triarch._model.backend import GpuBackend
+
+BACKEND = GpuBackend(
+    name="hip",
+    sort_library="rocthrust",
+    flags=flags,
+    arch=arch,
+    detect=detect,
+    toolchain=toolchain.SOURCE,
+    binary=binary,
+    packages=packages,
+    example="gfx942",
+    aliases=("rocm",),
+    arch_options=("CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS"),
+    arch_variables=("GPU_TARGETS", "PYTORCH_ROCM_ARCH"),
+    nonuniform_grids=True,
+)

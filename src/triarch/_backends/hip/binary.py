@@ -1,0 +1,113 @@
+"""clang's offload bundles, which hold AMD's code objects."""
+
+from __future__ import annotations
+
+import re
+import struct
+import zlib
+from collections.abc import Generator, Iterator
+from typing import Any
+
+from triarch._backends.common import elf
+from triarch._model.image import Bundle, DamagedError, Image, Kernel
+
+MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
+COMPRESSED_MAGIC = b"CCOB"
+MAGICS: tuple[bytes, ...] = (MAGIC,)
+ELF_MACHINE = 224
+SECTIONS: tuple[str, ...] = (".hip_fatbin", f"{MAGIC.decode()}hip")
+_COMPRESSED_HEADER_SIZE = {1: 20, 2: 24, 3: 32}
+_METADATA_NOTE = 32
+
+
+def in_file(data: bytes) -> Iterator[Bundle]:
+    if data.startswith((MAGIC, COMPRESSED_MAGIC)):
+        yield from bundles(data)
+
+
+def in_sections(sections: list[tuple[str, bytes]]) -> Iterator[Bundle | Image]:
+    for name, content in sections:
+        if name == ".hip_fatbin":
+            yield from bundles(content)
+        elif name.startswith(MAGIC.decode()):
+            yield image(name.removeprefix(MAGIC.decode()), content)
+
+
+def bundles(data: bytes) -> Iterator[Bundle]:
+    """Every bundle in a section, which has one for each source file."""
+    magic = re.compile(MAGIC + b"|" + COMPRESSED_MAGIC)
+    found = magic.search(data)
+    while found:
+        read = _plain if found[0] == MAGIC else _compressed
+        end = yield from read(data, found.start())
+        found = magic.search(data, end)
+
+
+def _compressed(data: bytes, start: int) -> Generator[Bundle, None, int]:
+    import zstandard
+
+    version, method = struct.unpack_from("<HH", data, start + 4)
+    if version not in _COMPRESSED_HEADER_SIZE:
+        raise DamagedError(f"it has a compressed bundle of version {version}, which is too new")
+    stream = zstandard.ZstdDecompressor().decompressobj() if method else zlib.decompressobj()
+    at, parts = start + _COMPRESSED_HEADER_SIZE[version], []
+    while not stream.eof:
+        chunk = data[at : at + (1 << 16)]
+        if not chunk:
+            raise DamagedError("it is cut short")
+        parts.append(stream.decompress(chunk))
+        at += len(chunk)
+    yield from _plain(b"".join(parts), 0)
+    return at - len(stream.unused_data)
+
+
+def _plain(data: bytes, start: int) -> Generator[Bundle, None, int]:
+    at = start + len(MAGIC)
+    (count,) = struct.unpack_from("<Q", data, at)
+    at += 8
+    images, end = [], at
+    for _ in range(count):
+        offset, size, length = struct.unpack_from("<QQQ", data, at)
+        target = elf.take(data, at + 24, length).decode()
+        at += 24 + length
+        end = max(end, at, start + offset + size)
+        if not target.startswith("host-"):
+            images.append(image(target, elf.take(data, start + offset, size)))
+    yield tuple(images)
+    return end
+
+
+def image(target: str, data: bytes) -> Image:
+    """One entry of a bundle, whose target is as in hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+."""
+    arch = re.search(r"-(gfx.*|amdgcnspirv)$", target)
+    if not arch:
+        raise DamagedError(f"it holds code for {target}, which Triarch does not know")
+    if data.startswith(elf.MAGIC):
+        return machine_code(data)._replace(arch=arch[1])
+    return Image("hip", arch[1], "SPIR-V" if arch[1] == "amdgcnspirv" else "bitcode")
+
+
+def _kernel(entry: dict[str, Any], says_grid: bool) -> Kernel:
+    return Kernel(
+        entry[".name"],
+        bool(entry.get(".uniform_work_group_size")) if says_grid else None,
+        entry.get(".wavefront_size"),
+        entry.get(".vgpr_count"),
+        entry.get(".vgpr_spill_count", 0) + entry.get(".sgpr_spill_count", 0),
+        entry.get(".private_segment_fixed_size"),
+    )
+
+
+def machine_code(data: bytes) -> Image:
+    """Machine code, described by the metadata in its note."""
+    import msgpack
+
+    note = elf.notes(data, "AMDGPU").get(_METADATA_NOTE)
+    if not note:
+        raise DamagedError("an AMD code object has no metadata of version 3 or later")
+    metadata = msgpack.unpackb(note)
+    # Code objects before version 5 never say whether a kernel is uniform.
+    says = metadata["amdhsa.version"] >= [1, 2]
+    kernels = tuple(_kernel(k, says) for k in metadata.get("amdhsa.kernels", ()))
+    arch = metadata.get("amdhsa.target", "--unknown").partition("--")[2]
+    return Image("hip", arch, "machine code", kernels)

@@ -1,0 +1,160 @@
+"""AMD's GPUs, from the KFD topology and PCI."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from triarch._backends.hip import arch as hip
+from triarch._backends.hip.probes import HIP_PYTHON, ROCMINFO
+from triarch._hardware import pci, visibility
+from triarch._hardware.system import SystemReader
+from triarch._model.machine import Device, State, Vendor
+
+_CARDS = os.path.join(os.path.dirname(__file__), "cards.tsv")
+VENDOR = Vendor("hip", "amd", "AMD", 0x1002, _CARDS, accelerators_are_gpus=True)
+VARIABLES: tuple[str, ...] = (
+    "ROCR_VISIBLE_DEVICES",
+    "HIP_VISIBLE_DEVICES",
+    "HSA_OVERRIDE_GFX_VERSION",
+)
+_TOPOLOGIES = ("/sys/class/kfd/kfd/topology/nodes", "/sys/devices/virtual/kfd/kfd/topology/nodes")
+_OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
+
+
+class _Node(NamedTuple):
+    """What the runtime numbers: a card, or one partition of it."""
+
+    card: Device
+    uuid: str = ""
+
+
+def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
+    """Every AMD card, with its state."""
+    nodes = _topology(system, cards)
+    if not nodes and not cards and system.is_wsl():
+        return _on_wsl(system)
+    listed = {node.card.address for node in nodes}
+    for card in cards:
+        if card.address not in listed:
+            device = _override(system, pci.identify(VENDOR, card.device_id, card.address))
+            nodes.append(_Node(pci.unclaimed(device, card, "amdgpu")))
+    unknown = [i for i, node in enumerate(nodes) if not node.card.arch and not node.card.remark]
+    if unknown:
+        gpus = system.ask("about an unknown card", HIP_PYTHON, ROCMINFO)[1]
+        told = {gpu.address: _checked(gpu.arch) for gpu in gpus}
+        for i in unknown:
+            device, uuid = nodes[i]
+            nodes[i] = _Node(device._replace(arch=told.get(device.address)), uuid)
+    # A card is as usable as its best partition.
+    best: dict[str, Device] = {}
+    for node in sorted(_apply_visibility(system, nodes), key=lambda n: list(State).index(n.state)):
+        best.setdefault(node.address, node)
+    return sorted(best.values(), key=lambda device: pci.bus_order(device.address))
+
+
+def _checked(arch: str) -> str | None:
+    parsed = hip.read(hip.processor(arch))
+    return parsed.name if parsed else None
+
+
+def _on_wsl(system: SystemReader) -> list[Device]:
+    gpus = system.ask("for AMD GPUs", HIP_PYTHON, ROCMINFO)[1]
+    return [
+        Device(VENDOR, s.name or "AMD GPU", _checked(s.arch), s.address, s.arch in hip.INTEGRATED)
+        for s in gpus
+    ]
+
+
+def _topology(system: SystemReader, cards: Sequence[pci.Card]) -> list[_Node]:
+    folder = next((path for path in _TOPOLOGIES if system.names(path)), _TOPOLOGIES[0])
+    numbers = sorted(n for n in map(pci.number, system.names(folder)) if n is not None)
+    nodes = []
+    for number in numbers:
+        text = system.read(f"{folder}/{number}/properties")
+        if text is None:
+            system.notes.append(f"Skipped KFD node {number}: this process is not granted that GPU.")
+            continue
+        pairs = (line.strip().partition(" ") for line in text.splitlines())
+        properties = {key: pci.number(value) or 0 for key, _, value in pairs}
+        if properties.get("simd_count"):
+            nodes.append(_node(system, number, properties, cards))
+    return nodes
+
+
+def _node(
+    system: SystemReader, number: int, properties: dict[str, int], cards: Sequence[pci.Card]
+) -> _Node:
+    location = properties.get("location_id", 0)
+    slot = f"{properties.get('domain', 0):04x}:{location >> 8 & 0xFF:02x}:{location >> 3 & 31:02x}"
+    # A partition's number takes the place of the PCI function.
+    exact = f"{slot}.{location & 7}"
+    address = exact if any(card.address == exact for card in cards) else f"{slot}.0"
+    device = pci.identify(VENDOR, properties.get("device_id") or None, address)
+    version = properties.get("gfx_target_version", 0)
+    if 0 < version < 1000000 and version // 100 % 100 < 10 and version % 100 < 16:
+        arch = hip.name_of(version // 10000, version // 100 % 100, version % 100)
+        device = device._replace(arch=arch, integrated=arch in hip.INTEGRATED)
+    device = _override(system, device, number)
+    problem = system.node_problem("/dev/kfd")
+    if properties.get("drm_render_minor"):
+        problem = (
+            system.node_problem(f"/dev/dri/renderD{properties['drm_render_minor']}") or problem
+        )
+    unique = properties.get("unique_id")
+    uuid = f"gpu-{unique:016x}" if unique else ""
+    return _Node(device.with_state(State.UNREADY, problem) if problem else device, uuid)
+
+
+def _override(system: SystemReader, device: Device, node: int | None = None) -> Device:
+    for name in [_OVERRIDE] if node is None else [f"{_OVERRIDE}_{node}", _OVERRIDE]:
+        value = (system.variable(name) or "").strip()
+        if not value:
+            continue
+        match = re.fullmatch(r"([1-9][0-9]?)\.([0-9])\.([0-9]|1[0-5])", value)
+        if not match:
+            remark = f"{name}={value} is malformed, so ROCm will not start: write it as 10.3.0"
+            return device._replace(arch=None, remark=remark)
+        arch = hip.name_of(*map(int, match.groups()))
+        remark = f"{name}={value} makes this {device.arch or 'card'} run {arch} code"
+        return device if arch == device.arch else device._replace(arch=arch, remark=remark)
+    return device
+
+
+def _apply_visibility(system: SystemReader, nodes: list[_Node]) -> list[Device]:
+    """ROCr filters first, and HIP counts within what is left. Returns a device for each node."""
+    result = [node.card for node in nodes]
+    if not nodes:
+        return result
+    numbered = visibility.numbered(result)
+    shown = [i for i, card in enumerate(result) if card in numbered]
+    hip_variable = "HIP_VISIBLE_DEVICES"
+    if system.variable(hip_variable) is None:
+        hip_variable = "CUDA_VISIBLE_DEVICES"
+    for name in ("ROCR_VISIBLE_DEVICES", hip_variable):
+        value = system.variable(name)
+        if value is None:
+            continue
+        uuids = [nodes[i].uuid for i in shown]
+        shown = [shown[i] for i in _listed(value, uuids, rocr=name.startswith("ROCR"))]
+        for i, card in enumerate(result):
+            if i not in shown and card.state is not State.HIDDEN:
+                result[i] = card.with_state(State.HIDDEN, f"hidden by {name}={value}")
+    return result
+
+
+def _listed(value: str, uuids: list[str], *, rocr: bool) -> list[int]:
+    def resolve(entry: str) -> list[int]:
+        if not entry.lower().startswith("gpu-"):
+            position = visibility.index(entry, len(uuids))
+            return [] if position is None else [position]
+        matches = [i for i, uuid in enumerate(uuids) if uuid.startswith(entry.lower())]
+        if not rocr:
+            return matches[:1]
+        # The partitions of a card share its UUID.
+        unique = len({uuids[i] for i in matches}) == 1
+        return matches if unique and 5 <= len(entry) <= 20 else []
+
+    return visibility.listed(value, resolve, repeat_ends=rocr)

@@ -1,0 +1,60 @@
+"""Asks AMD's runtime, where the driver's files cannot say."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import re
+import sys
+from collections.abc import Iterator
+
+from triarch._hardware import probes
+from triarch._hardware.system import Probe, ProbeResult, ReportedGpu
+
+
+def _hip_python() -> Iterator[ReportedGpu]:
+    try:
+        hip = importlib.import_module("hip").hip
+    except ImportError:
+        sys.exit("hip-python is not installed")
+    status, count = hip.hipGetDeviceCount()
+    for ordinal in range(count if not int(status) else 0):
+        status, found = hip.hipGetDeviceProperties(ordinal)
+        if int(status):
+            break
+        name, arch = (
+            text.decode() if isinstance(text, bytes) else str(text)
+            for text in (found.name, found.gcnArchName)
+        )
+        address = f"{found.pciDomainID:04x}:{found.pciBusID:02x}:{found.pciDeviceID:02x}.0"
+        yield ReportedGpu(name=name, arch=arch.partition(":")[0], address=address)
+    if int(status):
+        sys.exit(f"HIP returned error {int(status)}")
+
+
+def parse_rocminfo(output: str) -> list[ReportedGpu] | None:
+    """None if it lists no agent, not even the CPU."""
+    agents = re.split(r"(?m)^Agent [0-9]+", output)[1:]
+    found = []
+    for agent in agents:
+        fields: dict[str, str] = {}
+        for line in agent.splitlines():
+            key, _, value = line.partition(":")
+            fields.setdefault(key.strip(), value.strip())
+        if fields.get("Device Type") == "GPU":
+            location = fields.get("BDFID", "")
+            at = int(location) if re.fullmatch(r"[0-9]{1,5}", location) else 0
+            address = f"0000:{at >> 8:02x}:{at >> 3 & 31:02x}.0" if at else ""
+            found.append(
+                ReportedGpu(fields.get("Marketing Name", ""), fields.get("Name", ""), address)
+            )
+    return found if agents else None
+
+
+def _rocminfo() -> ProbeResult:
+    rocm = os.environ.get("ROCM_PATH") or "/opt/rocm"
+    return probes.run([probes.program("rocminfo", f"{rocm}/bin")], parse_rocminfo)
+
+
+HIP_PYTHON = probes.in_child("hip-python", _hip_python)
+ROCMINFO = Probe("rocminfo", _rocminfo)

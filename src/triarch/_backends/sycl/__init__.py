@@ -1,0 +1,18 @@
+"""Intel's GPUs, with icpx and oneDPL."""
+
+from triarch._backends.sycl import arch, binary, detect, flags, packages, toolchain
+from triarch._model.backend import GpuBackend
+
+BACKEND = GpuBackend(
+    name="sycl",
+    sort_library="onedpl",
+    flags=flags,
+    arch=arch,
+    detect=detect,
+    toolchain=toolchain.SOURCE,
+    binary=binary,
+    packages=packages,
+    example="pvc",
+    misnomers=("oneapi",),
+    portable_arch=arch.PORTABLE,
+)

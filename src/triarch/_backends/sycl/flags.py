@@ -1,0 +1,57 @@
+"""A sycl plan for other tools. This is its `FlagWriter`."""
+
+from __future__ import annotations
+
+import os
+
+from triarch._backends.sycl import arch as sycl
+from triarch._model.plan import Plan
+
+_KOKKOS = {
+    **dict.fromkeys(("acm-g10", "acm-g11", "acm-g12"), "INTEL_DG2"),
+    "spir64": "INTEL_GEN",
+    "tgllp": "INTEL_GEN12LP",
+    "dg1": "INTEL_DG1",
+    "pvc": "INTEL_PVC",
+}
+
+
+def _native(plan: Plan) -> str:
+    return ",".join(name for name in plan.names if name != sycl.PORTABLE)
+
+
+def compile_flags(plan: Plan) -> list[str]:
+    # oneDPL's host policies would need TBB, and so would libstdc++'s if it saw TBB's headers.
+    no_tbb = ["-DONEDPL_USE_TBB_BACKEND=0", "-D_GLIBCXX_USE_TBB_PAR_BACKEND=0"]
+    return [*plan.tools.flags, *no_tbb]
+
+
+def language_flags(plan: Plan) -> list[str]:
+    targets = ",".join(map(sycl.target, plan.names))
+    # icpx defaults to unsafe maths.
+    return ["-fsycl", f"-fsycl-targets={targets}", "-fp-model=precise", "-no-intel-lib", "-fPIC"]
+
+
+def link_flags(plan: Plan) -> list[str]:
+    """Here the linker is icpx, as the objects' device code is linked only then."""
+    rpath = f"-Wl,-rpath,{os.path.dirname(plan.tools.runtime_library)}"
+    return [*language_flags(plan), *plan.tools.flags, rpath]
+
+
+def cmake_variables(plan: Plan) -> dict[str, str]:
+    return {"CMAKE_SYCL_COMPILER": plan.tools.compiler}
+
+
+def environment(plan: Plan) -> dict[str, str]:
+    return {"SYCLCXX": plan.tools.compiler, "TORCH_XPU_ARCH_LIST": _native(plan)}
+
+
+def openmp_flags(plan: Plan) -> dict[str, list[str]]:
+    if sycl.PORTABLE in plan.names:
+        return {"icx": ["-fiopenmp", "-fopenmp-targets=spir64"]}
+    backend = ["-Xopenmp-target-backend", f"-device {_native(plan)}"]
+    return {"icx": ["-fiopenmp", "-fopenmp-targets=spir64_gen", *backend]}
+
+
+def kokkos_names(plan: Plan) -> tuple[str, str]:
+    return "SYCL", _KOKKOS.get(plan.names[0], "")

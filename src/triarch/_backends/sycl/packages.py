@@ -1,0 +1,28 @@
+"""The sycl backend in conda."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from triarch._model.machine import Device
+from triarch._model.package import PackageOptions, Variant, VirtualPackage
+from triarch._model.plan import Plan
+from triarch._model.request import Request
+
+NEEDS_TOOLCHAIN = True
+VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (VirtualPackage("intel_gpu", r"[0-9.]*[0-9]", "0"),)
+
+
+def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
+    tools = plan.tools
+    environment = {
+        "SYCLCXX": tools.compiler,
+        "DPL_ROOT": os.path.dirname(tools.sort_include_dirs[0]),
+        "CONDA_OVERRIDE_INTEL_GPU": "0",
+    }
+    return Variant({"runtime_version": tools.version}, environment)
+
+
+def virtual_versions(cards: Sequence[Device]) -> dict[str, str]:
+    return {"intel_gpu": "0"}

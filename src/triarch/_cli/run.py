@@ -1,0 +1,65 @@
+"""`triarch run`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import signal
+import sys
+
+from triarch._cli import common
+from triarch._model.errors import TriarchError, printable
+from triarch._model.settings import BACKEND, MACHINE, PROFILE
+from triarch._planning import resolve
+from triarch._planning.cards import detect
+from triarch._planning.resolve import split_profiles
+from triarch._tuning import profiles
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_settings(parser, PROFILE, BACKEND, MACHINE)
+    parser.add_argument("--list", action="store_true", help="show what each profile means here")
+    parser.add_argument("command", nargs="*", metavar="-- CMD", help="the program to run")
+
+
+def _show(known: profiles.Profiles, backend: str) -> None:
+    for name, profile in known.by_name.items():
+        settings = known.settings([name], backend, profiles.FILE)
+        words = [*settings.flags, *(f"{k}={v}" for k, v in settings.variables.items())]
+        lines = [profile.reason, profile.risk and f"Risk: {profile.risk}"]
+        lines.append(f"On {backend}: {' '.join(words) or 'nothing'}")
+        print("\n  ".join(map(printable, (name, *filter(None, lines)))))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    request = common.request(arguments)
+    named = resolve.named_backend(request)
+    backend = named.backend.name if named else detect(common.machines(arguments)).backend
+    known = profiles.Profiles(profiles.project_file("."))
+    if arguments.list:
+        _show(known, backend)
+        return 0
+    chosen = request.get(PROFILE.name)
+    if not chosen or not arguments.command:
+        raise TriarchError("run needs a profile and a command.", "Write --profile P -- CMD.")
+
+    settings = known.settings(split_profiles(chosen.value), backend, chosen.origin)
+    notes = profiles.idle_note(settings, backend)
+    if settings.flags:
+        notes.append(f"The flags of {chosen.value} apply only where it is built with them.")
+    for name, value in settings.variables.items():
+        if os.environ.setdefault(name, value) != value:
+            notes.append(f"{name} stays at your {os.environ[name]}, and not {value}.")
+    for note in notes:
+        print(f"Triarch: {printable(note)}", file=sys.stderr, flush=True)
+
+    # The program takes this process's place, so signals and the exit status are its own.
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    try:
+        os.execvp(arguments.command[0], arguments.command)
+    except OSError as error:
+        print(
+            TriarchError(f"cannot run {arguments.command[0]}: {error.strerror}."), file=sys.stderr
+        )
+        return 127 if isinstance(error, FileNotFoundError) else 126

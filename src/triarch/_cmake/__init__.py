@@ -1,0 +1,1 @@
+"""What the CMake package runs. All of it needs only the standard library."""

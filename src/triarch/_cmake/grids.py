@@ -1,0 +1,40 @@
+"""The steps that cmake/triarch_target_grids.cmake and triarch_add_grid_test.cmake run."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from triarch._grids import compiler, declaration, launcher
+from triarch._grids.proof import prove
+from triarch._model.errors import TriarchError
+
+
+def _lines(path: str) -> list[str]:
+    with open(path, encoding="utf-8", errors="surrogateescape") as file:
+        return file.read().splitlines()
+
+
+def _run(step: str, arguments: list[str]) -> int:
+    if step == "probe":
+        print(compiler.probe(arguments[1:], arguments[0]), end="")
+        return 0
+    declared = declaration.load(arguments[0])
+    if step == "compile":
+        level, own, command = arguments[1], int(arguments[2]), arguments[3:]
+        return launcher.compile_source(declared, level, command[:own], command[own:])
+    target, files = arguments[1], _lines(arguments[2])
+    if step == "prove":
+        print(prove(declared, target, files, arguments[3:]))
+    else:
+        lists = filter(os.path.exists, (path + launcher.KERNELS_SUFFIX for path in files))
+        declared.require_known((s for path in lists for s in _lines(path)), f"the target {target}")
+    return 0
+
+
+def main(step: str, *arguments: str) -> int:
+    try:
+        return _run(step, list(arguments))
+    except TriarchError as error:
+        print(error, file=sys.stderr)
+        return 1

@@ -1,0 +1,1 @@
+"""Reads a machine or a snapshot of one, whoever made its GPUs."""

@@ -1,0 +1,51 @@
+"""What the vendors' visibility variables have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+
+from triarch._hardware.pci import number
+from triarch._model.machine import Device, State
+
+
+def entries(value: str) -> list[str]:
+    """The items of a comma-separated list."""
+    return [entry.strip() for entry in value.split(",")]
+
+
+def index(entry: str, count: int) -> int | None:
+    """The entry as an index below `count`, if it is one."""
+    value = number(entry) if entry.isascii() and entry.isdigit() else None
+    return value if value is not None and value < count else None
+
+
+def listed(value: str, resolve: Callable[[str], list[int]], *, repeat_ends: bool) -> list[int]:
+    """The positions that a list names, in its order. An entry that names none ends it."""
+    chosen: list[int] = []
+    for entry in entries(value):
+        positions = resolve(entry)
+        if not positions or (repeat_ends and positions[0] in chosen):
+            break
+        chosen += [position for position in positions if position not in chosen]
+    return chosen
+
+
+def numbered(devices: Sequence[Device]) -> list[Device]:
+    """The cards that a runtime numbers: the usable ones, or those it would once it had them."""
+    usable = [device for device in devices if device.state is State.USABLE]
+    return usable or [device for device in devices if device.state is State.UNREADY]
+
+
+def hide_others(
+    devices: Sequence[Device], shown: Collection[Device], setting: str, *, certain: bool = True
+) -> list[Device]:
+    """Hides all cards but `shown`. If not `certain`, those are only candidates."""
+    caveat = "" if certain else f"{setting} may mean this card"
+    return [
+        device.remarking(caveat)
+        if device in shown
+        else device
+        if device.state is State.HIDDEN
+        else device.with_state(State.HIDDEN, f"hidden by {setting}")
+        for device in devices
+    ]

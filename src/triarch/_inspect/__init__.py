@@ -1,0 +1,1 @@
+"""Reads the device code in libraries, programs, objects, archives and wheels."""

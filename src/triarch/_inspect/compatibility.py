@@ -1,0 +1,101 @@
+"""Whether device code runs on a machine, and if not, why."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from triarch._backends import GPU_BACKENDS
+from triarch._model.image import Bundle, Image
+from triarch._model.machine import Device, Machine, State
+
+
+class Compatibility(NamedTuple):
+    """Whether it runs, and why."""
+
+    runs: bool
+    reason: str
+
+
+def architectures(bundles: Sequence[Bundle]) -> list[str]:
+    """Each backend's architectures, oldest first."""
+    images = [image for bundle in bundles for image in bundle]
+    return [
+        name
+        for backend in GPU_BACKENDS.values()
+        for name in backend.oldest_first(i.arch for i in images if i.backend == backend.name)
+    ]
+
+
+def check_compatibility(bundles: Sequence[Bundle], machine: Machine) -> Compatibility:
+    """A file with code for several vendors, as a wheel may have, runs if one vendor's does."""
+    if not bundles:
+        return Compatibility(
+            True, "It holds no device code. Libraries that it loads are not inspected."
+        )
+    results = [
+        _check_backend(backend, [b for b in bundles if b[0].backend == backend], machine)
+        for backend in dict.fromkeys(bundle[0].backend for bundle in bundles)
+    ]
+    refusal = Compatibility(False, " ".join(result.reason for result in results))
+    return next((result for result in results if result.runs), refusal)
+
+
+def _check_backend(backend: str, bundles: Sequence[Bundle], machine: Machine) -> Compatibility:
+    usable = [d for d in machine.devices if d.backend == backend and d.state is State.USABLE]
+    if not usable:
+        others = "".join(
+            f" {d.describe()}: {d.remark or d.arch or 'of unknown architecture'}."
+            for d in machine.devices
+        )
+        record = GPU_BACKENDS[backend]
+        on_a_cpu = f" {record.portable_arch} also runs on a CPU that has an OpenCL runtime."
+        return Compatibility(
+            False,
+            f"It is built for {' '.join(architectures(bundles))}, and there is no usable "
+            f"{record.vendor.title} GPU.{others}"
+            + (on_a_cpu if record.portable_arch in architectures(bundles) else ""),
+        )
+    # A job may be given any of the cards, so it must run on all.
+    cards = [card for card in usable if not card.integrated] or usable
+    results = list(dict.fromkeys(_check_card(bundles, card) for card in cards))
+    telling = [result for result in results if not result.runs] or results
+    return Compatibility(telling[0].runs, " ".join(result.reason for result in telling))
+
+
+def _suits(image: Image, card: Device) -> bool:
+    if image.kind == "SPIR-V":
+        return True
+    return card.arch is not None and GPU_BACKENDS[card.backend].arch.runs_on(image.arch, card.arch)
+
+
+def _check_card(bundles: Sequence[Bundle], card: Device) -> Compatibility:
+    title = f"{card.name} ({card.arch or 'of unknown architecture'})"
+    loaded = []
+    for bundle in bundles:
+        suitable = [image for image in bundle if _suits(image, card)]
+        if not suitable:
+            partly = any(_suits(image, card) for other in bundles for image in other)
+            fix = f" Build it with TRIARCH_ARCH={card.arch}." if card.arch else ""
+            return Compatibility(
+                False,
+                f"{'Part of it' if partly else 'It'} is built for "
+                f"{' '.join(architectures([bundle]))}, which does not run on {title}.{fix}",
+            )
+        loaded.append(min(suitable, key=lambda i: (i.kind != "machine code", ":" in i.arch)))
+
+    toolkit = max(image.toolkit for bundle in bundles for image in bundle)
+    least_driver = GPU_BACKENDS[card.backend].least_driver
+    least = least_driver(toolkit) if least_driver and not card.integrated else 0
+    if card.driver_version and int(card.driver_version.partition(".")[0]) < least:
+        return Compatibility(
+            False,
+            f"It is built with CUDA {toolkit}, which needs driver {least} or newer, and {title} "
+            f"has {card.driver_version}. Update the driver, or build it with an older toolkit.",
+        )
+    reason = f"It has code for {title}."
+    if any(image.kind in ("PTX", "SPIR-V") for image in loaded):
+        reason += " The driver compiles it when it first runs."
+    for feature in sorted({f for image in loaded for f in image.arch.split(":")[1:]}):
+        reason += f" It needs the card to run with {feature}, which Triarch does not check."
+    return Compatibility(True, reason)

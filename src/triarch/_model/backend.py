@@ -1,0 +1,153 @@
+"""All that differs from one backend to another. Each protocol is a module in its folder."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+
+from triarch._model.arch import Arch
+from triarch._model.image import Bundle, Image
+from triarch._model.machine import Device, Vendor
+from triarch._model.package import PackageOptions, Variant, VirtualPackage
+from triarch._model.request import Request
+from triarch._model.toolchain import ToolchainSource
+
+if TYPE_CHECKING:
+    from triarch._model.plan import Plan
+
+
+class Architectures(Protocol):
+    """arch.py: the names of a backend's architectures."""
+
+    KNOWN: tuple[str, ...]
+    MAIN: tuple[str, ...]  # those that `all` stands for
+    CARDS: dict[str, str]  # architecture -> the cards that have it, with commas between
+
+    def read(self, word: str) -> Arch | None:
+        """The architecture that a lower-case word spells, if it is known or newer than those."""
+
+    def age(self, name: str) -> tuple[int, ...]:
+        """A key that sorts older architectures first."""
+
+    def runs_on(self, name: str, card: str) -> bool:
+        """Whether code built for `name` runs on a card of architecture `card`."""
+
+
+class Detector(Protocol):
+    """detect.py: the vendor's cards in a machine."""
+
+    VENDOR: Vendor
+    VARIABLES: tuple[str, ...]  # that a snapshot keeps even where there is no card for them to hide
+
+    def devices(self, system: Any, cards: Sequence[Any]) -> list[Device]:
+        """Every card with its state, from a SystemReader and the vendor's PCI functions."""
+
+
+class FlagWriter(Protocol):
+    """flags.py: how a plan is written for compilers and build systems."""
+
+    def compile_flags(self, plan: Plan) -> list[str]:
+        """What device sources need beyond their language, architectures and include folders."""
+
+    def language_flags(self, plan: Plan) -> list[str]:
+        """The language and the architectures, which CMake would add by itself."""
+
+    def link_flags(self, plan: Plan) -> list[str]:
+        """For linking device objects with the plan's linker."""
+
+    def cmake_variables(self, plan: Plan) -> dict[str, str]:
+        """CMake's own variables."""
+
+    def environment(self, plan: Plan) -> dict[str, str]:
+        """The environment variables that CMake, PyTorch and Make builds read."""
+
+    def openmp_flags(self, plan: Plan) -> dict[str, list[str]]:
+        """The flags for OpenMP offload, for each family of compilers that can; the usual first."""
+
+    def kokkos_names(self, plan: Plan) -> tuple[str, str]:
+        """Kokkos's names of the backend and the first architecture, each empty if it has none."""
+
+
+class BinaryReader(Protocol):
+    """binary.py: the backend's device code in a file."""
+
+    ELF_MACHINE: int  # of its machine code
+    SECTIONS: tuple[str, ...]  # how the names of its sections in a host file start
+    MAGICS: tuple[bytes, ...]  # how those of its own files start that a wheel may hold
+
+    def machine_code(self, data: bytes) -> Image:
+        """An ELF file for one of its GPUs."""
+
+    def in_file(self, data: bytes) -> Iterator[Bundle]:
+        """Nothing, unless the file is of one of the backend's own formats."""
+
+    def in_sections(self, sections: list[tuple[str, bytes]]) -> Iterator[Bundle | Image]:
+        """An image comes alone where the sections do not tell which are of one source."""
+
+
+class Packager(Protocol):
+    """packages.py: the backend in conda."""
+
+    NEEDS_TOOLCHAIN: bool  # of this machine, as conda-forge has none
+    VIRTUAL_PACKAGES: tuple[VirtualPackage, ...]
+
+    def variant(self, plan: Plan, request: Request, options: PackageOptions) -> Variant:
+        """Its overrides let the packages be tested on a machine without the GPU."""
+
+    def virtual_versions(self, cards: Sequence[Device]) -> dict[str, str]:
+        """The versions of its virtual packages, for one or more of the vendor's usable cards."""
+
+
+@dataclass(frozen=True, eq=False)
+class Backend:
+    """What even the CPU has."""
+
+    name: str
+    sort_library: str
+    flags: FlagWriter
+
+    is_gpu: ClassVar[bool] = False
+
+
+@dataclass(frozen=True, eq=False)
+class GpuBackend(Backend):
+    """A vendor's GPUs."""
+
+    arch: Architectures
+    detect: Detector
+    toolchain: ToolchainSource
+    binary: BinaryReader
+    packages: Packager
+    example: str  # an architecture, for messages
+    aliases: tuple[str, ...] = ()  # that are accepted for its name
+    misnomers: tuple[str, ...] = ()  # that only get it suggested, as the vendor's name does
+    arch_options: tuple[str, ...] = ()  # other tools' CMake variables that name architectures
+    arch_variables: tuple[str, ...] = ()  # and their environment variables
+    portable_arch: str = ""  # that runs on any of its devices
+    nonuniform_grids: bool = False
+    embedded_ptx: Callable[[Sequence[Arch]], tuple[str, ...]] | None = None
+    least_driver: Callable[[int], int] | None = None  # for a major version of its toolkit
+
+    is_gpu: ClassVar[bool] = True
+
+    @property
+    def vendor(self) -> Vendor:
+        return self.detect.VENDOR
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The environment variables that choose its architectures and its toolchain."""
+        source = self.toolchain
+        return (*self.arch_variables, source.variable, *source.roots, *source.more_variables)
+
+    def oldest_first(self, names: Iterable[str]) -> tuple[str, ...]:
+        """The names in order of age, each once."""
+        return tuple(sorted(set(names), key=lambda name: (self.arch.age(name), name)))
+
+    def merged(self, architectures: Iterable[Arch]) -> tuple[Arch, ...]:
+        """Oldest first and each once. A request for PTX outweighs one without."""
+        ptx: dict[str, bool | None] = {}
+        for name, wanted in architectures:
+            ptx[name] = ptx.get(name) or (ptx.get(name) if wanted is None else wanted)
+        return tuple(Arch(name, ptx[name]) for name in self.oldest_first(ptx))

@@ -1,0 +1,63 @@
+"""What detection concludes."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple
+
+
+class State(Enum):
+    """Whether programs here can use a card."""
+
+    USABLE = "usable"
+    UNREADY = "unready"  # lacks only a driver or a device node
+    HIDDEN = "hidden"  # by a visibility variable, vfio-pci or the driver
+
+
+class Vendor(NamedTuple):
+    """A maker of GPUs."""
+
+    backend: str
+    name: str  # as JSON has it
+    title: str  # as messages have it
+    pci_id: int
+    cards_file: str  # the table of its cards
+    accelerators_are_gpus: bool = False  # others' PCI accelerators are NPUs
+
+
+class Device(NamedTuple):
+    """One physical card."""
+
+    vendor: Vendor
+    name: str
+    arch: str | None
+    address: str
+    integrated: bool = False
+    state: State = State.USABLE
+    remark: str = ""  # why it is not usable, or what else is worth knowing
+    driver_version: str = ""
+    snapshot: str = ""
+
+    @property
+    def backend(self) -> str:
+        return self.vendor.backend
+
+    def describe(self) -> str:
+        """As errors name it."""
+        return f"{self.name} at {self.address}" if self.address else self.name
+
+    def with_state(self, state: State, remark: str) -> Device:
+        """A copy in another state."""
+        return self._replace(state=state, remark=remark)
+
+    def remarking(self, remark: str) -> Device:
+        """A copy with one more remark."""
+        return self._replace(remark="; ".join(filter(None, (self.remark, remark))))
+
+
+class Machine(NamedTuple):
+    """The GPUs of one machine. `snapshot` is empty for the live one."""
+
+    devices: tuple[Device, ...]
+    notes: tuple[str, ...] = ()
+    snapshot: str = ""

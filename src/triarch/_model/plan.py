@@ -1,0 +1,118 @@
+"""What to build, with what, and why."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from triarch._model.arch import Arch
+from triarch._model.backend import Backend, GpuBackend
+from triarch._model.errors import printable
+from triarch._model.machine import Device
+from triarch._model.toolchain import Toolchain
+
+FORMAT = 1
+# The variable by which the build backend and the tuner ask CMake's planner to save its plan.
+PLAN_FILE = "_TRIARCH_PLAN_FILE"
+
+
+class DeviceSelection(NamedTuple):
+    """Whether the build is for a card, and why."""
+
+    device: Device
+    selected: bool
+    reason: str
+
+
+class Plan(NamedTuple):
+    """A decision. `toolchain` is None for the CPU, and where none was looked for."""
+
+    target: Backend
+    backend_reason: str
+    architectures: tuple[Arch, ...] = ()
+    arch_reason: str = ""
+    selections: tuple[DeviceSelection, ...] = ()
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    toolchain: Toolchain | None = None
+    fell_back: bool = False  # to the CPU, which the user did not name
+    profiles: tuple[str, ...] = ()  # for the targets that name none of their own
+    host_compiler: str = "c++"
+
+    @property
+    def backend(self) -> str:
+        """The backend's name."""
+        return self.target.name
+
+    @property
+    def compiler(self) -> str:
+        """Of device sources."""
+        return self.toolchain.compiler if self.toolchain else self.host_compiler
+
+    @property
+    def linker(self) -> str:
+        """The compiler that links device objects."""
+        return self.compiler if self.toolchain and self.toolchain.links else self.host_compiler
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The architectures' names, oldest first."""
+        return tuple(arch.name for arch in self.architectures)
+
+    @property
+    def ptx(self) -> tuple[str, ...]:
+        """The PTX to embed, such as compute_90."""
+        embedded = self.target.embedded_ptx if isinstance(self.target, GpuBackend) else None
+        return embedded(self.architectures) if embedded else ()
+
+    @property
+    def tools(self) -> Toolchain:
+        """The toolchain of a plan that must have one."""
+        if self.toolchain is None:
+            raise ValueError(f"this {self.backend} plan was made without a toolchain")
+        return self.toolchain
+
+    def caveats(self) -> tuple[str, ...]:
+        """What must be said where the summary is not shown."""
+        fallback = [f"The backend is cpu: {self.backend_reason}."] if self.fell_back else []
+        return (*self.warnings, *fallback)
+
+    def summary(self) -> list[str]:
+        """The choice and its reasons, in a few lines."""
+        rows = [("backend", f"{self.backend} ({self.backend_reason})")]
+        if self.target.is_gpu:
+            rows.append(
+                ("architectures", f"{' '.join(self.names) or 'unknown'} ({self.arch_reason})")
+            )
+        if self.toolchain:
+            rows.append(("compiler", f"{self.toolchain.title}: {self.toolchain.compiler}"))
+        rows.append(("sort library", self.target.sort_library))
+        rows += [("note", note) for note in self.notes]
+        return [f"{label + ':':<15}{printable(text)}" for label, text in rows]
+
+    def as_json(self) -> dict[str, object]:
+        """The form that `--json` prints."""
+        toolchain = self.toolchain
+        return {
+            "format": FORMAT,
+            "backend": self.backend,
+            "architectures": list(self.names),
+            "ptx": list(self.ptx),
+            "sort_library": self.target.sort_library,
+            "compiler": toolchain.compiler if toolchain else None,
+            "reasons": {"backend": self.backend_reason, "architectures": self.arch_reason},
+            "notes": [*self.warnings, *self.notes],
+            "warnings": list(self.warnings),
+            "devices": [
+                {
+                    "vendor": device.vendor.name,
+                    "name": device.name,
+                    "arch": device.arch,
+                    "address": device.address or None,
+                    "integrated": device.integrated,
+                    "selected": selected,
+                    "reason": reason,
+                    **({"snapshot": device.snapshot} if device.snapshot else {}),
+                }
+                for device, selected, reason in self.selections
+            ],
+        }

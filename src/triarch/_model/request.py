@@ -1,0 +1,72 @@
+"""What the user asked for, and where: options, then the environment."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from triarch._model.errors import TriarchError
+
+_SWITCHES = {
+    **dict.fromkeys(("on", "1", "true", "yes", "y"), True),
+    **dict.fromkeys(("off", "0", "false", "no", "n"), False),
+}
+
+
+class Setting(NamedTuple):
+    """A value, and where it came from in words that an error can use."""
+
+    value: str
+    origin: str
+
+    def as_switch(self) -> bool:
+        """The value as ON or OFF."""
+        if self.value.lower() not in _SWITCHES:
+            raise TriarchError(f"{self.origin} is '{self.value}'.", "Set it to ON or OFF.")
+        return _SWITCHES[self.value.lower()]
+
+
+class Request:
+    """The user's request. An empty value is no value.
+
+    `options` are CMake variables, or what stands for them on a command line or in pip's settings.
+    `remembered` names the variables in `environment` that a build tree kept from an earlier run.
+    """
+
+    def __init__(
+        self,
+        options: Mapping[str, Setting],
+        environment: Mapping[str, str],
+        remembered: frozenset[str] = frozenset(),
+    ) -> None:
+        self._options = options
+        self.environment = environment
+        self._remembered = remembered
+
+    def option(self, name: str) -> Setting | None:
+        """An option alone."""
+        value, origin = self._options.get(name) or ("", "")
+        return Setting(value.strip(), origin) if value.strip() else None
+
+    def variable(self, name: str) -> Setting | None:
+        """An environment variable alone."""
+        value = self.environment.get(name, "").strip()
+        which = "an earlier configure's" if name in self._remembered else "the"
+        return Setting(value, f"{name} in {which} environment") if value else None
+
+    def get(self, name: str) -> Setting | None:
+        """The option, or else the environment variable."""
+        return self.option(name) or self.variable(name)
+
+    def snapshots(self) -> list[str]:
+        """The files in TRIARCH_MACHINE."""
+        setting = self.get("TRIARCH_MACHINE")
+        return split_paths(setting.value) if setting else []
+
+
+def split_paths(text: str) -> list[str]:
+    """A list of paths, as CMake or a shell writes it."""
+    if os.path.exists(text):
+        return [text]
+    return [path for path in text.split(";" if ";" in text else os.pathsep) if path]

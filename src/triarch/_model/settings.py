@@ -1,0 +1,31 @@
+"""Triarch's own settings. CMake's options, the commands' and the build backend's come from here."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Definition(NamedTuple):
+    """A setting. `key` is its name after `--`, after `-Ctriarch.` and in [tool.triarch]."""
+
+    key: str
+    help: str
+    kind: str = "text"  # or "list" or "switch"
+    metavar: str | None = None
+
+    @property
+    def name(self) -> str:
+        """Of the CMake option and the environment variable."""
+        return "TRIARCH_" + self.key.upper().replace("-", "_")
+
+
+BACKEND = Definition("backend", "auto, cuda, hip, sycl or cpu")
+ARCH = Definition(
+    "arch", "GPU architectures, such as sm_90, gfx942, pvc, H100, native or all", "list"
+)
+MACHINE = Definition(
+    "machine", "snapshots of the machines to use in place of this one", "list", "FILE"
+)
+REQUIRE_GPU = Definition("require-gpu", "make a fallback to the CPU an error", "switch")
+PROFILE = Definition("profile", "tuning profiles, such as fast-math, with commas between")
+ALL = (BACKEND, ARCH, MACHINE, REQUIRE_GPU, PROFILE)

@@ -1,0 +1,88 @@
+"""Reads a list of architectures as people type it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from triarch._backends import GPU_BACKENDS
+from triarch._model.arch import Arch
+from triarch._model.errors import TriarchError, suggestion
+
+_KEYWORDS = {"native": "native", "auto": "native", "all": "all", "all-major": "all"}
+_BRANDS = ("nvidia", "tesla", "geforce", "amd", "instinct", "radeon", "intel")
+_LONGEST_CARD_NAME = 5
+
+
+class ArchList(NamedTuple):
+    """A parsed list. `backend` is None if it holds only the keywords `native` or `all`."""
+
+    backend: str | None
+    architectures: tuple[Arch, ...]
+    keywords: frozenset[str]
+
+
+def _squash(words: Iterable[str]) -> str:
+    words = [word.lower() for word in words]
+    while len(words) > 1 and words[0] in _BRANDS:
+        del words[0]
+    return re.sub(r"[-_]", "", "".join(words))
+
+
+def _cards() -> dict[str, list[tuple[str, Arch]]]:
+    cards: dict[str, list[tuple[str, Arch]]] = {}
+    for backend in GPU_BACKENDS.values():
+        for name, titles in backend.arch.CARDS.items():
+            for title in titles.split(","):
+                cards.setdefault(_squash(title.split()), []).append((backend.name, Arch(name)))
+    return cards
+
+
+def _read_word(word: str, origin: str) -> tuple[str, Arch]:
+    for backend in GPU_BACKENDS.values():
+        arch = backend.arch.read(word.lower())
+        if arch:
+            return backend.name, arch
+    known = [*_KEYWORDS]
+    for backend in GPU_BACKENDS.values():
+        known += [*backend.arch.KNOWN, *",".join(backend.arch.CARDS.values()).split(",")]
+    raise TriarchError(
+        f"'{word}' in {origin} is not an architecture.",
+        suggestion(f"sm_{word}" if re.fullmatch(r"[0-9.]{1,3}", word) else word, known),
+        "Write names such as sm_90, gfx942, gfx90a:xnack+ or pvc, a card such as H100 or "
+        "MI300X, native, or all.",
+    )
+
+
+def parse(text: str, origin: str) -> ArchList:
+    """Splits at spaces, commas and semicolons. `origin` says where the text came from."""
+    cards = _cards()
+    found: list[tuple[str, Arch]] = []
+    keywords = set()
+    for part in re.split(r"[,;]", text):
+        words = part.split()
+        while words:
+            lengths = range(min(_LONGEST_CARD_NAME, len(words)), 0, -1)
+            length = next((n for n in lengths if _squash(words[:n]) in cards), 0)
+            if length:
+                found += cards[_squash(words[:length])]
+            elif words[0].lower() in _KEYWORDS:
+                keywords.add(_KEYWORDS[words[0].lower()])
+            else:
+                found.append(_read_word(words[0], origin))
+            del words[: length or 1]
+    if not found and not keywords:
+        raise TriarchError(f"{origin} is '{text}', which names no architecture.", "Unset it.")
+    one_of_each = dict(found)
+    if len(one_of_each) > 1:
+        mixed = " and ".join(
+            f"{a.name} ({GPU_BACKENDS[b].vendor.title})" for b, a in one_of_each.items()
+        )
+        raise TriarchError(
+            f"{origin} mixes vendors: {mixed}.",
+            "A build is for one vendor. Use a build tree for each.",
+        )
+    backend = next(iter(one_of_each), None)
+    architectures = GPU_BACKENDS[backend].merged(arch for _, arch in found) if backend else ()
+    return ArchList(backend, architectures, frozenset(keywords))

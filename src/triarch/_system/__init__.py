@@ -1,0 +1,1 @@
+"""Files, processes and Triarch's own installation."""

@@ -1,0 +1,136 @@
+"""Reads Triarch's profiles and a project's own, and works out what they mean on a backend."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from typing import Any, NamedTuple
+
+from triarch._backends import BACKENDS
+from triarch._model.errors import TriarchError, suggestion
+from triarch._system import locations
+from triarch._system.files import read_json
+
+FORMAT = 1
+FILE = "TriarchProfiles.json"
+_KEYS = ("reason", "risk", "includes", "compile", "run")
+_FIX = "docs/tuning.md in Triarch's sources shows the form."
+
+
+class Profile(NamedTuple):
+    reason: str
+    risk: str
+    includes: list[str]
+    compile: dict[str, list[str]]
+    run: dict[str, dict[str, str]]
+
+
+class ProfileSettings(NamedTuple):
+    """On one backend. `idle` names the parts that mean nothing there."""
+
+    flags: tuple[str, ...]
+    variables: dict[str, str]
+    idle: tuple[str, ...]
+
+
+def _texts(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(v, str) and "\0" not in v for v in value)
+
+
+def _variables(value: object) -> bool:
+    return (
+        isinstance(value, dict)
+        and all(re.fullmatch(r"[A-Za-z_]\w*", name) for name in value)
+        and _texts(list(value.values()))
+    )
+
+
+def _checked(name: str, entry: Any, path: str) -> Profile:
+    def refuse(problem: str) -> TriarchError:
+        return TriarchError(f"cannot use the profile '{name}' in {path}.", problem, _FIX)
+
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]*", name) or not isinstance(entry, dict):
+        raise refuse("It must be an object, named with small letters, digits, '_', '.' and '-'.")
+    for key in entry.keys() - _KEYS:
+        raise refuse(f"'{key}' is not one of {', '.join(_KEYS)}. {suggestion(key, _KEYS)}")
+    empty = Profile("", "", [], {}, {})
+    profile = empty._replace(**entry)
+    if not _texts([profile.reason, profile.risk]) or not _texts(profile.includes):
+        raise refuse("reason and risk must be text, and includes a list of names.")
+    for key, is_good, form in (
+        ("compile", _texts, "a list of flags"),
+        ("run", _variables, "variables with text for values"),
+    ):
+        table = getattr(profile, key)
+        if not isinstance(table, dict) or not all(map(is_good, table.values())):
+            raise refuse(f"{key} must give each backend {form}.")
+        for backend in table.keys() - BACKENDS.keys():
+            raise refuse(f"'{backend}' is not one of {', '.join(BACKENDS)}.")
+    # CMake would split the one, and expand the other.
+    if any(re.search(r";|\$<|\n", flag) for flags in profile.compile.values() for flag in flags):
+        raise refuse("A flag cannot hold ';', '$<' or a line break.")
+    return profile
+
+
+def _read(path: str) -> dict[str, Profile]:
+    document = read_json(path, "profiles", _FIX)
+    what = f"cannot read the profiles {path}."
+    if not isinstance(document, dict) or not isinstance(document.get("profiles"), dict):
+        raise TriarchError(what, "It has no object under the key profiles.", _FIX)
+    if document.get("format") != FORMAT:
+        problem = f"Its format is {document.get('format')!r}, and this Triarch reads {FORMAT}."
+        raise TriarchError(what, problem, _FIX)
+    return {name: _checked(name, entry, path) for name, entry in document["profiles"].items()}
+
+
+def project_file(folder: str) -> str:
+    """The project's own profiles, in this folder or the nearest above it. Empty if it has none."""
+    folder = os.path.abspath(folder)
+    while not os.path.exists(os.path.join(folder, FILE)):
+        above = os.path.dirname(folder)
+        # Anyone could leave flags and variables in a folder such as /tmp.
+        if above == folder or os.stat(above).st_mode & stat.S_IWOTH:
+            return ""
+        folder = above
+    return os.path.join(folder, FILE)
+
+
+class Profiles:
+    def __init__(self, own_file: str = "") -> None:
+        built_in = _read(os.path.join(locations.presets_dir(), "profiles.json"))
+        own = _read(own_file) if own_file else {}
+        # A later Triarch may add a profile of the same name, so the project's wins.
+        self.by_name = {**built_in, **own}
+
+    def _parts(self, name: str, origin: str, within: tuple[str, ...] = ()) -> list[str]:
+        if name not in self.by_name:
+            raise TriarchError(
+                f"'{name}' in {origin} is not a profile.",
+                suggestion(name, self.by_name),
+                f"The profiles are {', '.join(self.by_name)}. Add your own in {FILE}.",
+            )
+        if name in within:
+            raise TriarchError(f"the profile {name} includes itself.", f"Mend {FILE}.")
+        includes = self.by_name[name].includes
+        inner = (self._parts(other, f"the profile {name}", (*within, name)) for other in includes)
+        return [*(part for parts in inner for part in parts), name]
+
+    def settings(self, names: list[str], backend: str, origin: str) -> ProfileSettings:
+        """Each part counts once, where it first comes. Of two values the later wins."""
+        flags: list[str] = []
+        variables: dict[str, str] = {}
+        idle = []
+        for name in dict.fromkeys(part for given in names for part in self._parts(given, origin)):
+            part = self.by_name[name]
+            flags += part.compile.get(backend, [])
+            variables.update(part.run.get(backend, {}))
+            if (part.compile or part.run) and not (
+                part.compile.get(backend) or part.run.get(backend)
+            ):
+                idle.append(name)
+        return ProfileSettings(tuple(flags), variables, tuple(idle))
+
+
+def idle_note(settings: ProfileSettings, backend: str) -> list[str]:
+    return [f"The profile {name} has no meaning on {backend}." for name in settings.idle]

@@ -1,0 +1,100 @@
+"""Triarch's settings in a Python build: -Ctriarch.NAME, the environment, then [tool.triarch]."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import sys
+from typing import Union
+
+from scikit_build_core.settings.skbuild_read_settings import SettingsReader
+
+from triarch._model import settings
+from triarch._model.errors import TriarchError, suggestion
+from triarch._model.request import Request, Setting
+from triarch._planning import resolve
+from triarch._planning.arch_list import parse
+from triarch._wheel.import_check import CHECKS
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+ConfigSettings = dict[str, Union[str, list[str]]]
+
+# Each key with its CMake option. The last two have none.
+_OPTIONS = {**{s.key: s.name for s in settings.ALL}, "kernels": "", "import-check": ""}
+
+
+def _text(value: object) -> str:
+    return ";".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _known(name: str, origin: str) -> str:
+    name = name.lower().replace("_", "-")
+    if name not in _OPTIONS:
+        raise TriarchError(
+            f"{origin} is not a setting.",
+            suggestion(name, _OPTIONS),
+            f"The settings are {', '.join(_OPTIONS)}.",
+        )
+    return name
+
+
+class BuildSettings:
+    """The settings of one call of a hook, which runs in the project's folder."""
+
+    def __init__(self, config_settings: ConfigSettings | None) -> None:
+        with open("pyproject.toml", "rb") as file:
+            table = tomllib.load(file).get("tool", {}).get("triarch", {})
+        self._ours: dict[str, Setting] = {}
+        self.others: ConfigSettings = {}
+        for key, value in table.items():
+            origin = f"{key} in [tool.triarch]"
+            name = _known(key, origin)
+            # The project's file holds defaults, which whoever builds it may override.
+            if not os.environ.get(_OPTIONS[name], "").strip():
+                self._ours[name] = Setting(_text(value), origin)
+        for key, value in (config_settings or {}).items():
+            prefix, _, name = key.partition(".")
+            if prefix.lower() == "triarch":
+                self._ours[_known(name, f"-C{key}")] = Setting(_text(value), f"-C{key}")
+            else:
+                self.others[key] = value
+
+    @property
+    def kernels(self) -> bool:
+        """Whether to run CMake at all."""
+        return "kernels" not in self._ours or self._ours["kernels"].as_switch()
+
+    @property
+    def import_check(self) -> str:
+        value, origin = self._ours.get("import-check", ("error", ""))
+        if value.lower() not in CHECKS:
+            raise TriarchError(f"{origin} is '{value}'.", "Set it to error, warn or off.")
+        return value.lower()
+
+    def request(self) -> Request:
+        """What CMake will be asked, as far as the settings tell. Later sources win."""
+        theirs = {**{f"cmake.define.{k}": v for k, v in self.defines().items()}, **self.others}
+        cmake = SettingsReader.from_file("pyproject.toml", theirs, state="wheel").settings.cmake
+        words = (*cmake.args, *shlex.split(os.environ.get("CMAKE_ARGS", "")))
+        found = filter(None, (re.fullmatch(r"-D(\w+)(?::\w+)?=(.*)", word) for word in words))
+        defines = {**cmake.define, **{define[1]: define[2] for define in found}, "SKBUILD": "2"}
+        return Request({k: Setting(_text(v), k) for k, v in defines.items()}, os.environ)
+
+    def _options(self) -> dict[str, Setting]:
+        return {_OPTIONS[name]: setting for name, setting in self._ours.items() if _OPTIONS[name]}
+
+    def defines(self) -> dict[str, str]:
+        """The settings as CMake options."""
+        return {name: setting.value for name, setting in self._options().items()}
+
+    def check(self) -> None:
+        """Refuses a misspelt value here, where its origin is known. CMake makes the plan."""
+        request = Request(self._options(), {})
+        resolve.named_backend(request)
+        if "arch" in self._ours and self._ours["arch"].value.strip():
+            parse(*self._ours["arch"])

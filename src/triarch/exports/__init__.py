@@ -1,1 +1,0 @@
-"""A plan in the words of other tools. Nothing is decided here."""

@@ -1,0 +1,200 @@
+"""The real compilers, questioned through `triarch plan`."""
+
+import os
+import shutil
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from support.machines import H100, Rig
+from support.programs import sample, script, triarch, triarch_json
+
+from triarch._backends.common import search
+from triarch._backends.cuda import toolchain as cuda
+from triarch._model.request import Request, Setting
+
+
+def refusal(*arguments, env):
+    return triarch("plan", *arguments, env=env, status=2).text
+
+
+def mirror(prefix, folder, *without):
+    """A toolchain made of links to a real one, less some paths."""
+    folder.mkdir()
+    for entry in Path(prefix).iterdir():
+        below = [path.partition("/")[2] for path in without if path.split("/")[0] == entry.name]
+        if not below:
+            (folder / entry.name).symlink_to(entry)
+        elif all(below):
+            mirror(entry, folder / entry.name, *below)
+    return folder
+
+
+PLACES = [
+    "CMAKE_CUDA_COMPILER",
+    "CUDACXX",
+    "CUDA_HOME",
+    "CMAKE_PREFIX_PATH",
+    "CONDA_PREFIX",
+    "PATH",
+    "usual",
+    "wheels",
+]
+
+
+@pytest.mark.parametrize("pair", list(combinations(PLACES, 2)), ids="-over-".join)
+def test_precedence_of_compilers(pair, tmp_path, monkeypatch):
+    options, env, paths = {}, {}, {}
+    monkeypatch.setattr(cuda.SOURCE, "usual", (str(tmp_path / "usual"),))
+    monkeypatch.setattr("sys.path", [str(tmp_path / "wheels")])
+    for place in pair:
+        root = tmp_path / place / ("nvidia/cu13" if place == "wheels" else "")
+        paths[place] = str(script(root / "bin/nvcc", ""))
+        if place == "CMAKE_CUDA_COMPILER":
+            options[place] = Setting(paths[place], place)
+        else:
+            env[place] = {"CUDACXX": paths[place], "PATH": str(root / "bin")}.get(place, str(root))
+    assert next(search.candidates(Request(options, env), cuda.SOURCE)).path == paths[pair[0]]
+
+
+@pytest.fixture
+def cuda13(toolchain):
+    env = toolchain("cuda")
+    nvcc = f"{env['CUDA_HOME']}/bin/nvcc" if env else shutil.which("nvcc")
+    return {"CUDACXX": nvcc}
+
+
+@pytest.fixture
+def both_cudas(cuda13, prefix):
+    first = os.path.dirname(cuda13["CUDACXX"])
+    return {"PATH": f"{first}:{os.environ['PATH']}:{prefix('cuda12')}/bin"}
+
+
+def test_a_v100_gets_cuda_12_though_13_comes_first(both_cudas):
+    plan = triarch_json("plan", "--machine", sample("v100"), env=both_cudas)
+    assert "cuda12" in plan["compiler"] and any("Passed over: nvcc 13" in n for n in plan["notes"])
+    assert "cuda12" not in triarch_json("plan", "--arch=sm_90", env=both_cudas)["compiler"]
+
+
+def test_the_users_compiler_is_never_passed_over(both_cudas, cuda13):
+    error = refusal("--machine", sample("v100"), env={**both_cudas, **cuda13})
+    assert "cannot build for sm_70 (Tesla V100-SXM2-32GB at 0000:11:00.0)" in error
+    assert "(from CUDACXX in the environment) builds sm_75 to" in error
+    assert "Point CUDACXX at a CUDA 12 nvcc, or set TRIARCH_BACKEND=cpu." in error
+
+
+def test_a_driver_older_than_the_toolkit(both_cudas, cuda13, tmp_path):
+    old = f"--machine={Rig().nvidia(H100, driver='550.54.15').save(tmp_path / 'old.json')}"
+    assert "cuda12" in triarch_json("plan", old, env=both_cudas)["compiler"]
+    error = refusal(old, env=cuda13)
+    assert "needs driver 580 or newer, and the machine has 550.54.15" in error
+    assert "Update the driver or point CUDACXX at a CUDA 12 nvcc" in error
+    assert "will not run there" in triarch_json("plan", old, "--arch=90", env=cuda13)["warnings"][0]
+
+
+def test_a_host_compiler_that_nvcc_refuses(cuda13, tmp_path):
+    future = script(tmp_path / "g++", 'exec g++ -U__GNUC__ -D__GNUC__=99 "$@"')
+    error = refusal("--arch=90", env={**cuda13, "CUDAHOSTCXX": future})
+    assert f"refuses the host compiler {future}: unsupported GNU version" in error
+    assert "Point CUDAHOSTCXX" in error
+
+
+def test_names_that_nvcc_does_not_take(cuda13):
+    assert "whose --list-gpu-code shows sm_190" in refusal("--arch=sm_190", env=cuda13)
+    assert "compute_80a" in refusal("--arch=80a", env=cuda13)
+
+
+def test_all_is_what_the_compiler_accepts(cuda13, toolchain):
+    names = triarch_json("plan", "--backend=cuda", "--arch=all", env=cuda13)["architectures"]
+    assert "sm_90" in names and "sm_70" not in names
+    names = triarch_json("plan", "--backend=hip", "--arch=all", env=toolchain("hip"))[
+        "architectures"
+    ]
+    assert "gfx942" in names and "gfx950" not in names
+
+
+def test_a_compiler_that_is_not_one(tmp_path):
+    assert "is 'nothing', which is not a program" in refusal(
+        "--arch=90", env={"CUDACXX": "nothing"}
+    )
+    crashing = script(tmp_path / "nvcc", "kill -SEGV $$")
+    assert "crashed with signal 11" in refusal("--arch=90", env={"CUDACXX": crashing})
+    hipcc = script(tmp_path / "hipcc", "")
+    assert "Name the amdclang++" in refusal("--arch=gfx942", env={"HIPCXX": hipcc})
+
+
+def test_the_other_vendors_thrust(cuda13, toolchain, prefix, tmp_path):
+    (tmp_path / "amd").mkdir()
+    (tmp_path / "amd/thrust").symlink_to(f"{prefix('hip')}/include/thrust")
+    error = refusal("--arch=90", env={**cuda13, "CPATH": tmp_path / "amd"})
+    assert f"finds rocThrust at {tmp_path}/amd/thrust" in error and "out of CPATH" in error
+    (nvidia,) = Path(prefix("cuda12")).glob("targets/*/include")
+    error = refusal("--arch=gfx942", env={**toolchain("hip"), "CPATH": nvidia})
+    assert "finds NVIDIA's Thrust" in error and f"Take {nvidia} out of CPATH" in error
+
+
+def test_what_rocm_cannot_build(toolchain, prefix):
+    env = {"HIPCXX": f"{prefix('hip')}/bin/clang++"}
+    error = refusal("--machine", sample("mi355x"), env=env)
+    assert "The rocPRIM of clang++ 20" in error and "supports gfx950 (7.0 or later)" in error
+    assert "does not know gfx9420. Did you mean gfx942?" in refusal("--arch=gfx9420", env=env)
+    assert "with and without a feature" in refusal("--arch=gfx90a gfx90a:xnack+", env=env)
+
+
+def test_hip_headers_of_another_version_than_the_runtime(toolchain, prefix, tmp_path):
+    words = "are version 5, but the runtime there is version 6"
+    assert words in triarch_json("plan", "--arch=gfx950", env=toolchain("hip5"))["warnings"][0]
+    rocm = mirror(prefix("hip5"), tmp_path / "rocm", "share/triarch")
+    error = refusal("--arch=gfx942", env={"HIPCXX": rocm / "bin/clang++"})
+    assert words in error and "have the same major version" in error
+
+
+def test_amds_own_layout(prefix, tmp_path):
+    rocm = mirror(prefix("hip"), tmp_path / "rocm", "bin")
+    script(rocm / "llvm/bin/clang++", f'exec "{prefix("hip")}/bin/clang++" "$@"')
+    plan = triarch_json("plan", "--arch=MI300X", env={"ROCM_PATH": rocm})
+    assert plan["compiler"] == f"{rocm}/llvm/bin/clang++"
+
+
+def test_missing_sort_libraries_name_their_package(prefix, tmp_path):
+    rocm = mirror(prefix("hip"), tmp_path / "rocm", "include/thrust")
+    env = {"HIPCXX": rocm / "bin/clang++"}
+    assert "Install the package rocthrust" in refusal("--arch=gfx942", env=env)
+    bare = mirror(prefix("sycl"), tmp_path / "oneapi", "include/oneapi", "lib/cmake", "bin/icpx")
+    moved = f'"{prefix("sycl")}/bin/icpx" "$@" | sed "s|^/.*/libsycl.so|{bare}/lib/libsycl.so|"'
+    env = {"SYCLCXX": script(bare / "bin/icpx", moved)}
+    assert "Install the package onedpl-devel" in refusal("--backend=sycl", env=env)
+
+
+def test_no_toolchain_names_the_package(tmp_path, monkeypatch):
+    from triarch._backends import GPU_BACKENDS
+    from triarch._model.errors import TriarchError
+    from triarch._planning.decide import plan_here
+
+    packages = {"h100": "cuda-toolkit", "mi250x": "rocm-hip-sdk", "intel-max-1550": "dpcpp"}
+    monkeypatch.setattr("sys.path", [])
+    for backend in GPU_BACKENDS.values():
+        monkeypatch.setattr(backend.toolchain, "usual", ())
+    for name, package in packages.items():
+        with pytest.raises(TriarchError, match=f"(?s)Found no .*{package}.*TRIARCH_BACKEND=cpu"):
+            plan_here(Request({}, {"TRIARCH_MACHINE": sample(name)}))
+
+
+def test_without_ocloc_a_detected_card_gets_spir64_and_a_named_one_an_error(prefix, tmp_path):
+    env = {"CMPLR_ROOT": mirror(prefix("sycl"), tmp_path / "oneapi", "bin/ocloc")}
+    plan = triarch_json("plan", "--machine", sample("intel-max-1550"), env=env)
+    assert plan["architectures"] == ["spir64"] and "needs ocloc to build pvc" in plan["notes"][-1]
+    assert "Install intel-ocloc, or set TRIARCH_ARCH=spir64" in refusal("--arch=pvc", env=env)
+
+
+def test_a_wrapper_of_icpx_outside_its_installation(prefix, tmp_path):
+    wrapper = script(tmp_path / "bin/icpx", f'exec "{prefix("sycl")}/bin/icpx" "$@"')
+    assert (
+        f"{prefix('sycl')}/include"
+        in triarch("flags", "--arch=spir64", env={"SYCLCXX": wrapper}).text
+    )
+
+
+def test_a_name_that_icpx_does_not_know(toolchain):
+    error = refusal("--arch=bmg-g12", env=toolchain("sycl"))
+    assert "does not know bmg-g12. Did you mean bmg-g21?" in error

@@ -1,0 +1,187 @@
+"""Real conda packages: built by `triarch package`, solved for and installed."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support.programs import EMULATOR, ROOT, holds, run, sample, triarch
+from support.trees import Tree, checkout
+
+from triarch._conda import conda_triarch
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("conda")]
+
+ARCHITECTURES = {"hip": ["gfx90a"], "sycl": ["spir64"], "cuda": ["sm_80", "sm_90"]}
+
+
+class Conda:
+    def __init__(self, root, folder, toolchain):
+        self.program, self.channel, self.toolchain = (
+            f"{root}/bin/conda",
+            folder / "channel",
+            toolchain,
+        )
+        self.path = {"PATH": f"{os.environ['PATH']}:{root}/bin"}
+        self.channels = ["--override-channels", "-c", self.channel.as_uri(), "-c", "conda-forge"]
+        self.plugin = folder / "plugin"
+        conda_triarch.install(self.plugin)
+
+    def package(self, backend):
+        if not list(self.channel.glob(f"*/libtriarch-{backend}-*")):
+            options = [
+                f"--backend={backend}",
+                *(f"--arch={name}" for name in ARCHITECTURES[backend]),
+            ]
+            env = {**self.path, **({} if backend == "cuda" else self.toolchain(backend))}
+            done = triarch("package", *options, "--output", self.channel, cwd=ROOT, env=env)
+            assert f"triarch libtriarch-{backend}\n" in done.stdout and "compiling" in done.stderr
+
+    def __call__(self, command, prefix, *specs, machine=None, cuda=""):
+        """With a machine, conda has the plugin."""
+        env = {"PYTHONPATH": self.plugin if machine else "", "CONDA_OVERRIDE_CUDA": cuda}
+        env["TRIARCH_MACHINE"] = sample(machine or "login-node")
+        words = [command, "--yes", "--json", "-p", prefix, *self.channels, *specs]
+        return json.loads(run(self.program, *words, env=env).stdout)
+
+    def picks(self, machine, tmp_path, **options):
+        solved = self(
+            "create", tmp_path / "dry", "--dry-run", "triarch", machine=machine, **options
+        )
+        builds = {entry["name"]: entry["build_string"] for entry in solved["actions"]["LINK"]}
+        return builds["triarch"].rsplit("_", 3)[0], [
+            n for n in builds if n.startswith("libtriarch-")
+        ]
+
+
+@pytest.fixture(scope="module")
+def conda(prefix, toolchain, pytestconfig, tmp_path_factory):
+    folder = Path(pytestconfig.getoption("--conda-folder") or tmp_path_factory.mktemp("conda"))
+    made = Conda(prefix("conda"), folder.resolve(), toolchain)
+    made.package("hip")
+    return made
+
+
+@pytest.fixture
+def every_backend(conda, pytestconfig):
+    if not pytestconfig.getoption("--every-package"):
+        pytest.skip("builds the CUDA and SYCL packages: pass --every-package")
+    for backend in ("sycl", "cuda"):
+        conda.package(backend)
+
+
+def pkg_config_example(prefix, tmp_path):
+    folder = shutil.copytree(ROOT / "examples/pkg-config", tmp_path / "c")
+    run("make", "-C", folder, env={"PKG_CONFIG_PATH": prefix / "lib/pkgconfig"})
+    return folder / "ranks"
+
+
+def assert_portable(module, *builders_paths):
+    content = module.read_bytes()
+    assert not [
+        path for path in (*builders_paths, ROOT, "/tmp/triarch-") if os.fsencode(path) in content
+    ]
+    versions = re.findall(r"GLIBC_2\.([0-9]+)", run("objdump", "-T", module).stdout)
+    assert max(map(int, versions)) <= 28
+
+
+def test_conda_picks_hip_for_an_amd_card(conda, tmp_path):
+    assert conda.picks("mi250x", tmp_path) == ("hip_gfx90a", ["libtriarch-hip"])
+    assert conda.picks("mi300a", tmp_path) == ("hip", ["libtriarch-hip"])
+    assert conda.picks("login-node", tmp_path) == ("cpu", [])
+
+
+def test_without_the_plugin_a_backend_installs_by_name_and_stays(conda, prefix, tmp_path):
+    env = tmp_path / "env"
+    conda("create", env, "triarch", "libtriarch-hip")
+    conda("update", env, "--all")
+    module = env / "lib/libtriarch_hip.so"
+    assert holds(module) == ["gfx90a"]
+    assert_portable(module, prefix("hip"))
+    code = "from triarch import kernels; print(list(kernels.argsort(b'cab')))"
+    assert run(env / "bin/python", "-c", code, env={"PYTHONPATH": ""}).text == "[1, 2, 0]"
+    assert run(pkg_config_example(env, tmp_path)).text == "highest first: 2 0 1, on cpu"
+
+    package = run(env / "bin/triarch", "--cmake-dir", env={"PYTHONPATH": ""}).text
+    tree = Tree(
+        ROOT / "examples/transport", tmp_path / "t", {"TRIARCH_BACKEND": "cpu", "PYTHONPATH": ""}
+    )
+    tree.configure(package=package)
+    tree.build()
+    assert "particles pass on cpu" in run(tree.folder / "transport").text
+
+
+def test_a_package_for_the_machines_own_rocm_7(conda, toolchain, tmp_path):
+    """The toolchain's own runtime does not load here, so the emulator is the machine's."""
+    channel = shutil.copytree(conda.channel, tmp_path / "channel")
+    runtime = os.path.dirname(run(EMULATOR, "printenv", "LD_PRELOAD").stdout.partition(":")[0])
+    env = {**conda.path, **toolchain("hip7"), "LD_LIBRARY_PATH": runtime}
+    options = ["--arch=gfx950", "--hip-runtime=system", "--output", channel]
+    triarch("package", *options, cwd=ROOT, env=env)
+
+    prefix, channels = tmp_path / "env", ["--override-channels", "-c", channel.as_uri()]
+    packages = ["-c", "conda-forge", "libtriarch-hip=*=gfx950*"]
+    run(conda.program, "create", "--yes", "-p", prefix, *channels, *packages)
+    assert not list(prefix.glob("lib/libamdhip64*"))
+    assert_portable(prefix / "lib/libtriarch_hip.so", env["ROCM_PATH"])
+    done = run(EMULATOR, "--arch=gfx950", pkg_config_example(prefix, tmp_path))
+    assert done.text == "highest first: 2 0 1, on hip"
+
+
+def test_so_it_does_with_micromamba(conda, missing, tmp_path):
+    micromamba = shutil.which("micromamba") or missing("needs micromamba")
+    common = ["--yes", "-p", tmp_path / "env", *conda.channels]
+    run(micromamba, "create", *common, "triarch", "libtriarch-hip")
+    run(micromamba, "update", *common, "--all")
+    assert holds(tmp_path / "env/lib/libtriarch_hip.so") == ["gfx90a"]
+
+
+def test_a_failed_and_an_interrupted_build_leave_the_channel_usable(conda, tmp_path):
+    def content():
+        return {p: p.read_bytes() for p in conda.channel.glob("*/*") if p.suffix == ".conda"}
+
+    before, source = content(), checkout(tmp_path / "triarch")
+    (source / "recipe/meta.yaml").write_text("package: [")
+    options = ["package", "--backend=cpu", "--output", str(conda.channel)]
+    assert "nothing of it was added" in triarch(*options, cwd=source, env=conda.path, status=2).text
+
+    shutil.copy(ROOT / "recipe/meta.yaml", source / "recipe")
+    (source / "src/changed").touch()
+    command = [sys.executable, "-m", "triarch", *options]
+    environment = {**os.environ, **conda.path}
+    with subprocess.Popen(command, cwd=source, env=environment, stderr=subprocess.PIPE) as child:
+        assert b"Building the cpu packages" in child.stderr.readline()
+        assert (
+            "another build is writing"
+            in triarch(*options, cwd=source, env=conda.path, status=2).text
+        )
+        child.send_signal(signal.SIGTERM)
+        assert child.wait() == 130
+    assert content() == before and conda.picks("mi250x", tmp_path)[1] == ["libtriarch-hip"]
+
+
+def test_conda_picks_each_backend(conda, every_backend, tmp_path):
+    assert conda.picks("h100", tmp_path, cuda="13.0") == ("cuda_sm80_sm90", ["libtriarch-cuda"])
+    assert conda.picks(None, tmp_path, cuda="12.4") == ("cuda", ["libtriarch-cuda"])
+    assert conda.picks("intel-max-1550", tmp_path) == ("sycl", ["libtriarch-sycl"])
+
+
+def test_a_program_linked_once_uses_a_module_that_comes_later(
+    conda, every_backend, prefix, tmp_path
+):
+    env = tmp_path / "env"
+    conda("create", env, "libtriarch")
+    program = pkg_config_example(env, tmp_path)
+    assert run(program).text == "highest first: 2 0 1, on cpu"
+    conda("install", env, "libtriarch-sycl", "intel-opencl-rt")
+    assert run(program).text == "highest first: 2 0 1, on sycl"
+    conda("install", env, "libtriarch-cuda", "libtriarch-hip")
+    assert run(program).text.startswith("highest first: 2 0 1")
+    for backend, architectures in ARCHITECTURES.items():
+        assert holds(env / f"lib/libtriarch_{backend}.so") == architectures
+        assert_portable(env / f"lib/libtriarch_{backend}.so", prefix("sycl"))

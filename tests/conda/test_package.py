@@ -1,0 +1,41 @@
+import pytest
+from support.programs import ROOT, triarch
+
+from triarch._conda import variants
+from triarch._model.package import PackageOptions
+from triarch._model.request import Request, Setting
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    {
+        "--backend cuda": "must name its architectures",
+        "--arch native": "must name its architectures",
+        "--arch all": "does not tell the backend",
+        "--backend hip --arch sm_90": "sm_90",
+        "--arch sm_70 --cuda 13.0": "CUDA 13.0 cannot build sm_70",
+        "--backend cpu --python three": "such as 3.12",
+        "--backend cpu": "found no conda-build",
+    }.items(),
+)
+def test_a_bad_request_writes_nothing(options, words, tmp_path):
+    command = ["package", *options.split(), "--output", tmp_path / "channel"]
+    assert (
+        words in triarch(*command, cwd=ROOT, env={"PATH": tmp_path, "CONDA_EXE": ""}, status=2).text
+    )
+    assert not (tmp_path / "channel").exists()
+
+
+def test_outside_a_checkout(tmp_path):
+    assert "not in a checkout" in triarch("package", "--output=c", cwd=tmp_path, status=2).text
+
+
+def test_architectures_reach_the_build_string_and_the_gate():
+    def keys(names):
+        request = Request({"TRIARCH_ARCH": Setting(names, "")}, {})
+        return variants.for_backend(request, PackageOptions()).keys
+
+    one, two = keys("H100"), keys("90 80")
+    assert (one["arch_tag"], two["arch_tag"]) == ("sm90", "sm80_sm90")
+    assert (one["arch_gate"], two["arch_gate"]) == ("__cuda_arch >=9.0", "__cuda_arch >=8.0")
+    assert int(one["arch_rank"]) > int(two["arch_rank"])

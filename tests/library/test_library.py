@@ -1,0 +1,156 @@
+"""libtriarch from a fresh copy of the sources: built by a preset, tested, installed and moved."""
+
+import shutil
+
+import pytest
+from support import hip_module
+from support.programs import ROOT, holds, run, sample
+from support.trees import Tree, build_preset, checkout
+
+pytestmark = pytest.mark.slow
+
+
+def install_and_move(tree, tmp_path):
+    run("cmake", "--install", tree, "--prefix", tmp_path / "first")
+    shutil.rmtree(tree.parents[1])
+    return (tmp_path / "first").rename(tmp_path / "moved here")
+
+
+def consumer(installed, tmp_path):
+    tree = Tree(ROOT / "tests/projects/consumer", tmp_path / "consumer")
+    tree.configure(f"-DCMAKE_PREFIX_PATH={installed}", "-DTRIARCH_PYTHON=/none", package=None)
+    tree.build()
+    return tree.folder / "consumer"
+
+
+def assert_only_triarch_is_exported(installed):
+    for library in installed.glob("lib*/libtriarch*.so"):
+        symbols = run("nm", "-D", "--defined-only", "-j", library).stdout.split()
+        assert symbols and all(symbol.startswith("triarch_") for symbol in symbols)
+
+
+def assert_fortran_gets_its_sums(installed, tmp_path):
+    tree = Tree(ROOT / "examples/fortran", tmp_path / "fortran")
+    tree.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
+    tree.build()
+    assert run(tree.folder / "assembly").stdout.splitlines() == [
+        "faces by cell: 2 4 3 1 5 6",
+        "added once: 6 -2 3 -1 12 -3",
+        "added twice: 12 -4 6 -2 24 -6",
+        "as energies: 12 -3 6 -2 24 -3",
+    ]
+
+
+def assert_the_examples_run(installed, backend, env, tmp_path):
+    assert_fortran_gets_its_sums(installed, tmp_path)
+    transport = Tree(ROOT / "examples/transport", tmp_path / "transport", env)
+    transport.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
+    transport.build()
+    assert f"particles pass on {backend}" in run(transport.folder / "transport").text
+    folder = shutil.copytree(ROOT / "examples/pkg-config", tmp_path / "c")
+    # Make cannot take the space in the tree's name.
+    (tmp_path / "link").symlink_to(installed)
+    run("make", "-C", folder, env={"PKG_CONFIG_PATH": next(tmp_path.glob("link/lib*/pkgconfig"))})
+    assert run(folder / "ranks").text == f"highest first: 2 0 1, on {backend}"
+
+
+def test_the_auto_workflow_on_a_login_node(tmp_path):
+    source = checkout(tmp_path / "triarch")
+    env = {"TRIARCH_MACHINE": sample("login-node"), "PYTHONPATH": ""}
+    output = run("cmake", "--workflow", "--preset", "auto", cwd=source, env=env).text
+    assert "backend: cpu (no GPU was found)" in output and "matches std::stable_sort" in output
+    assert "2000000 material, E" in output and "2000000 cell, surface" in output
+    Tree(source, source / "build/auto").assert_up_to_date()
+
+    installed = install_and_move(source / "build/auto", tmp_path)
+    assert_only_triarch_is_exported(installed)
+    assert run(consumer(installed, tmp_path)).text == "7 2.5 -1 on cpu"
+    assert_the_examples_run(installed, "cpu", env, tmp_path)
+    example = Tree(ROOT / "examples/queue", tmp_path / "example", env)
+    example.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
+    example.build()
+    assert "sorted" in run(example.folder / "queue_demo").text
+
+
+@pytest.mark.parametrize("openmp", [True, False], ids=["openmp", "threads"])
+def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
+    tree = Tree(ROOT, tmp_path)
+    tree.configure(
+        "-DTRIARCH_BACKEND=cpu",
+        "-DTRIARCH_BUILD_TESTS=ON",
+        "-DTRIARCH_BUILD_BENCHMARKS=OFF",
+        f"-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP={not openmp}",
+        "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"
+        + (" -fsanitize=address,undefined -fno-sanitize-recover=all" if openmp else ""),
+    )
+    tree.build()
+    env = {
+        "OMP_NUM_THREADS": 3,
+        "OMP_WAIT_POLICY": "passive",
+        "ASAN_OPTIONS": "allocator_may_return_null=1",
+    }
+    output = run("ctest", "--test-dir", tmp_path, "--output-on-failure", env=env).text
+    assert "100% tests passed" in output and "out of 6" in output
+
+
+@pytest.mark.parametrize(
+    ("name", "machines", "architectures", "library"),
+    [
+        ("cuda", "h100", ["sm_90"], b"DeviceRadixSortOnesweep"),
+        ("cuda12", "v100", ["sm_70"], b"DeviceRadixSortOnesweep"),
+        ("hip", "mi250x mi300a ryzen-igpu-and-rx7900", ["gfx90a", "gfx942", "gfx1100"], b"rocprim"),
+        ("hip5", "mi355x", ["gfx950"], b"rocprim"),
+    ],
+)
+def test_a_gpu_module(name, machines, architectures, library, toolchain, can_run, tmp_path):
+    backend = name.rstrip("0123456789")
+    env = {**toolchain(name), "TRIARCH_MACHINE": ";".join(map(sample, machines.split()))}
+    tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={name == backend}")
+    module = tree / f"lib/libtriarch_{backend}.so"
+    assert holds(module) == holds(tree / "benchmarks/triarch_sort_queue") == architectures
+    assert library in module.read_bytes()
+    if name == "hip":
+        hip_module.assert_no_kernel_of_ours_spills(module, "gfx90a", "gfx942")
+        hip_module.assert_every_kernel_runs(tree, "--hip=6.4")
+        hip_module.assert_atomics_suit_the_memory_on_gfx90a(tree, "--hip=6.4")
+    if name != backend:
+        return
+    if can_run(backend):
+        run("ctest", "--test-dir", tree, "--output-on-failure", "-j3")
+    else:
+        assert "GPU can be used" in run(tree / "benchmarks/triarch_sort_queue", status=1).stderr
+    installed = install_and_move(tree, tmp_path)
+    assert_only_triarch_is_exported(installed)
+    where = backend if can_run(backend) else "cpu"
+    assert run(consumer(installed, tmp_path)).text == f"7 2.5 -1 on {where}"
+
+
+def test_the_sycl_module_runs_on_the_cpus_device(toolchain, tmp_path):
+    options = ["-DTRIARCH_BUILD_TESTS=ON", "-DTRIARCH_ARCH=spir64"]
+    tree = build_preset("sycl", toolchain("sycl"), tmp_path, *options)
+    output = run("ctest", "--test-dir", tree, "-V", "-j2").text
+    assert "sycl: 7 of 7 cases hold" in output and "oneapi::dpl::sort" in output
+    assert all(f"matched at {lanes} lanes" in output for lanes in (16, 32, 64))
+    assert "scattered at 64 lanes" in output
+    installed = install_and_move(tree, tmp_path)
+    assert_only_triarch_is_exported(installed)
+    program = consumer(installed, tmp_path)
+    assert run(program).text == "7 2.5 -1 on sycl"
+    assert_the_examples_run(
+        installed, "sycl", {**toolchain("sycl"), "TRIARCH_ARCH": "spir64"}, tmp_path
+    )
+    assert run(program, env={"ONEAPI_DEVICE_SELECTOR": "opencl:fpga"}).text == "7 2.5 -1 on cpu"
+    (module,) = installed.glob("lib*/libtriarch_sycl.so")
+    module.write_text("cut short")
+    assert "libtriarch_sycl.so does not load" in run(program, status=1).text
+    module.unlink()
+    assert run(program).text == "7 2.5 -1 on cpu"
+
+
+def test_the_sycl_module_ahead_of_time_for_a_snapshot(toolchain, tmp_path):
+    env = {**toolchain("sycl"), "TRIARCH_MACHINE": sample("intel-max-1550")}
+    tree = build_preset("auto", env, tmp_path, "-DTRIARCH_BUILD_BENCHMARKS=OFF")
+    assert holds(tree / "lib/libtriarch_sycl.so") == ["pvc"]
+    source = tree.parents[1]
+    run("cmake", "--preset", "auto", "--fresh", "-DTRIARCH_BACKEND=cpu", cwd=source)
+    assert not (tree / "lib/libtriarch_sycl.so").exists()

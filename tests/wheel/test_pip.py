@@ -1,0 +1,127 @@
+"""The build backend, through pip and in environments of its own."""
+
+import sys
+import zipfile
+
+import pytest
+from support.programs import EMULATOR, ROOT, holds, run, sample
+from support.trees import LIBRARY, USE, Tree, checkout, project
+
+pytestmark = pytest.mark.slow
+
+ALONE = {"PYTHONPATH": ""}
+
+
+def pip(*arguments, env=None, **options):
+    return run(sys.executable, "-m", "pip", *arguments, env={**ALONE, **(env or {})}, **options)
+
+
+def environment(folder, *install, **options):
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    pip("--python", folder / "bin/python", "install", *install, **options)
+    return folder / "bin"
+
+
+def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, tmp_path):
+    env = {**toolchain("hip"), "TRIARCH_MACHINE": sample("mi250x")}
+    programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=env)
+    package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
+    assert package.startswith(str(tmp_path / "venv"))
+    assert holds(f"{package}/../lib/libtriarch_hip.so") == ["gfx90a"]
+    code = "from triarch import kernels; print(list(kernels.argsort(b'cab')))"
+    done = run(programs / "python", "-c", code, env={**ALONE, "TRIARCH_MACHINE": sample("h100")})
+    assert done.stdout == "[1, 2, 0]\n" and "hip code of triarch cannot run here" in done.stderr
+    for source, program, words in (
+        ("tests/projects/consumer", "consumer", "7 2.5 -1"),
+        ("examples/queue", "queue_demo", "sorted"),
+    ):
+        tree = Tree(ROOT / source, tmp_path / program, {**ALONE, "TRIARCH_BACKEND": "cpu"})
+        tree.configure(package=package)
+        tree.build()
+        assert words in run(tree.folder / program).text
+
+
+def test_pip_install_with_rocm_7(toolchain, tmp_path):
+    env = {**toolchain("hip7"), "TRIARCH_MACHINE": sample("mi355x")}
+    programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=env)
+    package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
+    tree = Tree(ROOT / "examples/transport", tmp_path / "transport", {**ALONE, **env})
+    tree.configure(package=package)
+    tree.build()
+    assert "particles pass on hip" in run(EMULATOR, "--arch=gfx950", tree.folder / "transport").text
+
+
+@pytest.fixture(scope="module")
+def pure_wheel(tmp_path_factory):
+    """Built from the sdist."""
+    folder = tmp_path_factory.mktemp("dist")
+    options = ["--no-isolation", "-Ctriarch.kernels=off", "--outdir", folder]
+    run(sys.executable, "-m", "build", *options, checkout(folder / "triarch"), env=ALONE)
+    (wheel,) = folder.glob("*-py3-none-any.whl")
+    return wheel
+
+
+@pytest.mark.xdist_group("wheel")
+def test_the_pure_wheel_holds_the_plugin_and_no_binary(pure_wheel):
+    names = zipfile.ZipFile(pure_wheel).namelist()
+    wanted = "cmake/TriarchConfig.cmake include/triarch/sort.hpp presets/amd.json"
+    wanted += " _backends/hip/cards.tsv"
+    assert {f"triarch/{name}" for name in wanted.split()} < set(names)
+    assert not [name for name in names if ".so" in name]
+
+
+@pytest.mark.xdist_group("wheel")
+@pytest.mark.parametrize(
+    ("backend", "option", "arch"),
+    [
+        ("triarch.build", "-Cbuild.verbose=false", "sm_80"),
+        ("triarch.build", "-Ctriarch.arch=H100", "sm_90"),
+        ("triarch.build", "-Ccmake.define.TRIARCH_ARCH=sm_89", "sm_89"),
+        ("scikit_build_core.build", "-Ccmake.define.TRIARCH_ARCH=sm_86", "sm_86"),
+    ],
+)
+def test_another_projects_wheel(backend, option, arch, pure_wheel, toolchain, tmp_path):
+    source = project(
+        tmp_path / "p",
+        USE + LIBRARY + "install(TARGETS k DESTINATION p)\n",
+        pyproject_toml=f"[build-system]\nrequires = ['triarch @ {pure_wheel.as_uri()}']\n"
+        f"build-backend = '{backend}'\n[project]\nname = 'p'\nversion = '1'\n"
+        "[tool.triarch]\narch = ['sm_80']\n",
+    )
+    setting = f"--config-settings={option[2:]}"
+    pip("wheel", source, setting, "--wheel-dir", tmp_path, env=toolchain("cuda"))
+    assert holds(next(tmp_path.glob("p-1-*.whl"))) == [arch]
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    {
+        "triarch.arhc=90": "-Ctriarch.arhc is not a setting. Did you mean arch?",
+        "triarch.arch=gfx924": "'gfx924' in -Ctriarch.arch is not an architecture",
+        "triarch.kernels=maybe": "Set it to ON or OFF",
+    }.items(),
+)
+def test_a_bad_setting_stops_the_build(setting, words, tmp_path):
+    options = ["--no-build-isolation", "--no-deps", f"--config-settings={setting}"]
+    error = pip("wheel", ROOT, *options, "--wheel-dir", tmp_path, status=1).text
+    assert words in error and "Traceback" not in error
+
+
+def test_an_editable_install(tmp_path):
+    source = checkout(tmp_path / "triarch")
+    programs = environment(tmp_path / "venv", "-e", source, env={"TRIARCH_BACKEND": "cpu"})
+    package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
+    body = USE.replace("REQUIRED", "REQUIRED COMPONENTS kernels") + LIBRARY
+    tree = Tree(project(tmp_path / "p", body), tmp_path / "b", {**ALONE, "TRIARCH_BACKEND": "cpu"})
+    tree.configure(f"-DTRIARCH_PYTHON={programs / 'python'}", package=package)
+    tree.build()
+
+
+def test_a_fallback_to_the_cpu_reaches_the_terminal_through_pip(tmp_path):
+    toml = "[build-system]\nrequires = []\nbuild-backend = 'triarch.build'\n"
+    source = project(tmp_path / "p", USE, pyproject_toml=toml + "[project]\nname='p'\nversion='1'")
+    in_terminal = "import pty, sys; sys.exit(pty.spawn(sys.argv[1:]))"
+    command = [sys.executable, "-m", "pip", "wheel", "-q", "--no-build-isolation", source]
+    env = {"TRIARCH_MACHINE": sample("login-node")}
+    output = run(sys.executable, "-c", in_terminal, *command, env=env, cwd=tmp_path).text
+    assert "Triarch: The backend is cpu: no GPU was found." in output
