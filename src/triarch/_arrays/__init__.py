@@ -10,7 +10,7 @@ from triarch._arrays.libraries import BorrowedArray, library_of
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
-__all__ = ["Array", "Loan", "borrow", "library_of", "stream_for"]
+__all__ = ["Array", "BorrowedArray", "borrow", "library_of", "stream_for"]
 
 
 class _DLPackArray(Protocol):
