@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 from hypothesis import settings
-from support.programs import ROOT
+from support.programs import ROOT, installed
 
 from triarch._backends.machines import load_machines
 from triarch._model.machine import State
@@ -37,6 +37,17 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.parent.name not in ("conda", "hip", "library", "wheel"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _ccache(tmp_path_factory):
+    """For this run alone, and shared by its workers. `trees.cached` turns it on for a build."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    os.environ.update(CCACHE_DIR=str(base / "ccache"), CCACHE_BASEDIR=str(base))
+    os.environ.update(CCACHE_NOHASHDIR="1", CCACHE_DEPEND="1")
+    # The sources of a checkout that was just copied would be too new to trust.
+    os.environ["CCACHE_SLOPPINESS"] = "include_file_ctime,include_file_mtime"
+
+
 @pytest.fixture(scope="session")
 def missing(pytestconfig):
     """Ends a test that needs something that is not installed."""
@@ -46,9 +57,7 @@ def missing(pytestconfig):
 @pytest.fixture(scope="session")
 def prefix(missing):
     def find(name):
-        command = [ROOT / "tools/toolchain", "--installed", name]
-        found = subprocess.run(command, capture_output=True, text=True).stdout.strip()
-        return found or missing(f"needs `tools/toolchain {name}`")
+        return installed(name) or missing(f"needs `tools/toolchain {name}`")
 
     return find
 

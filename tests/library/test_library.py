@@ -5,7 +5,7 @@ import shutil
 import pytest
 from support import hip_module
 from support.programs import ROOT, holds, run, sample
-from support.trees import Tree, build_preset, checkout
+from support.trees import Tree, build_preset, cached, checkout
 
 pytestmark = pytest.mark.slow
 
@@ -57,7 +57,9 @@ def assert_the_examples_run(installed, backend, env, tmp_path):
 def test_the_auto_workflow_on_a_login_node(tmp_path):
     source = checkout(tmp_path / "triarch")
     env = {"TRIARCH_MACHINE": sample("login-node"), "PYTHONPATH": ""}
-    output = run("cmake", "--workflow", "--preset", "auto", cwd=source, env=env).text
+    output = run(
+        "cmake", "--workflow", "--preset", "auto", cwd=source, env={**cached(), **env}
+    ).text
     assert "backend: cpu (no GPU was found)" in output and "matches std::stable_sort" in output
     assert "2000000 material, E" in output and "2000000 cell, surface" in output
     Tree(source, source / "build/auto").assert_up_to_date()

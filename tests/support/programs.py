@@ -31,6 +31,12 @@ def run(*command, env=None, status=0, cwd=None):
     return done
 
 
+def installed(toolchain):
+    """Its prefix, or nothing."""
+    command = [ROOT / "tools/toolchain", "--installed", toolchain]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+
+
 def triarch(*arguments, **options):
     done = run(sys.executable, "-m", "triarch", *arguments, **options)
     assert "Traceback" not in done.stderr

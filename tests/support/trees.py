@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from support.programs import ROOT, run
+from support.programs import ROOT, installed, run
 
 KERNEL = """
 #include <triarch/device.hpp>
@@ -20,6 +20,18 @@ def oldest_cmake():
         if path.exists() and "version 3.25" in run(path, "--version").stdout:
             return path
     return None
+
+
+def cached():
+    """Variables with which a build of libtriarch shares its objects with the others.
+
+    ccache knows a copy of the sources by its path from the build tree, so pip's is put where a
+    preset's is.
+    """
+    prefix = installed("ccache")
+    names = [f"CMAKE_{language}_COMPILER_LAUNCHER" for language in ("CXX", "CUDA", "HIP")]
+    launchers = dict.fromkeys(names, f"{prefix}/bin/ccache") if prefix else {}
+    return {**launchers, "SKBUILD_BUILD_DIR": "build/pip"}
 
 
 def project(folder, body=USE + LIBRARY, languages="CXX", **files):
@@ -40,7 +52,8 @@ def checkout(folder):
 
 class Tree:
     def __init__(self, source, folder, env=None, cmake="cmake", generator="Ninja"):
-        self.source, self.folder, self.env = source, folder, env or {}
+        self.source, self.folder = source, folder
+        self.env = {**(cached() if source == ROOT else {}), **(env or {})}
         self.cmake, self.generator = cmake, generator
 
     def configure(self, *options, env=None, package=ROOT / "cmake", **more):
@@ -69,7 +82,7 @@ class Tree:
 
 def build_preset(preset, env, tmp_path, *options, targets=()):
     source = checkout(tmp_path / "triarch")
-    run("cmake", "--preset", preset, *options, cwd=source, env=env)
+    run("cmake", "--preset", preset, *options, cwd=source, env={**cached(), **env})
     only = ["--target", *targets] if targets else []
     run("cmake", "--build", "--preset", preset, "-j2", *only, cwd=source)
     if not targets:

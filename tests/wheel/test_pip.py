@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 from support.programs import EMULATOR, ROOT, holds, run, sample
-from support.trees import LIBRARY, USE, Tree, checkout, project
+from support.trees import LIBRARY, USE, Tree, cached, checkout, project
 
 pytestmark = pytest.mark.slow
 
@@ -16,9 +16,9 @@ def pip(*arguments, env=None, **options):
     return run(sys.executable, "-m", "pip", *arguments, env={**ALONE, **(env or {})}, **options)
 
 
-def environment(folder, *install, **options):
+def environment(folder, *install, env):
     run(sys.executable, "-m", "venv", "--without-pip", folder)
-    pip("--python", folder / "bin/python", "install", *install, **options)
+    pip("--python", folder / "bin/python", "install", *install, env={**cached(), **env})
     return folder / "bin"
 
 

@@ -143,3 +143,5 @@ install_cuda12() { conda_forge cuda-version=12.9 cuda-nvcc cuda-cudart-dev cuda-
 install_conda() { conda_forge conda conda-build=26.3.0 python=3.12; }
 
 install_python39() { conda_forge python=3.9; }
+
+install_ccache() { conda_forge ccache; }
