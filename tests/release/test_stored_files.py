@@ -54,7 +54,7 @@ def test_a_wheels_plan_1(monkeypatch):
 
 def test_the_tuners_preset_1(tmp_path):
     source = project(tmp_path, "")
-    shutil.copy(STORED / "CMakeUserPresets.json", source)
+    shutil.copy(STORED / "tuned_presets.json", source / "CMakeUserPresets.json")
     assert '"tuned"' in run("cmake", "--list-presets", cwd=source).text
     # The tuner knows it for its own, and so replaces it.
     winner.write(Project(source, source, {}), "tuned", Candidate("a", "b", (), [], {}), "cpu")

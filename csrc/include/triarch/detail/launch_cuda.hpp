@@ -10,7 +10,7 @@ inline namespace on_cuda {
 inline const char* symbol_of([[maybe_unused]] const void* kernel) {
   const char* symbol = nullptr;
 #if CUDART_VERSION >= 12030
-  require(cudaFuncGetName(&symbol, kernel), "launch a kernel");
+  if (cudaFuncGetName(&symbol, kernel) != cudaSuccess) forget_last_error();
 #endif
   return symbol;
 }
