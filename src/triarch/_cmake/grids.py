@@ -6,7 +6,6 @@ import os
 import sys
 
 from triarch._grids import compiler, declaration, launcher
-from triarch._grids.proof import prove
 from triarch._model.errors import TriarchError
 
 
@@ -25,6 +24,9 @@ def _run(step: str, arguments: list[str]) -> int:
         return launcher.compile_source(declared, level, command[:own], command[own:])
     target, files = arguments[1], _lines(arguments[2])
     if step == "prove":
+        # Only here, as it loads every backend, and `compile` runs for each source.
+        from triarch._grids.proof import prove
+
         print(prove(declared, target, files, arguments[3:]))
     else:
         lists = filter(os.path.exists, (path + launcher.KERNELS_SUFFIX for path in files))

@@ -49,7 +49,8 @@ def probe(candidate: Candidate, request: Request, target: BuildTarget) -> Toolch
             f"{clang} (from {candidate.origin}) has no HIP headers to go with it."
         )
     rocm.require_meant(request, title, root)
-    bridge = _flags_for_the_pair(title, int(number[2]), rocm.version(root))
+    clang_major, hip_version = int(number[2]), rocm.version(root)
+    bridge = _flags_for_the_pair(title, clang_major, hip_version)
     includes = rocm.include_dirs(request, root)
     if not includes:
         raise UnsuitableError(
@@ -57,7 +58,7 @@ def probe(candidate: Candidate, request: Request, target: BuildTarget) -> Toolch
         )
 
     given = search.user_flags(request, "CMAKE_HIP_FLAGS", "HIPFLAGS")
-    has_gcc_install_dir = int(number[2]) >= 16
+    has_gcc_install_dir = clang_major >= 16
     host_flags = compiler_probes.host_library_flags(request, given) if has_gcc_install_dir else []
     searched = _searched(request, [clang, *host_flags, *given])
     includes = [folder for folder in includes if os.path.realpath(folder) not in searched]
@@ -97,7 +98,7 @@ def probe(candidate: Candidate, request: Request, target: BuildTarget) -> Toolch
         runtime,
         compiler_probes.newer_libstdcxx(request, os.path.dirname(runtime)),
         warnings=mismatch,
-        version=rocm.version(root),
+        version=hip_version,
         compile_only=bool(mismatch),
     )
 
