@@ -1,7 +1,10 @@
+import os
+
 import pytest
 from support.programs import ROOT, triarch
 
 from triarch._conda import variants
+from triarch._model.errors import TriarchError
 from triarch._model.package import PackageOptions
 from triarch._model.request import Request, Setting
 
@@ -39,3 +42,18 @@ def test_architectures_reach_the_build_string_and_the_gate():
     assert (one["arch_tag"], two["arch_tag"]) == ("sm90", "sm80_sm90")
     assert (one["arch_gate"], two["arch_gate"]) == ("__cuda_arch >=9.0", "__cuda_arch >=8.0")
     assert int(one["arch_rank"]) > int(two["arch_rank"])
+
+
+@pytest.mark.slow
+def test_whose_hip_runtime_a_package_runs_with(toolchain):
+    environment = {**os.environ, **toolchain("hip7")}
+    request = Request({"TRIARCH_ARCH": Setting("gfx942", "")}, environment)
+
+    def variant(asked, on_conda_forge):
+        return variants.for_backend(request, PackageOptions(None, asked, on_conda_forge.__eq__))
+
+    assert variant(None, "hip-runtime-amd=7").keys["hip_runtime"] == "conda"
+    fallback = variant(None, "hip-runtime-amd=6")
+    assert fallback.keys["hip_runtime"] == "system" and "libamdhip64.so.7" in fallback.warnings[0]
+    with pytest.raises(TriarchError, match="no hip-runtime-amd 7"):
+        variant("conda", "hip-runtime-amd=6")
