@@ -1,9 +1,11 @@
 import os
 import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
 from support.programs import ROOT, installed
+from support.trees import build_preset
 
 from triarch._backends.machines import load_machines
 from triarch._model.machine import State
@@ -82,3 +84,11 @@ def can_run():
     """Whether a backend has a device here. SYCL has the CPU's."""
     usable = {d.backend for d in load_machines([])[0].devices if d.state is State.USABLE}
     return lambda backend: backend in {"cpu", "sycl", *usable}
+
+
+@pytest.fixture(scope="session")
+def sycl_tree(toolchain, tmp_path_factory):
+    """ccache cannot serve icpx, so the tests of the group `kernels` share this one build."""
+    options = ["-DTRIARCH_BUILD_TESTS=ON", "-DTRIARCH_ARCH=spir64", "-DTRIARCH_BUILD_PYTHON=ON"]
+    options.append(f"-DPython_EXECUTABLE={sys.executable}")
+    return build_preset("sycl", toolchain("sycl"), tmp_path_factory.mktemp("sycl"), *options)

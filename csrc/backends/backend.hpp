@@ -6,6 +6,7 @@
 #include "algorithms/sort/jobs.hpp"
 #include "support/failure.hpp"
 
+#include <variant>
 #include <vector>
 
 namespace triarch::impl {
@@ -38,6 +39,9 @@ struct RunOptions {
   std::vector<Array> arrays = {};
 };
 
+using AnyJob =
+    std::variant<SortJob, ArgsortJob, PairsJob, ScatterJob, MakePlanJob, ApplyPlanJob, EnergyJob>;
+
 class Backend {
  public:
   // Throws TRIARCH_ERROR_NO_DEVICE, with the reason, if there is nothing to run on.
@@ -51,13 +55,7 @@ class Backend {
   virtual void copy(void* to, const void* from, std::size_t bytes, const RunOptions& options) = 0;
   virtual void synchronize(const RunOptions& options) = 0;
 
-  virtual void execute(const SortJob& job, const RunOptions& options) = 0;
-  virtual void execute(const ArgsortJob& job, const RunOptions& options) = 0;
-  virtual void execute(const PairsJob& job, const RunOptions& options) = 0;
-  virtual void execute(const ScatterJob& job, const RunOptions& options) = 0;
-  virtual void execute(const MakePlanJob& job, const RunOptions& options) = 0;
-  virtual void execute(const ApplyPlanJob& job, const RunOptions& options) = 0;
-  virtual void execute(const EnergyJob& job, const RunOptions& options) = 0;
+  virtual void execute(const AnyJob& job, const RunOptions& options) = 0;
 
   virtual std::size_t scratch_bytes() = 0;
   virtual void release_scratch() = 0;
@@ -73,22 +71,8 @@ class Backend {
 template <class Derived>
 class BackendOf : public Backend {
  public:
-  void execute(const SortJob& job, const RunOptions& options) final { self().start(job, options); }
-  void execute(const ArgsortJob& job, const RunOptions& options) final {
-    self().start(job, options);
-  }
-  void execute(const PairsJob& job, const RunOptions& options) final { self().start(job, options); }
-  void execute(const ScatterJob& job, const RunOptions& options) final {
-    self().start(job, options);
-  }
-  void execute(const MakePlanJob& job, const RunOptions& options) final {
-    self().start(job, options);
-  }
-  void execute(const ApplyPlanJob& job, const RunOptions& options) final {
-    self().start(job, options);
-  }
-  void execute(const EnergyJob& job, const RunOptions& options) final {
-    self().start(job, options);
+  void execute(const AnyJob& any, const RunOptions& options) final {
+    std::visit([&](const auto& job) { self().start(job, options); }, any);
   }
 
   template <class Job>

@@ -7,24 +7,23 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.programs import ROOT
+from support.programs import ROOT, installed
 from support.trees import Tree
 
 import triarch
 
 
 @pytest.fixture(scope="session")
-def built(pytestconfig, tmp_path_factory, toolchain, can_run):
+def built(request, pytestconfig, tmp_path_factory, can_run):
     if given := pytestconfig.getoption("--kernels-build"):
         return Path(given).resolve()
-    options, env = ["-DTRIARCH_BUILD_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}"], {}
-    if not can_run("cuda") and not can_run("hip"):
-        try:
-            env = {**toolchain("sycl"), "TRIARCH_ARCH": "spir64"}
-        except pytest.skip.Exception:
-            env = {"TRIARCH_BACKEND": "cpu"}
-    tree = Tree(ROOT, tmp_path_factory.mktemp("kernels"), env)
-    tree.configure(*options)
+    has_gpu = can_run("cuda") or can_run("hip")
+    if not has_gpu and installed("sycl"):
+        return request.getfixturevalue("sycl_tree")
+    tree = Tree(
+        ROOT, tmp_path_factory.mktemp("kernels"), {} if has_gpu else {"TRIARCH_BACKEND": "cpu"}
+    )
+    tree.configure("-DTRIARCH_BUILD_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}")
     tree.build("--target", "triarch_python")
     return tree.folder
 

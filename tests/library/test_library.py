@@ -127,14 +127,26 @@ def test_a_gpu_module(name, machines, architectures, library, toolchain, can_run
     assert run(consumer(installed, tmp_path)).text == f"7 2.5 -1 on {where}"
 
 
-def test_the_sycl_module_runs_on_the_cpus_device(toolchain, tmp_path):
-    options = ["-DTRIARCH_BUILD_TESTS=ON", "-DTRIARCH_ARCH=spir64"]
-    tree = build_preset("sycl", toolchain("sycl"), tmp_path, *options)
-    output = run("ctest", "--test-dir", tree, "-V", "-j2").text
+@pytest.fixture
+def sycl_installed(sycl_tree, tmp_path):
+    """With the build tree out of reach, as `install_and_move` leaves it."""
+    run("cmake", "--install", sycl_tree, "--prefix", tmp_path / "first")
+    aside = sycl_tree.parents[1].rename(tmp_path / "aside")
+    yield (tmp_path / "first").rename(tmp_path / "moved here")
+    aside.rename(sycl_tree.parents[1])
+
+
+@pytest.mark.xdist_group("kernels")
+def test_the_sycl_module_runs_on_the_cpus_device(sycl_tree):
+    output = run("ctest", "--test-dir", sycl_tree, "-V", "-j2").text
     assert "sycl: 7 of 7 cases hold" in output and "oneapi::dpl::sort" in output
     assert all(f"matched at {lanes} lanes" in output for lanes in (16, 32, 64))
     assert "scattered at 64 lanes" in output
-    installed = install_and_move(tree, tmp_path)
+
+
+@pytest.mark.xdist_group("kernels")
+def test_the_installed_sycl_module(sycl_installed, toolchain, tmp_path):
+    installed = sycl_installed
     assert_only_triarch_is_exported(installed)
     program = consumer(installed, tmp_path)
     assert run(program).text == "7 2.5 -1 on sycl"
