@@ -43,7 +43,7 @@ debian_apt() {
         mkdir -p "$state"
         # What is in experimental depends on what is in sid.
         for each in ${suite/experimental/experimental sid}; do
-            echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $each main"
+            echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $each main non-free"
         done >"$state/sources.list"
         private_apt "$state" "${sources[@]}" update >&2
     fi

@@ -115,12 +115,18 @@ debians_clang() {
     ln -s "$llvm/bin" "$prefix/bin"
 }
 
-install_sycl() {
-    conda_forge dpcpp_linux-64=2025.3.2 intel-opencl-rt cmake ninja
+# oneapi ICPX ONEDPL TBB
+oneapi() {
+    conda_forge "dpcpp_linux-64=$1" "intel-opencl-rt=$1" cmake ninja
     # conda-forge's TBB needs a newer libstdc++ than most programs have loaded; Intel's own does not.
     python3 -m venv "$scratch/pip"
-    "$scratch/pip/bin/pip" install --quiet --no-deps --ignore-installed --prefix "$prefix" \
-        onedpl-devel 'tbb==2022.3.*'
+    "$scratch/pip/bin/pip" install --quiet --no-deps --ignore-installed --prefix "$prefix" "$2" "$3"
+}
+
+install_sycl2024() { oneapi 2024.2 'onedpl-devel==2022.6.*' 'tbb==2021.13.*'; }
+
+install_sycl() {
+    oneapi 2025.3.2 onedpl-devel 'tbb==2022.3.*'
 
     # This ocloc needs a newer glibc than the host may have, so it runs on the one it came with.
     local tree=$prefix/opt/ocloc ocloc
@@ -139,6 +145,28 @@ EOT
 install_cuda() { conda_forge 'cuda-version=13.*' cuda-nvcc cuda-cudart-dev cuda-cudart-static; }
 
 install_cuda12() { conda_forge cuda-version=12.9 cuda-nvcc cuda-cudart-dev cuda-cudart-static; }
+
+install_cuda120() { conda_forge cuda-version=12.0 cuda-nvcc cuda-cudart-dev cuda-cudart-static; }
+
+# Debian 12's, with the g++ that it picks by itself, moved from /usr to the prefix.
+install_cuda11() {
+    local tree=$scratch/cuda own=$prefix/lib/nvidia-cuda-toolkit/bin
+    debian bookworm download "$tree" nvidia-cuda-toolkit libthrust-dev libcub-dev libcu++-dev libcudart11.0 \
+        {g++,gcc,cpp}-11 libgcc-11-dev libstdc++-11-dev
+    # Nearly all of this one is the maths libraries.
+    (cd "$scratch" && debian_apt bookworm download nvidia-cuda-dev)
+    dpkg --fsys-tarfile "$scratch"/nvidia-cuda-dev_*.deb |
+        tar -x -C "$tree" --wildcards ./usr/include '*/libcuda[dr]*' '*/stubs/libcuda.so'
+    mv "$tree/usr" "$prefix"
+    sed -i "s|/usr/|$prefix/|" "$prefix/bin/nvcc"
+    rm "$own/nvcc.profile"
+    sed -e "s|/usr/|$prefix/|g" -e "s|^PATH.*|&$prefix/bin:|" -e "s|^#INCLUDES.*|INCLUDES += -I$prefix/include|" \
+        "$tree/etc/nvcc.profile" >"$own/nvcc.profile"
+    # Its links to the C++ library, and gcc's own headers, expect to be under /usr.
+    find "$prefix/lib/gcc" -xtype l -printf '%p\0%l\0' | while IFS= read -rd '' link && IFS= read -rd '' target; do
+        ln -sf "/usr/lib/x86_64-linux-gnu/${target##*/}" "$link"
+    done
+}
 
 install_conda() { conda_forge conda conda-build=26.3.0 python=3.12; }
 
