@@ -15,6 +15,8 @@ rocm_headers() {
     cp -r "$usr/include" "$usr/share" "$prefix"
     for package in "$@"; do
         for config in "$usr"/lib/*-linux-gnu/cmake/"$package"/*.cmake; do
+            # A runtime that is there already has its own list of its libraries.
+            [[ $config == *-targets* && -e $prefix/lib/cmake/$package/${config##*/} ]] && continue
             # Debian's files sit one folder deeper, under the multiarch name.
             sed -e 's|lib/x86_64-linux-gnu|lib|g' -e '/_PREFIX.*ABSOLUTE/s|\.\./||' "$config" |
                 awk '!(/^get_filename_component\([A-Z_]*PREFIX "\$\{[A-Z_]*PREFIX\}" PATH/ && !seen++)' |
@@ -159,8 +161,10 @@ install_cuda11() {
         tar -x -C "$tree" --wildcards ./usr/include '*/libcuda[dr]*' '*/stubs/libcuda.so'
     mv "$tree/usr" "$prefix"
     sed -i "s|/usr/|$prefix/|" "$prefix/bin/nvcc"
+    sed -i "1a PATH=$prefix/bin:\$PATH" "$own/gcc" "$own/g++"
     rm "$own/nvcc.profile"
-    sed -e "s|/usr/|$prefix/|g" -e "s|^PATH.*|&$prefix/bin:|" -e "s|^#INCLUDES.*|INCLUDES += -I$prefix/include|" \
+    sed -e 's|nvidia-cuda-toolkit/libdevice|cuda/nvvm/libdevice|' -e "s|/usr/|$prefix/|g" \
+        -e "s|^PATH.*|&$prefix/bin:|" -e "s|^#INCLUDES.*|INCLUDES += -I$prefix/include|" \
         "$tree/etc/nvcc.profile" >"$own/nvcc.profile"
     # Its links to the C++ library, and gcc's own headers, expect to be under /usr.
     find "$prefix/lib/gcc" -xtype l -printf '%p\0%l\0' | while IFS= read -rd '' link && IFS= read -rd '' target; do
