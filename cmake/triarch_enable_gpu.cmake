@@ -13,6 +13,8 @@ Sets TRIARCH_BACKEND_USED, TRIARCH_ARCH_USED and TRIARCH_SORT_LIBRARY, and defin
 #]=]
 
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/detail/architectures.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/detail/language.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/plan.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/targets.cmake")
 

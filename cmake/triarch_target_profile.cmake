@@ -12,24 +12,33 @@ include_guard(GLOBAL)
 function(triarch_target_profile target)
   set(call "triarch_target_profile(${target})")
   _triarch_require_enabled("${call}")
-  string(TOLOWER "${ARGN}" names)
-  string(REGEX MATCHALL "[^ ,;+]+" names "${names}")
-  _triarch_get(PROFILES)
-  list(JOIN PROFILES ", " known)
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "${call}: there is no such target. Make it first.")
-  elseif(names STREQUAL "")
-    message(FATAL_ERROR "${call}: name a profile. They are ${known}.")
   endif()
-  foreach(name IN LISTS names)
-    if(NOT name IN_LIST PROFILES)
-      message(
-        FATAL_ERROR
-        "${call}: '${name}' is not a profile. They are ${known}. Add your own in TriarchProfiles.json."
-      )
+  _triarch_set_profile("${target}" "${ARGN}")
+endfunction()
+
+# Sets `flags` and `notes`. The planner is asked once for each list of profiles.
+function(_triarch_expand_profiles target names)
+  string(HEX "${names}" key)
+  get_property(answer GLOBAL PROPERTY _TRIARCH_PROFILES_${key})
+  if("${answer}" STREQUAL "")
+    _triarch_get(BACKEND PROFILES_FILE)
+    _triarch_python_command(profiles run)
+    execute_process(
+      COMMAND ${run} "triarch_target_profile(${target})" ${BACKEND} "${PROFILES_FILE}" "${names}"
+      RESULT_VARIABLE status
+      OUTPUT_VARIABLE answer
+      ERROR_VARIABLE errors
+    )
+    if(NOT status STREQUAL "0")
+      message(FATAL_ERROR " ${errors}")
     endif()
-  endforeach()
-  _triarch_set_profile("${target}" "${names}")
+    set_property(GLOBAL PROPERTY _TRIARCH_PROFILES_${key} "${answer}")
+  endif()
+  string(REGEX MATCH "^([^\n]*)\n([^\n]*)" answer "${answer}")
+  set(flags "${CMAKE_MATCH_1}" PARENT_SCOPE)
+  set(notes "${CMAKE_MATCH_2}" PARENT_SCOPE)
 endfunction()
 
 function(_triarch_set_profile target names)
@@ -40,12 +49,11 @@ function(_triarch_set_profile target names)
     set(flags "$<TARGET_PROPERTY:${target},_TRIARCH_PROFILE_FLAGS>")
     target_compile_options("${target}" PRIVATE "$<$<COMPILE_LANGUAGE:${LANGUAGE}>:${flags}>")
   endif()
-  set_target_properties("${target}" PROPERTIES _TRIARCH_HAS_PROFILE ON _TRIARCH_PROFILE_FLAGS "")
-  foreach(name IN LISTS names)
-    _triarch_get(PROFILE_FLAGS_${name} PROFILE_NOTES_${name})
-    set_property(TARGET "${target}" APPEND PROPERTY _TRIARCH_PROFILE_FLAGS ${PROFILE_FLAGS_${name}})
-    message(STATUS "Triarch: ${target} has the profile ${name}. ${PROFILE_NOTES_${name}}")
-  endforeach()
+  _triarch_expand_profiles("${target}" "${names}")
+  set_property(TARGET "${target}" PROPERTY _TRIARCH_HAS_PROFILE ON)
+  set_property(TARGET "${target}" PROPERTY _TRIARCH_PROFILE_FLAGS "${flags}")
+  list(JOIN names " and " names)
+  message(STATUS "Triarch: ${target} has the profile ${names}. ${notes}")
 endfunction()
 
 # At the end of the folder, when the target may have been given its own.

@@ -34,7 +34,7 @@ function(triarch_target_sources target)
     message(FATAL_ERROR "${call}: name at least one source.")
   endif()
 
-  _triarch_get(LANGUAGE COMPILE_FLAGS SOURCE_FLAGS TARGET_PROPERTIES)
+  _triarch_get(LANGUAGE COMPILE_FLAGS SOURCE_FLAGS)
   foreach(source IN LISTS sources)
     if(source MATCHES "^\\$<TARGET_OBJECTS:[^>]*>$")
       continue()
@@ -74,10 +74,7 @@ function(triarch_target_sources target)
   endforeach()
   target_sources("${target}" PRIVATE ${sources})
 
-  foreach(property IN LISTS TARGET_PROPERTIES)
-    _triarch_get(CMAKE_${property})
-    set_property(TARGET "${target}" PROPERTY ${property} "${CMAKE_${property}}")
-  endforeach()
+  _triarch_give_architectures("${target}")
   # Properties, as target_link_libraries() would dictate which of its signatures the project uses.
   set_property(TARGET "${target}" APPEND PROPERTY LINK_LIBRARIES triarch::device)
   set_property(TARGET "${target}" APPEND PROPERTY INTERFACE_LINK_LIBRARIES triarch::device)
@@ -90,9 +87,21 @@ function(triarch_target_sources target)
   endif()
   list(TRANSFORM needed REPLACE "^(.+)$" "$<INSTALL_INTERFACE:\\1>")
   set_property(TARGET "${target}" APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${needed})
-  cmake_language(
-    EVAL CODE "cmake_language(DEFER CALL _triarch_finish_target [[${target}]] ${LANGUAGE})"
-  )
+  get_property(deferred TARGET "${target}" PROPERTY _TRIARCH_FINISHED_IN)
+  if(NOT CMAKE_CURRENT_BINARY_DIR IN_LIST deferred)
+    set_property(
+      TARGET "${target}"
+      APPEND
+      PROPERTY _TRIARCH_FINISHED_IN "${CMAKE_CURRENT_BINARY_DIR}"
+    )
+    cmake_language(
+      EVAL CODE "cmake_language(DEFER CALL _triarch_finish_target [[${target}]] ${LANGUAGE})"
+    )
+    _triarch_get(AT_FOLDER_END)
+    if(AT_FOLDER_END)
+      cmake_language(EVAL CODE "cmake_language(DEFER CALL ${AT_FOLDER_END})")
+    endif()
+  endif()
 endfunction()
 
 # At the end of the folder, when the project has set the target's own properties.
@@ -110,29 +119,6 @@ function(_triarch_finish_target target language)
       set_property(TARGET "${target}" PROPERTY LINKER_LANGUAGE CXX)
     endif()
   endif()
-
-  # Device sources follow the target's C++ standard, and need at least C++17.
-  get_property(standard TARGET "${target}" PROPERTY CXX_STANDARD)
-  get_property(features TARGET "${target}" PROPERTY COMPILE_FEATURES)
-  foreach(later IN ITEMS 20 23 26)
-    if(cxx_std_${later} IN_LIST features)
-      set(standard ${later})
-    endif()
-  endforeach()
-  if(NOT standard MATCHES "^2")
-    set(standard 17)
-  endif()
-  if(language STREQUAL "ICPX")
-    target_compile_options(
-      "${target}"
-      BEFORE
-      PRIVATE "$<$<COMPILE_LANGUAGE:ICPX>:-std=c++${standard}>"
-    )
-  else()
-    string(TOLOWER "${language}" prefix)
-    if(NOT ${prefix}_std_${standard} IN_LIST CMAKE_${language}_COMPILE_FEATURES)
-      set(standard 17)
-    endif()
-    target_compile_features("${target}" PRIVATE ${prefix}_std_${standard})
-  endif()
+  _triarch_follow_standard("${target}" ${language})
+  _triarch_hold_to_plan("${target}" ${language})
 endfunction()

@@ -5,16 +5,19 @@ import sys
 import pytest
 from hypothesis import settings
 from support.programs import ROOT, installed
+from support.rocm import link
 from support.trees import build_preset
 
 from triarch._backends.machines import load_machines
 from triarch._model.machine import State
+from triarch._planning.resolve import ALL_SETTINGS
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
-_PREFIXES = ("TRIARCH_", "CUDA", "TORCH_", "PYTORCH_", "HIP", "ROC", "HSA_", "ZE_", "SYCLCXX")
-_NAMES = ("GPU_TARGETS", "CMPLR_ROOT", "CMAKE_PREFIX_PATH", "CONDA_PREFIX", "CMAKE_ARGS", "CXX")
+_LONGEST = ("conda", "hip", "kernels", "library", "wheel")
+_PREFIXES = ("TRIARCH_", "CUDA", "NVCC_", "HIP", "ROC", "HSA_", "ZE_", "SYCL")
+_NAMES = (*ALL_SETTINGS, "CONDA_PREFIX", "CMAKE_ARGS", "CXX")
 
 
 def pytest_addoption(parser):
@@ -22,6 +25,7 @@ def pytest_addoption(parser):
     parser.addoption("--kernels-build", help="a tree with TRIARCH_BUILD_PYTHON=ON, for kernels/")
     parser.addoption("--every-package", action="store_true", help="conda's for CUDA and SYCL too")
     parser.addoption("--every-clang", action="store_true", help="19 and 21 too")
+    parser.addoption("--every-version", action="store_true", help="of CUDA, oneAPI and CMake")
     parser.addoption("--conda-folder", help="keep the channel here, and use what it holds")
 
 
@@ -31,12 +35,13 @@ def pytest_configure(config):
         if (name.startswith(_PREFIXES) or name in _NAMES) and name != "TRIARCH_TOOLCHAINS":
             del os.environ[name]
     os.environ["PYTHONPATH"] = str(ROOT / "src")
+    os.environ["TRIARCH_CHECK_ARCH"] = "ON"  # so every build compares its binaries with the plan
     os.environ["SYCL_CACHE_PERSISTENT"] = "1"
 
 
 def pytest_collection_modifyitems(items):
     """The longest first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in ("conda", "hip", "library", "wheel"))
+    items.sort(key=lambda item: item.path.parent.name not in _LONGEST)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -92,3 +97,14 @@ def sycl_tree(toolchain, tmp_path_factory):
     options = ["-DTRIARCH_BUILD_TESTS=ON", "-DTRIARCH_ARCH=spir64", "-DTRIARCH_BUILD_PYTHON=ON"]
     options.append(f"-DPython_EXECUTABLE={sys.executable}")
     return build_preset("sycl", toolchain("sycl"), tmp_path_factory.mktemp("sycl"), *options)
+
+
+@pytest.fixture
+def onedpl_of(prefix, tmp_path):
+    """A prefix that holds a toolchain's oneDPL alone, as Intel's packages make one."""
+
+    def alone(name):
+        link(tmp_path / f"onedpl-{name}/include/oneapi/dpl", f"{prefix(name)}/include/oneapi/dpl")
+        return str(tmp_path / f"onedpl-{name}")
+
+    return alone

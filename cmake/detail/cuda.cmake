@@ -1,21 +1,20 @@
 # Enables the cuda backend in the caller's folder.
 
-# CMake would copy CUDAARCHS into the cache, where it would look like an option. NVIDIA's wheels
-# keep their libraries where nvcc does not look.
+# CMake would copy CUDAARCHS into the cache, where it would look like an option, and use another
+# host compiler than the plan's. NVIDIA's wheels keep their libraries where nvcc does not look.
 get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
-cmake_path(GET _triarch_runtime PARENT_PATH _triarch_runtime)
-set(_triarch_architectures "$ENV{CUDAARCHS}")
-set(_triarch_library_path "$ENV{LIBRARY_PATH}")
-unset(ENV{CUDAARCHS})
-if(_triarch_runtime MATCHES "/nvidia/cu[0-9]+/lib$")
-  set(ENV{LIBRARY_PATH} "${_triarch_runtime}")
+set(_triarch_environment CUDAARCHS= CUDAHOSTCXX= NVCC_CCBIN=)
+if(_triarch_runtime MATCHES "^(.*/nvidia/cu[0-9]+/lib)/[^/]*$")
+  list(APPEND _triarch_environment "LIBRARY_PATH=${CMAKE_MATCH_1}")
 endif()
-enable_language(CUDA)
-set(ENV{CUDAARCHS} "${_triarch_architectures}")
-set(ENV{LIBRARY_PATH} "${_triarch_library_path}")
+
+# A CMake that is older than the suffixes a and f refuses them here, and passes them on later.
+list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9]+)[af]" "\\1")
+list(REMOVE_DUPLICATES CMAKE_CUDA_ARCHITECTURES)
+_triarch_enable_language(CUDA ${_triarch_environment})
+get_property(CMAKE_CUDA_ARCHITECTURES GLOBAL PROPERTY _TRIARCH_CMAKE_CUDA_ARCHITECTURES)
 
 # CMake links the runtime by itself only in a project that has enabled CUDA.
-get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
 _triarch_describe_backend(
   LANGUAGE CUDA
   MODULE_FOLDER cuda_hip
@@ -24,5 +23,4 @@ _triarch_describe_backend(
 )
 
 unset(_triarch_runtime)
-unset(_triarch_architectures)
-unset(_triarch_library_path)
+unset(_triarch_environment)

@@ -13,17 +13,6 @@ function(_triarch_require_own_target call target)
   endif()
 endfunction()
 
-# A file with a line for each object, as a command line would be too short for a large target.
-function(_triarch_list_objects target result)
-  set(path "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.objects.$<CONFIG>")
-  get_property(listed TARGET "${target}" PROPERTY _TRIARCH_OBJECTS_LISTED)
-  if(NOT listed)
-    file(GENERATE OUTPUT "${path}" CONTENT "$<JOIN:$<TARGET_OBJECTS:${target}>,\n>\n")
-    set_property(TARGET "${target}" PROPERTY _TRIARCH_OBJECTS_LISTED ON)
-  endif()
-  set(${result} "${path}" PARENT_SCOPE)
-endfunction()
-
 # "kernel", "file" or "none": how finely the compiler can set grids.
 function(_triarch_probe_grids result)
   _triarch_get(GRID_SUPPORT ARCH)

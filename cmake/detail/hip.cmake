@@ -5,19 +5,7 @@ if(NOT "HIP" IN_LIST _triarch_languages)
   set_property(GLOBAL PROPERTY _TRIARCH_OWNS_HIP TRUE)
 endif()
 
-# CMake's own checks of the compiler need the same ROCm as the sources, and clang takes it from the
-# environment too.
-get_property(_triarch_flags GLOBAL PROPERTY _TRIARCH_COMPILE_FLAGS)
 set(_triarch_root "${CMAKE_HIP_COMPILER_ROCM_ROOT}")
-set(_triarch_variables ROCM_PATH HIP_PATH HIP_DEVICE_LIB_PATH)
-foreach(_triarch_name IN LISTS _triarch_variables)
-  set(_triarch_users_${_triarch_name} "$ENV{${_triarch_name}}")
-endforeach()
-set(ENV{ROCM_PATH} "${_triarch_root}")
-unset(ENV{HIP_PATH})
-if(_triarch_flags MATCHES "--rocm-device-lib-path=([^;]+)")
-  set(ENV{HIP_DEVICE_LIB_PATH} "${CMAKE_MATCH_1}")
-endif()
 
 # Before 3.28, CMake looks for hip-lang in lib alone, where Debian and Fedora do not have it. Its
 # checks also pass -isystem /usr/include, which breaks #include_next.
@@ -38,12 +26,22 @@ list(APPEND CMAKE_HIP_IMPLICIT_INCLUDE_DIRECTORIES /usr/include)
 endif()
 
 set(CMAKE_HIP_PLATFORM amd)
-enable_language(HIP)
+_triarch_enable_language(HIP "ROCM_PATH=${_triarch_root}" HIP_PATH=)
 set(CMAKE_HIP_COMPILER_ROCM_ROOT "${_triarch_root}")
-foreach(_triarch_name IN LISTS _triarch_variables)
-  set(ENV{${_triarch_name}} "${_triarch_users_${_triarch_name}}")
-  unset(_triarch_users_${_triarch_name})
-endforeach()
+
+# ROCm's package may have been found before the plan, and have picked architectures of its own.
+function(_triarch_retarget_hip_device property condition)
+  get_property(flags TARGET hip::device PROPERTY ${property})
+  list(FILTER flags EXCLUDE REGEX "--offload-arch=")
+  foreach(arch IN LISTS CMAKE_HIP_ARCHITECTURES)
+    list(APPEND flags "$<$<${condition}:CXX>:--offload-arch=${arch}>")
+  endforeach()
+  set_property(TARGET hip::device PROPERTY ${property} ${flags})
+endfunction()
+if(TARGET hip::device)
+  _triarch_retarget_hip_device(INTERFACE_COMPILE_OPTIONS COMPILE_LANGUAGE)
+  _triarch_retarget_hip_device(INTERFACE_LINK_LIBRARIES LINK_LANGUAGE)
+endif()
 
 # Device code is complete in each object, so the project's own compiler links it. CMake would hand
 # every program that uses such a library to clang, with clang's own C and OpenMP runtimes.
@@ -66,7 +64,7 @@ _triarch_describe_backend(
 foreach(
   _triarch_name
   IN
-  ITEMS languages flags variables lib root owns_hip runtime
+  ITEMS languages lib root owns_hip runtime
 )
   unset(_triarch_${_triarch_name})
 endforeach()

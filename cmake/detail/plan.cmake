@@ -2,53 +2,29 @@
 
 include_guard(GLOBAL)
 
-# The value that the user gave an architecture variable. CMake and ROCm's packages write defaults
-# into the same cache entries, and those are no request.
-function(_triarch_users_architectures name result)
-  set(value "${${name}}")
-  get_property(help CACHE ${name} PROPERTY HELPSTRING)
-  set(default_helps "CUDA architectures" "HIP architectures")
-  list(APPEND default_helps "AMD GPU targets to compile for" "GPU targets to compile for")
-  if(help IN_LIST default_helps AND value STREQUAL "$CACHE{${name}}")
-    if(NOT DEFINED CACHE{_TRIARCH_DEFAULT_${name}})
-      set(default "${value}")
-      if(name STREQUAL "CMAKE_CUDA_ARCHITECTURES" AND NOT "$ENV{CUDAARCHS}" STREQUAL "")
-        set(default "$ENV{CUDAARCHS}")
-      elseif(value STREQUAL "$CACHE{_TRIARCH_GIVEN_${name}}")
-        set(default "")
-      elseif(name STREQUAL "AMDGPU_TARGETS" OR help STREQUAL "GPU targets to compile for")
-        # Older ROCm labels the user's value so too, and its only default is what Triarch set.
-        set(default "$CACHE{_TRIARCH_LAST_ARCH}")
+# All of them, so that what the planner reads is written down only there.
+function(_triarch_write_variables _path)
+  get_cmake_property(_names VARIABLES)
+  list(FILTER _names INCLUDE REGEX "^(_TRIARCH_|_CMAKE_HIP_ARCH|[A-Za-z])[A-Za-z0-9_]*$")
+  set(_lines "")
+  foreach(_name IN LISTS _names)
+    set(_value "${${_name}}")
+    set_property(GLOBAL PROPERTY _TRIARCH_SEEN_${_name} "${_value}")
+    if(DEFINED CACHE{${_name}})
+      set_property(GLOBAL PROPERTY _TRIARCH_CACHED_${_name} "$CACHE{${_name}}")
+      if(_value STREQUAL "$CACHE{${_name}}")
+        get_property(_help CACHE ${_name} PROPERTY HELPSTRING)
+        string(HEX "${_help}" _help)
+        string(APPEND _lines "${_name}.help=${_help}\n")
       endif()
-      set(_TRIARCH_DEFAULT_${name} "${default}" CACHE INTERNAL "")
     endif()
-    if(value STREQUAL "$CACHE{_TRIARCH_DEFAULT_${name}}")
-      set(value "")
+    if(_value MATCHES "(^|-)NOTFOUND$")
+      set(_value "")
     endif()
-  endif()
-  set(_TRIARCH_GIVEN_${name} "${value}" CACHE INTERNAL "")
-  set(${result} "${value}" PARENT_SCOPE)
-endfunction()
-
-function(_triarch_write_variables path)
-  set(architectures CMAKE_CUDA_ARCHITECTURES CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS)
-  # All of them, so that what the planner reads is written down only there.
-  get_cmake_property(names VARIABLES)
-  list(FILTER names INCLUDE REGEX "^(_TRIARCH_TREE|[A-Z][A-Za-z0-9_]*)$")
-  list(REMOVE_ITEM names ${architectures})
-  set(lines "")
-  foreach(name IN LISTS names architectures)
-    set(value "${${name}}")
-    set_property(GLOBAL PROPERTY _TRIARCH_SEEN_${name} "${value}")
-    if(name IN_LIST architectures)
-      _triarch_users_architectures(${name} value)
-    elseif(value MATCHES "-NOTFOUND$" OR value STREQUAL "NOTFOUND")
-      set(value "")
-    endif()
-    string(HEX "${value}" value)
-    string(APPEND lines "${name}=${value}\n")
+    string(HEX "${_value}" _value)
+    string(APPEND _lines "${_name}=${_value}\n")
   endforeach()
-  file(WRITE "${path}" "${lines}")
+  file(WRITE "${_path}" "${_lines}")
 endfunction()
 
 function(_triarch_python_command module result)
@@ -98,6 +74,28 @@ function(_triarch_run_planner)
     message(WARNING "${WARNINGS}")
   endif()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${SNAPSHOTS} ${PROFILES_FILE})
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _triarch_mark_late_entries)
+endfunction()
+
+# What the project or a package caches after the plan must not pass for a request the next time.
+function(_triarch_mark_late_entries)
+  _triarch_get(OTHERS_SETTINGS ARCH_SETTINGS)
+  foreach(name IN LISTS OTHERS_SETTINGS)
+    set(value "$CACHE{${name}}")
+    get_property(before GLOBAL PROPERTY _TRIARCH_CACHED_${name})
+    get_property(planned GLOBAL PROPERTY _TRIARCH_${name})
+    if(value STREQUAL "${before}")
+      continue()
+    endif()
+    set(_TRIARCH_DEFAULT_${name} "${value}" CACHE INTERNAL "")
+    if(name IN_LIST ARCH_SETTINGS AND value AND NOT value STREQUAL "${planned}")
+      message(
+        STATUS
+        "Triarch: note: '${value}' in ${name} has no effect, as it was cached after Triarch had "
+        "chosen. Pass it with -D to ask for it."
+      )
+    endif()
+  endforeach()
 endfunction()
 
 function(_triarch_validate_python result candidate)
@@ -122,13 +120,19 @@ endfunction()
 
 # A tree has one plan, so a request that comes after it would be dropped.
 function(_triarch_refuse_late_request call)
-  _triarch_get(SETTINGS VARIABLES)
-  list(FILTER VARIABLES INCLUDE REGEX "^CMAKE_.*_ARCHITECTURES$")
-  foreach(name IN LISTS SETTINGS VARIABLES)
+  _triarch_get(SETTINGS ARCH_SETTINGS)
+  foreach(name IN LISTS SETTINGS ARCH_SETTINGS)
     set(value "${${name}}")
     get_property(seen GLOBAL PROPERTY _TRIARCH_SEEN_${name})
     get_property(planned GLOBAL PROPERTY _TRIARCH_${name})
-    if(NOT value STREQUAL "" AND NOT value STREQUAL "${seen}" AND NOT value STREQUAL "${planned}")
+    # OFF, as finding Torch leaves CMake's variable, asks for nothing.
+    if(name IN_LIST ARCH_SETTINGS AND (NOT value OR value STREQUAL "$CACHE{${name}}"))
+      continue()
+    elseif(
+      NOT value STREQUAL ""
+      AND NOT value STREQUAL "${seen}"
+      AND NOT value STREQUAL "${planned}"
+    )
       message(
         FATAL_ERROR
         "${call}: ${name} was set to '${value}' after Triarch had chosen. Set it before the first "
@@ -159,7 +163,6 @@ endfunction()
 
 # Only once the language works does the tree belong to it.
 function(_triarch_remember_plan)
-  _triarch_get(TREE ARCH)
-  set(_TRIARCH_LAST_ARCH "${ARCH}" CACHE INTERNAL "")
+  _triarch_get(TREE)
   set(_TRIARCH_TREE "${TREE}" CACHE INTERNAL "What Triarch configured this tree with")
 endfunction()

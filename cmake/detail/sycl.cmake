@@ -7,5 +7,24 @@ list(POP_FRONT CMAKE_MODULE_PATH)
 
 get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
 _triarch_keep_runtime_path()
-_triarch_describe_backend(LANGUAGE ICPX MODULE_FOLDER sycl LINK_LIBRARIES "${_triarch_runtime}")
+_triarch_describe_backend(
+  LANGUAGE ICPX
+  MODULE_FOLDER sycl
+  AT_FOLDER_END _triarch_take_sycl_flags
+  LINK_LIBRARIES "${_triarch_runtime}"
+)
 unset(_triarch_runtime)
+
+# As for CMake's own languages, the flags count that a folder has at its end. The plan's are
+# among them and not in the rule, as only a change of flags makes Make rebuild.
+macro(_triarch_take_sycl_flags)
+  get_property(CMAKE_ICPX_FLAGS GLOBAL PROPERTY _TRIARCH_LANGUAGE_FLAGS)
+  set(CMAKE_ICPX_FLAGS "${CMAKE_SYCL_COMPILER_ARG1} ${CMAKE_ICPX_FLAGS} ${CMAKE_SYCL_FLAGS}")
+  foreach(_triarch_type IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+    string(TOUPPER "${_triarch_type}" _triarch_type)
+    if(DEFINED CMAKE_SYCL_FLAGS_${_triarch_type})
+      set(CMAKE_ICPX_FLAGS_${_triarch_type} "${CMAKE_SYCL_FLAGS_${_triarch_type}}")
+    endif()
+  endforeach()
+endmacro()
+_triarch_take_sycl_flags()

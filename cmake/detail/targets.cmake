@@ -45,20 +45,24 @@ function(_triarch_define_targets)
   target_link_libraries(triarch::device INTERFACE ${LINK_LIBRARIES} ${NEWER_LIBSTDCXX})
 
   # The vendors' own targets would put device flags on host sources, and the libraries are headers.
-  list(REMOVE_ITEM SORT_INCLUDE_DIRS /usr/include)
+  # As an option too, since CMake leaves out a folder that the compiler searches, however late.
   foreach(folder IN LISTS SORT_INCLUDE_DIRS)
     target_include_directories(
       triarch::sort
       INTERFACE "$<$<COMPILE_LANGUAGE:${LANGUAGE}>:${folder}>"
     )
+    target_compile_options(
+      triarch::sort
+      INTERFACE "$<$<COMPILE_LANGUAGE:${LANGUAGE}>:-isystem${folder}>"
+    )
   endforeach()
 endfunction()
 
 # Each backend's file calls this to say how device sources are built. MODULE_FOLDER is where in
-# csrc/backends its part of libtriarch is.
+# csrc/backends its part of libtriarch is. AT_FOLDER_END is a macro for folders with such sources.
 function(_triarch_describe_backend)
   set(lists LINK_LIBRARIES EXPORTED_LIBRARIES SOURCE_FLAGS TARGET_PROPERTIES)
-  set(values LANGUAGE MODULE_FOLDER)
+  set(values LANGUAGE MODULE_FOLDER AT_FOLDER_END)
   cmake_parse_arguments(PARSE_ARGV 0 arg NONUNIFORM_GRIDS "${values}" "${lists}")
   foreach(name IN ITEMS NONUNIFORM_GRIDS ${values} ${lists})
     set_property(GLOBAL PROPERTY _TRIARCH_${name} "${arg_${name}}")

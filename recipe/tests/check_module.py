@@ -5,10 +5,14 @@ import json
 import subprocess
 import sys
 
-backend, declared = sys.argv[1], sys.argv[2].split(",")
+backend, declared = sys.argv[1:]
 module = f"{sys.prefix}/lib/libtriarch_{backend}.so"
 assert ctypes.CDLL(module).triarch_module
 found = json.loads(subprocess.check_output(["triarch", "inspect", "--json", module]))
-assert found["architectures"] == [name for name in declared if "compute_" not in name], found
+words = declared.split(",")
+names = [word.removesuffix("+PTX").removesuffix("-real") for word in words]
+assert found["architectures"] == [name for name in names if "compute_" not in name], found
 if backend == "cuda":
-    assert found["ptx"][-1] == declared[-1].replace("sm_", "compute_").rstrip("af"), found["ptx"]
+    asked = [name for name, word in zip(names, words) if "+PTX" in word or "compute_" in word]
+    with_ptx = asked or ([] if words[-1].endswith("-real") else names[-1:])
+    assert set(found["ptx"]) == {name.replace("sm_", "compute_") for name in with_ptx}, found["ptx"]

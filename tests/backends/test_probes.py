@@ -125,6 +125,12 @@ Agent 2
     assert parse_rocminfo("ROCk module is NOT loaded") is None
 
 
+def test_a_radeon_on_wsl2_is_asked_for_through_dxg(tool):
+    agent = "Agent 1\\n Name: gfx1201\\n Device Type: GPU\\n"
+    tool("rocminfo", f'test "$HSA_ENABLE_DXG_DETECTION" = 1 && printf "{agent}"')
+    assert [gpu.arch for gpu in ROCMINFO.run().gpus] == ["gfx1201"]
+
+
 def test_sycl_ls():
     output = """[level_zero:gpu][level_zero:0] Intel(R) Level-Zero, Intel(R) Arc(TM) A770 Graphics 12.55.8 [1.6.3]
 [opencl:gpu][opencl:1] Intel(R) OpenCL Graphics, Intel(R) Arc(TM) A770 Graphics OpenCL 3.0 NEO  [24.4]

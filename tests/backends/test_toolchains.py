@@ -198,3 +198,63 @@ def test_a_wrapper_of_icpx_outside_its_installation(prefix, tmp_path):
 def test_a_name_that_icpx_does_not_know(toolchain):
     error = refusal("--arch=bmg-g12", env=toolchain("sycl"))
     assert "does not know bmg-g12. Did you mean bmg-g21?" in error
+
+
+def test_a_math_h_that_declares_what_cuda_12_does(prefix, tmp_path):
+    """As that of glibc 2.41 and later."""
+    declared = 'extern "C" double sinpi(double) noexcept(true);'
+    (tmp_path / "bits").mkdir()
+    (tmp_path / "bits/math-vector.h").write_text(
+        f"#include_next <bits/math-vector.h>\n{declared}\n"
+    )
+    error = refusal("--arch=90", env={"CUDACXX": f"{prefix('cuda12')}/bin/nvcc", "CPATH": tmp_path})
+    assert "declares sinpi, and so does the <math.h>" in error and "a newer CUDA" in error
+
+
+def test_debians_nvcc(toolchain, prefix):
+    flags = triarch_json("flags", "--arch=90", env=toolchain("cuda11"))
+    assert (
+        flags["link"][0].startswith(f"-L{prefix('cuda11')}/lib/")
+        and "linux-gnu" in flags["link"][0]
+    )
+    # The project's compiler is too new for it, and it has one of its own.
+    notes = triarch_json("plan", "--arch=90", env=toolchain("cuda11"))["notes"]
+    assert "So it uses its own default" in notes[0] and "-ccbin" not in " ".join(flags["compile"])
+
+
+@pytest.mark.parametrize(("tools", "arch"), [("cuda", "90"), ("hip", "gfx942"), ("sycl", "spir64")])
+def test_a_flag_that_the_compiler_refuses(tools, arch, toolchain):
+    variable = f"{tools.upper()}FLAGS"
+    assert "no-such" in refusal("--arch", arch, env={**toolchain(tools), variable: "--no-such"})
+    strict = "-Werror all-warnings" if tools == "cuda" else "-Werror -Wall -Wmissing-prototypes"
+    triarch("plan", "--arch", arch, env={**toolchain(tools), variable: strict})
+
+
+def test_what_only_compiling_for_amd_shows(toolchain, prefix):
+    assert "needs the program amd-llvm-spirv" in refusal(
+        "--arch=amdgcnspirv", env=toolchain("hip7")
+    )
+    newer = {"HIP_DEVICE_LIB_PATH": f"{prefix('hip7')}/amdgcn/bitcode", **toolchain("hip")}
+    error = refusal("--arch=gfx942", env={**newer, "HIPCXX": f"{prefix('clang18')}/bin/clang++"})
+    assert "device libraries that are no newer than the compiler" in error
+
+
+def test_a_flag_names_the_rocm(prefix):
+    env = {"HIPFLAGS": f"--rocm-path={prefix('hip7')}", "ROCM_PATH": prefix("hip")}
+    plan = triarch_json("plan", "--arch=gfx942", env=env)
+    assert plan["compiler"].startswith(prefix("hip7"))
+    assert "in ROCM_PATH in the environment has no effect" in " ".join(plan["notes"])
+
+
+def test_another_onedpl_than_the_one_meant_or_too_old_a_one(toolchain, prefix, tmp_path):
+    old = mirror(
+        f"{prefix('sycl2024')}/include/oneapi", tmp_path / "oneapi", "dpl/pstl/onedpl_config.h"
+    )
+    config = Path(prefix("sycl2024"), "include/oneapi/dpl/pstl/onedpl_config.h").read_text()
+    (old / "dpl/pstl/onedpl_config.h").write_text(config.replace("_MINOR 6", "_MINOR 1"))
+    env = {**toolchain("sycl"), "CPATH": tmp_path}
+    assert "is version 2022.1, and Triarch needs 2022.6" in refusal("--arch=spir64", env=env)
+    error = refusal("--arch=spir64", env={**env, "DPL_ROOT": prefix("sycl")})
+    assert f"finds the oneDPL in {tmp_path} before that of DPL_ROOT" in error
+    error = refusal("--arch=spir64", env={**toolchain("sycl"), "DPL_ROOT": prefix("sycl2024")})
+    assert f"another compiler's SYCL headers in {prefix('sycl2024')}/include" in error

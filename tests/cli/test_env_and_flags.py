@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.programs import ROOT, holds, run, sample, script, triarch, triarch_json
-from support.trees import project
+from support.trees import Tree, project
 
 from triarch._system.quoting import cmake_text
 
@@ -147,3 +147,21 @@ def test_clang_takes_the_openmp_flags(prefix, tmp_path):
     flags = triarch("flags", "--arch=MI300X", "--openmp").stdout.split()
     run(f"{prefix('hip')}/bin/clang", *flags, "-nogpulib", "-nogpuinc", "-c", "k.c", cwd=tmp_path)
     assert holds(tmp_path / "k.o") == ["gfx942"]
+
+
+@pytest.mark.parametrize("openmp", [True, False])
+def test_the_cpus_flags_are_those_of_the_cmake_build(openmp, tmp_path):
+    refusal = "" if openmp else 'case "$*" in *openmp*) exit 1;; esac; '
+    env = {"CXX": script(tmp_path / "g++", refusal + 'exec g++ "$@"'), "TRIARCH_BACKEND": "cpu"}
+    tree = Tree(project(tmp_path / "p"), tmp_path / "b", env)
+    tree.configure("-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+    built = set(tree.file("compile_commands.json").read_text().split())
+    flags, threads = triarch_json("flags", env=env), {"-fopenmp", "-pthread"}
+    assert threads & built == threads & set(flags["compile"]) == set(flags["link"])
+    assert ("-fopenmp" in built) == openmp
+
+
+def test_a_compiler_with_a_launcher_is_several_words(prefix):
+    env = {"CXX": f"{prefix('ccache')}/bin/ccache g++ -m64", "TRIARCH_BACKEND": "cpu"}
+    words = [f"{prefix('ccache')}/bin/ccache", shutil.which("g++"), "-m64"]
+    assert triarch("flags", "--compiler", env=env).stdout.split() == words

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from support.programs import ROOT, run, triarch, triarch_json
-from support.trees import project
+from support.trees import oldest_cmake, project
 
 
 def test_the_presets_work_and_a_second_run_changes_nothing(tmp_path):
@@ -41,3 +41,18 @@ def test_a_broken_file_is_left_alone(text, tmp_path):
 
 def test_a_folder_that_is_no_project(tmp_path):
     assert "has no CMakeLists.txt" in triarch("init", tmp_path, status=2).stderr
+
+
+def test_comments_are_read_and_never_lost(missing, tmp_path):
+    text = """{"version": 6, "vendor": {"a": "x // \\" /* y"},
+    "configurePresets": [{"name": "cpu"} /* the site's, "quoted" */] // mine
+    }"""
+    project(tmp_path, CMakePresets_json=text)
+    cmake = oldest_cmake() or missing("needs CMake 3.25, as the newest refuse comments")
+    assert '"cpu"' in run(cmake, "--list-presets", cwd=tmp_path).stdout
+    error = triarch("init", tmp_path, status=2).text
+    assert "its comments, from line 2 on, would be lost" in error and "Nothing was changed" in error
+    assert (tmp_path / "CMakePresets.json").read_text() == text
+
+    (tmp_path / "CMakePresets.json").rename(tmp_path / "CMakeUserPresets.json")
+    assert triarch_json("init", tmp_path)["kept"] == ["cpu"]

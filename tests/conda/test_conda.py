@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.programs import EMULATOR, ROOT, holds, run, sample, triarch
+from support.programs import EMULATOR, ROOT, holds, run, sample, triarch, triarch_json
 from support.trees import Tree, checkout
 
 from triarch._conda import conda_triarch
@@ -122,7 +122,9 @@ def test_a_package_for_the_machines_own_rocm_7(conda, toolchain, tmp_path):
     runtime = os.path.dirname(run(EMULATOR, "printenv", "LD_PRELOAD").stdout.partition(":")[0])
     env = {**conda.path, **toolchain("hip7"), "LD_LIBRARY_PATH": runtime}
     options = ["--arch=gfx950", "--hip-runtime=system", "--output", channel]
-    triarch("package", *options, cwd=ROOT, env=env)
+    answer = triarch_json("package", *options, cwd=ROOT, env=env)
+    assert answer["channel"] == str(channel) and answer["install"][-1] == "libtriarch-hip"
+    assert any(name.startswith("libtriarch-hip-") for name in answer["added"])
 
     prefix, channels = tmp_path / "env", ["--override-channels", "-c", channel.as_uri()]
     packages = ["-c", "conda-forge", "libtriarch-hip=*=gfx950*"]

@@ -47,7 +47,7 @@ def test_python_3_9_needs_nothing_installed(prefix, toolchain):
         done = run(*python, command, "--machine", sample("h100"), env=toolchain("cuda"))
         assert "90" in done.stdout
     assert "Did you mean gfx942?" in run(*python, "plan", "--arch=gfx924", status=2).text
-    assert "pip install pyelftools" in run(*python, "inspect", ROOT / "LICENSE", status=2).text
+    assert "pip install pyelftools" in run(*python, "inspect", "/bin/sh", status=2).text
 
 
 def test_the_id_tables_come_from_the_chip_names(tmp_path):

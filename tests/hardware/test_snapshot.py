@@ -11,6 +11,7 @@ from triarch._backends.machines import detect_machine
 from triarch._hardware.snapshot import SavedSystem, document_of, load
 from triarch._hardware.system import LiveSystem
 from triarch._model.errors import TriarchError
+from triarch._model.machine import Device
 from triarch._planning.cards import detect
 
 H100_TEXT = Path(sample("h100")).read_text()
@@ -147,3 +148,42 @@ def test_any_json_is_read_or_refused_by_name(tmp_path_factory, fields):
         assert detect([detect_machine(load(str(path)))]).summary()
     except TriarchError as error:
         assert "any.json" in error.what
+
+
+@pytest.mark.parametrize(
+    ("text", "stray"),
+    [
+        ("Welcome to the cluster\n" + H100_TEXT, "Line 1 has: Welcome to the cluster"),
+        ("".join(f"0: {line}\n" for line in H100_TEXT.splitlines()), "Line 1 has: 0: {"),
+        (H100_TEXT + "\nConnection closed.\n", "has: Connection closed."),
+    ],
+    ids=["banner", "labels", "farewell"],
+)
+def test_stray_text_is_shown(text, stray, tmp_path):
+    (tmp_path / "node.json").write_text(text)
+    error = triarch("detect", "--machine", tmp_path / "node.json", status=2).text
+    assert stray in error and "snapshot -o FILE" in error
+
+
+def test_the_limits_of_a_snapshot(tmp_path):
+    deep, long = Rig(), Rig(CUDA_VISIBLE_DEVICES="0," * 9000)
+    deep.files = {f"/{number}" + "/a" * 2040: "" for number in range(3900)}
+    for rig, words in ((deep, "deep, and the limit is 64"), (long, "and the limit is 16384")):
+        with pytest.raises(TriarchError, match=words):
+            load(str(rig.save(tmp_path / "node.json")))
+
+
+@pytest.mark.parametrize("vendor", ["nvidia", "intel"])
+def test_the_comparisons_of_cards_grow_with_their_number_and_not_its_square(vendor, monkeypatch):
+    count = 0
+
+    def equal(one, other):
+        nonlocal count
+        count += 1
+        return tuple.__eq__(one, other)
+
+    monkeypatch.setattr(Device, "__eq__", equal)
+    rig = Rig(CUDA_VISIBLE_DEVICES=",".join(map(str, range(500))), ZE_AFFINITY_MASK="0,1")
+    for number in range(1000):
+        getattr(rig, vendor)(H100 if vendor == "nvidia" else B580, at=f"{number:04x}:01:00.0")
+    assert len(rig.detect().selections) == 1000 and count < 20 * 1000

@@ -1,5 +1,6 @@
 """Binaries from the real compilers."""
 
+import sys
 import zipfile
 
 import pytest
@@ -151,3 +152,41 @@ def test_a_cut_file_is_refused_and_a_damaged_one_never_crashes(originals, tmp_pa
         )
     except TriarchError as error:
         assert "damaged.o" in error.what
+
+
+def test_sources_that_a_library_chooses_among_at_run_time(compile_, tmp_path):
+    parts = {"o": "75-real 80-real 90-real", "p": "75-real", "q": "80-real"}
+    general, *special = (compile_(name, "cuda", arch) for name, arch in parts.items())
+    run("g++", "-r", general, *special, "-o", tmp_path / "library.o")
+    assert "2 of its sources are only for other" in verdict(tmp_path / "library.o", "h100", 0)
+    assert "does not run on Tesla V100" in verdict(tmp_path / "library.o", "v100", 1)
+    run("g++", "-r", general, special[1], "-o", tmp_path / "stale.o")
+    assert "Part of it is built for sm_80" in verdict(tmp_path / "stale.o", "h100", 1)
+
+
+def test_a_source_without_a_kernel_need_not_be_compiled(compile_, tmp_path):
+    empty = compile_("r", "cuda", "75", "-c", "-Dr(x)=r(x); template <int> __global__ void t(x)")
+    assert triarch_json("inspect", empty)["kernels"] == []
+    run("g++", "-r", empty, compile_("s", "cuda", "90"), "-o", tmp_path / "both.o")
+    assert "compiles it" not in verdict(tmp_path / "both.o", "h100", 0)
+
+
+def test_memory_is_needed_for_one_bundle_at_a_time(originals, tmp_path):
+    (tmp_path / "k.o").write_bytes(originals[1])
+    run("objcopy", "-O", "binary", "-j", ".hip_fatbin", "k.o", "bundle", cwd=tmp_path)
+    bundle, path = (tmp_path / "bundle").read_bytes(), tmp_path / "large"
+
+    def limited(**options):
+        within = ["sh", "-c", 'ulimit -v 200000; exec "$@"', "-", sys.executable, "-m", "triarch"]
+        return run(*within, "inspect", path, **options).text
+
+    with open(path, "wb") as file:  # most of it holes
+        for number in range(40):
+            file.seek(number << 23)
+            file.write(bundle)
+    assert "hip gfx942 machine code 1" in limited()
+    # The size of its image comes before the length of that image's name.
+    at = bundle.index(b"hipv4-") - 16
+    with open(path, "r+b") as file:
+        file.write(bundle[:at] + (300 << 20).to_bytes(8, "little"))
+    assert "There is not enough memory" in limited(status=2)

@@ -167,3 +167,43 @@ def test_an_unknown_card_is_never_guessed_or_left_out():
     rig = Rig().nvidia(H100).nvidia(0x3FFF)
     assert "(10de:3fff) at 0000:02:00.0 is unknown" in refusal(rig)
     assert plan(rig, TRIARCH_ARCH="90 130").names == ("sm_90", "sm_130")
+
+
+@pytest.mark.parametrize(
+    ("value", "backend", "arch"), [("amd_gfx90a", "hip", "gfx90a"), ("nvidia80", "cuda", "sm_80")]
+)
+def test_a_crays_accelerator_module(value, backend, arch):
+    env = {"CRAY_ACCEL_TARGET": value}
+    assert plan(env=env, TRIARCH_BACKEND=backend).names == (arch,)
+    fallback = plan(env=env)
+    assert fallback.backend == "cpu" and f"TRIARCH_BACKEND={backend} builds it" in fallback.notes[0]
+    beside_a_card = plan(Rig().nvidia(H100), env=env)
+    assert beside_a_card.names == ("sm_90",) and value in beside_a_card.notes[0]
+    assert plan(env={"CRAY_ACCEL_TARGET": "host"}).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("backend", "flags", "names"),
+    [
+        ("cuda", "-O2 -arch sm_80", "compute_80 sm_80"),
+        (
+            "cuda",
+            "-gencode arch=compute_75,code=sm_75 "
+            "--generate-code=arch=compute_80,code=[compute_80,sm_86]",
+            "sm_75 compute_80 sm_86",
+        ),
+        ("cuda", "--gpu-architecture=compute_75 --gpu-code=sm_80,sm_86", "sm_80 sm_86"),
+        ("hip", "--offload-arch=gfx908,gfx90a:xnack- -g", "gfx908 gfx90a:xnack-"),
+        ("sycl", "-fsycl-targets=spir64,spir64_gen -Xs '-device pvc,dg2'", "spir64 acm-g10 pvc"),
+    ],
+)
+def test_architectures_in_flags(backend, flags, names):
+    env = {f"{backend.upper()}FLAGS": flags}
+    assert plan(env=env, TRIARCH_BACKEND=backend).names == tuple(names.split())
+
+
+def test_flags_add_to_the_plan_or_where_they_would_replace_it_are_refused():
+    env = {"NVCC_APPEND_FLAGS": "-gencode=arch=compute_80,code=sm_80"}
+    assert plan(Rig().nvidia(H100), env=env).names == ("sm_80", "sm_90")
+    error = refusal(env={"SYCLFLAGS": "-fsycl-targets=spir64"}, TRIARCH_ARCH="pvc")
+    assert "SYCLFLAGS in the environment is '-fsycl-targets=spir64', which names other" in error

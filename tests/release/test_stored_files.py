@@ -57,7 +57,7 @@ def test_the_tuners_preset_1(tmp_path):
     shutil.copy(STORED / "tuned_presets.json", source / "CMakeUserPresets.json")
     assert '"tuned"' in run("cmake", "--list-presets", cwd=source).text
     # The tuner knows it for its own, and so replaces it.
-    winner.write(Project(source, source, {}), "tuned", Candidate("a", "b", (), [], {}), "cpu")
+    winner.write(Project(source, source, {}, {}), "tuned", Candidate("a", "b", (), [], {}), "cpu")
     (preset,) = json.loads((source / "CMakeUserPresets.json").read_text())["configurePresets"]
     assert preset["vendor"]["triarch"]["run"] == "b"
 

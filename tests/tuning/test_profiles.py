@@ -7,11 +7,11 @@ import subprocess
 import sys
 
 import pytest
-from support.programs import run, sample, triarch
+from support.programs import run, sample, triarch, triarch_json
 from support.trees import LIBRARY, USE, Tree, project
 
 from triarch._model.errors import TriarchError
-from triarch._tuning.profiles import FILE, Profiles, project_file
+from triarch._planning.profiles import FILE, Profiles, project_file
 
 AMD = ["--machine", sample("mi300a")]
 SHOW = ["sh", "-c", "echo $HSA_ENABLE_SDMA/$GPU_MAX_HW_QUEUES/$MINE"]
@@ -65,6 +65,45 @@ def test_run_sets_the_vendors_variables_and_the_users_win(tmp_path):
     assert (
         "Did you mean queues-4?" in triarch("run", "--profile=queue4", "--", "true", status=2).text
     )
+
+
+def test_run_as_json():
+    listed = triarch_json("run", "--list", "--backend=sycl")["profiles"]["sdma-off"]["variables"]
+    assert listed == {"UR_L0_USE_COPY_ENGINE": "0", "UR_L0_V2_FORCE_DISABLE_COPY_OFFLOAD": "1"}
+    assert triarch_json("run", "--profile=queues-4", *AMD)["variables"]["GPU_MAX_HW_QUEUES"] == "4"
+    done = triarch("run", "--json", "--profile=sdma-off", *AMD, "--", *SHOW)
+    assert json.loads(done.stdout)["command"] == SHOW and done.stderr == "0/2/\n"
+
+
+def test_plan_and_flags_heed_the_profile(toolchain, tmp_path):
+    for command in ("plan", "env", "flags"):
+        error = triarch(command, env={"TRIARCH_PROFILE": "nonsense"}, status=2).text
+        assert "'nonsense' in TRIARCH_PROFILE in the environment is not a profile" in error
+    env = {"TRIARCH_PROFILE": "fast-math", "TRIARCH_BACKEND": "cpu"}
+    assert "-ffast-math" in triarch("flags", env=env).stdout.split()
+    assert triarch_json("plan", env=env)["profiles"] == ["fast-math"]
+    own(tmp_path, mine={"compile": {"cuda": ["--no-such-flag"]}})
+    options = {"env": toolchain("cuda"), "cwd": tmp_path, "status": 2}
+    assert "--no-such-flag" in triarch("plan", "--arch=90", "--profile=mine", **options).text
+
+
+@pytest.mark.parametrize(("count", "reach"), [(26, 26), (1000, 1)])
+def test_many_profiles_that_include_each_other(count, reach, tmp_path):
+    profiles = {
+        f"p{i}": {
+            "includes": [f"p{later}" for later in range(i + 1, min(i + 1 + reach, count))],
+            "compile": {"cpu": [f"-DP{i}"]},
+        }
+        for i in range(count)
+    }
+    flags = Profiles(own(tmp_path, **profiles)).settings(["p0"], "cpu", "").flags
+    assert flags == tuple(f"-DP{i}" for i in reversed(range(count)))
+
+
+def test_the_limits_of_a_profiles_file(tmp_path):
+    for profiles in ({f"p{i}": {} for i in range(1001)}, {"p": {"includes": ["default"] * 10001}}):
+        with pytest.raises(TriarchError, match="the limits are 1000 and 10000"):
+            Profiles(own(tmp_path, **profiles))
 
 
 def test_profiles_in_a_folder_that_anyone_can_write_are_not_picked_up(tmp_path):

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from triarch._tuning.candidates import Candidate
-from triarch._tuning.output_comparison import Tolerance
+from triarch._tuning.output_comparison import Tolerance, tokens
 from triarch._tuning.ranking import chance_of_lead, rank
 
 
@@ -52,10 +52,30 @@ def test_the_verdict(candidates, winner, words):
     assert (result.winner and result.winner.compile) == winner and words in result.reason
 
 
+def difference(got, wanted):
+    return Tolerance(1e-3, 0, None).difference(got.splitlines(), wanted.splitlines())
+
+
 def test_figures():
-    within = Tolerance(1e-3, 0, None)
-    wanted = within.numbers("on sm_90, inflow 1.0D+02, -.5 nan")
-    assert str([figure.value for figure in wanted]) == "[100.0, -0.5, nan]"
-    assert not within.difference(within.numbers("100.05 -0.5 NaN"), wanted)
-    for text in ("100.2 -0.5 nan", "nan -0.5 nan", "100 -0.5", "inf -0.5 nan"):
-        assert within.difference(within.numbers(text), wanted)
+    wanted = "on sm_90, inflow 1.0D+02, -.5 nan"
+    assert str([t for t in tokens(wanted) if isinstance(t, float)]) == "[100.0, -0.5, nan]"
+    assert not difference("on sm_90, inflow 100.05,  -0.5 NaN\n\n", wanted)
+    for text in ("100.2, -0.5 nan", "nan, -0.5 nan", "100, -0.5", "inf, -0.5 nan"):
+        assert difference(f"on sm_90, inflow {text}", wanted)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "same", "other"),
+    [
+        ("energy......1.5", "energy...1.5001", "energy......9.5"),
+        ("1.0E+00-2.5E+00", "1.0E+00-2.5001E+00", "1.0E+00+2.5E+00"),
+        ("1 PASSED", "1.0  PASSED", "1 FAILED"),
+        ("E1=5", "E1 = 5", "E2=5"),
+        ("sum0x1f 2", "sum0x1f 2.", "sum0x2f 2"),
+        ("3 a\n4", "3 a\r\n4\n", "3 a\n4\nerror"),
+        ("1e999", " 1e999", "2e999"),
+        ("x----1.5", "x---- 1.5", "x-----1.5"),
+    ],
+)
+def test_no_difference_goes_unseen(wanted, same, other):
+    assert not difference(same, wanted) and difference(other, wanted)

@@ -113,3 +113,53 @@ def test_what_cannot_be_tuned(source):
     assert "Did you mean fast-math?" in tune(source, "--compile=fastmath", status=2).text
     (source / "CMakeUserPresets.json").write_text("{ // mine")
     assert "Nothing was changed" in tune(source, status=2).text
+
+
+WINNING = ("--compile=default", "--run=odd", "--knob", "--freq 1,2", "--repeats=7")
+
+
+def test_what_was_timed_is_what_is_saved_and_the_users_entries_stay(source):
+    def cache():
+        return (source / "build/tune/default/CMakeCache.txt").read_text()
+
+    tune(source, *WINNING, "-DFOO=1", env={"CXXFLAGS": "-DSITE"})
+    document = presets(source)
+    tuned = document["configurePresets"][1]
+    assert tuned["cacheVariables"]["FOO"] == "1" and tuned["environment"]["CXXFLAGS"] == "-DSITE"
+    mine = {"MINE": {"type": "PATH", "value": "${sourceDir}/x"}, "CMAKE_BUILD_TYPE": "MinSizeRel"}
+    tuned["cacheVariables"].update(mine)
+    tuned["environment"]["ALSO"] = "1"
+    tuned["binaryDir"] = "elsewhere"
+    (source / "CMakeUserPresets.json").write_text(json.dumps(document))
+
+    command = ["sh", "-c", 'test "$ALSO" && exec "{build}/p" "$@"', "-"]
+    assert (
+        "Taking ALSO, CMAKE_BUILD_TYPE, MINE from" in tune(source, *WINNING, command=command).text
+    )
+    tuned = presets(source)["configurePresets"][1]
+    assert "FOO" not in tuned["cacheVariables"] and "FOO" not in cache() and "SITE" not in cache()
+    assert mine.items() <= tuned["cacheVariables"].items() and tuned["binaryDir"] == "elsewhere"
+    assert tuned["environment"].keys() == {"ALSO", "ODD", "TRIARCH_BACKEND", "TRIARCH_CHECK_ARCH"}
+    assert f"={source}/x\n" in cache() and "=MinSizeRel\n" in cache()
+
+
+def test_much_output_needs_little_memory_and_endless_output_is_refused(source):
+    def limited(*command, **options):
+        words = ["--source", source, "--compile=default", "--run=baseline", "--repeats=1", "--"]
+        within = ["sh", "-c", 'ulimit -v 400000; exec "$@"', "-", sys.executable, "-m", "triarch"]
+        return run(*within, "tune", *words, *command, env={"MALLOC_ARENA_MAX": 1}, **options).text
+
+    assert "only the reference is left" in limited("seq", "5000000")
+    for endless in ("yes 1", "yes 1 >&2"):
+        assert "more than the limit of 256 MiB" in limited("sh", "-c", endless, status=2)
+    long_line = "seq -s, 3000000"
+    assert "a line over the limit of 16 MiB" in limited("sh", "-c", long_line, status=2)
+
+
+def test_a_run_ends_with_its_command(source, tmp_path):
+    command = ["sh", "-c", f"sleep 600 & echo $! > {tmp_path}/pid; echo 1"]
+    options = ["--compile=default", "--run=baseline", "--repeats=2", "--budget=60", "--json"]
+    (reference,) = json.loads(tune(source, *options, command=command).stdout)["candidates"]
+    assert len(reference["seconds"]) == 2
+    state = subprocess.getoutput(f"cat /proc/$(cat {tmp_path}/pid)/status")
+    assert "sleeping" not in state

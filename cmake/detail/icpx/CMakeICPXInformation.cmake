@@ -1,9 +1,11 @@
 # How CMake compiles a SYCL source.
 
-set(CMAKE_SYCL_FLAGS "$ENV{SYCLFLAGS}" CACHE STRING "Flags for SYCL device sources")
-get_property(_triarch_flags GLOBAL PROPERTY _TRIARCH_LANGUAGE_FLAGS)
-# Here and not in the rule, as only a change of flags makes Make rebuild.
-set(CMAKE_ICPX_FLAGS "${_triarch_flags} ${CMAKE_SYCL_FLAGS}")
+set(
+  CMAKE_SYCL_FLAGS
+  "$ENV{SYCLFLAGS} ${CMAKE_SYCL_FLAGS_INIT}"
+  CACHE STRING
+  "Flags for SYCL device sources"
+)
 set(CMAKE_ICPX_FLAGS_DEBUG "-g -O0")
 set(CMAKE_ICPX_FLAGS_RELEASE "-O3 -DNDEBUG")
 set(CMAKE_ICPX_FLAGS_RELWITHDEBINFO "-O2 -g -DNDEBUG")
@@ -27,6 +29,9 @@ if(_triarch_launcher)
     "${CMAKE_COMMAND};-E;env;--modify;PATH=path_list_append:${_triarch_launcher}"
   )
 endif()
+if(NOT CMAKE_SYCL_COMPILER_LAUNCHER AND DEFINED ENV{CMAKE_SYCL_COMPILER_LAUNCHER})
+  set(CMAKE_SYCL_COMPILER_LAUNCHER "$ENV{CMAKE_SYCL_COMPILER_LAUNCHER}" CACHE STRING "Runs icpx")
+endif()
 list(APPEND _triarch_launcher ${CMAKE_SYCL_COMPILER_LAUNCHER})
 list(TRANSFORM _triarch_launcher REPLACE "([\"`\\])" "\\\\\\1")
 list(TRANSFORM _triarch_launcher REPLACE "^(.+)$" "\"\\1\" ")
@@ -38,5 +43,4 @@ set(
   "${_triarch_launcher}<CMAKE_ICPX_COMPILER> <DEFINES> <INCLUDES> <FLAGS> -r -nostdlib -x c++ <SOURCE> -o <OBJECT>"
 )
 set(CMAKE_ICPX_INFORMATION_LOADED 1)
-unset(_triarch_flags)
 unset(_triarch_launcher)

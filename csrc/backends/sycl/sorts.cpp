@@ -64,8 +64,8 @@ bool sort_by_digit(DeviceExecutor& executor, const Ordering& job, const Ranges& 
     digits[i] = static_cast<Narrow>(value[0]);
   });
   if (out_of_range && executor.flag_is_raised()) return false;
-  oneapi::dpl::stable_sort_by_key(oneapi::dpl::execution::make_device_policy(executor.queue),
-                                  digits, digits + job.count, positions);
+  detail::onedpl_stable_sort_by_key(oneapi::dpl::execution::make_device_policy(executor.queue),
+                                    digits, digits + job.count, positions);
   return true;
 }
 

@@ -16,7 +16,8 @@ def detect_machine(system: SystemReader, snapshot_path: str = "") -> Machine:
     devices = []
     for backend in GPU_BACKENDS.values():
         own = [card for card in cards if card.vendor == backend.vendor.pci_id]
-        devices += [d._replace(snapshot=snapshot_path) for d in backend.detect.devices(system, own)]
+        found = pci.physical(backend.detect.devices(system, own), own)
+        devices += [device._replace(snapshot=snapshot_path) for device in found]
         for name in backend.detect.VARIABLES:
             system.variable(name)
     return Machine(tuple(devices), tuple(system.notes), snapshot_path)

@@ -18,7 +18,7 @@ from triarch._model.request import Request, Setting
 from triarch._model.settings import Definition
 
 # What a plan depends on.
-PLAN_SETTINGS = (settings.BACKEND, settings.ARCH, settings.REQUIRE_GPU, settings.MACHINE)
+PLAN_SETTINGS = tuple(setting for setting in settings.ALL if setting is not settings.CHECK_ARCH)
 
 
 def add_settings(parser: argparse.ArgumentParser, *which: Definition) -> None:

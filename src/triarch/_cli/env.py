@@ -50,5 +50,11 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         for name, value in variables.items():
             print(f"export {name}={shlex.quote(value)}")
-    common.warn([*plan.caveats(), *filter(None, [kokkos.problem(plan)])])
+    unused = "The profiles' flags are in no variable. `triarch flags` prints them."
+    common.warn(
+        [
+            *plan.caveats(),
+            *filter(None, [kokkos.problem(plan), unused if plan.profile_flags else ""]),
+        ]
+    )
     return 0

@@ -58,20 +58,11 @@ def _openmp(plan: Plan, family: str) -> list[str]:
 
 
 def _words(plan: Plan) -> dict[str, list[str]]:
-    writer = plan.target.flags
-    tools = plan.toolchain
-    folders = [f for f in (tools.sort_include_dirs if tools else ()) if f != "/usr/include"]
-    includes = [f"-I{locations.include_dir()}", *(w for f in folders for w in ("-isystem", f))]
     return {
-        "compiler": [plan.compiler],
-        "compile": [
-            "-std=c++17",
-            *writer.language_flags(plan),
-            *writer.compile_flags(plan),
-            *includes,
-        ],
-        "linker": [plan.linker],
-        "link": writer.link_flags(plan),
+        "compiler": plan.compiler.words,
+        "compile": [*plan.device_flags(locations.include_dir()), *plan.profile_flags],
+        "linker": plan.linker.words,
+        "link": plan.target.flags.link_flags(plan),
     }
 
 
@@ -118,5 +109,6 @@ def run(arguments: argparse.Namespace) -> int:
         common.print_json({"backend": plan.backend, "architectures": plan.names, **words})
     else:
         print(shlex.join(words.get("openmp") or words[arguments.what or "compile"]))
-    common.warn(plan.caveats())
+    unused = "The profiles are for device sources, so --openmp leaves their flags out."
+    common.warn([*plan.caveats(), *([unused] if "openmp" in words and plan.profile_flags else [])])
     return 0

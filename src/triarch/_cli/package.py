@@ -14,11 +14,14 @@ from triarch._backends import BACKENDS, CPU
 from triarch._cli import common
 from triarch._conda import conda_build, variants
 from triarch._conda.channel import Channel
+from triarch._model import settings
 from triarch._model.errors import TriarchError
 from triarch._model.package import PackageOptions, Variant
 from triarch._model.request import Request
 from triarch._model.settings import ARCH, BACKEND
 from triarch._planning.arch_list import parse
+
+FORMAT = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("conda", "system"),
         help="whose libamdhip64 the hip package runs with (default: conda-forge's, if it has one)",
     )
+    common.add_json(parser)
 
 
 def _checkout() -> Path:
@@ -44,6 +48,8 @@ def _checkout() -> Path:
 def _request(arguments: argparse.Namespace) -> Request:
     """A package is for other machines, so nothing comes from this one's GPU."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("TRIARCH_")}
+    dropped = Request({}, os.environ).ranked([setting.name for setting in settings.ALL])
+    common.warn([s.has_no_effect("a package is made from the command's options") for s in dropped])
     request = common.request(arguments, environment)
     given = (request.option(setting.name) for setting in (BACKEND, ARCH))
     backend, names = (setting.value if setting else "" for setting in given)
@@ -66,10 +72,18 @@ def run(arguments: argparse.Namespace) -> int:
     checkout = _checkout()
     options = PackageOptions(arguments.cuda, arguments.hip_runtime, conda_build.conda_forge_has)
     gpu = variants.for_backend(_request(arguments), options)
+    keys = gpu.keys if gpu else {}
+    for option, value, key in (
+        ("--cuda", options.cuda_version, "cuda_compiler_version"),
+        ("--hip-runtime", options.hip_runtime, "hip_runtime"),
+    ):
+        if value and key not in keys:
+            raise TriarchError(f"{option} is for another backend than this one.", "Leave it out.")
     common.warn(gpu.warnings if gpu else ())
     conda, tag = conda_build.find_conda(), variants.source_tag(checkout)
     channel = Channel(arguments.output, conda)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    added = []
     with channel.locked():
         channel.publish()
         wanted = [gpu] if gpu else []
@@ -81,9 +95,15 @@ def run(arguments: argparse.Namespace) -> int:
             keys = {**keys, "source_tag": tag, "python": arguments.python}
             print(f"Building the {keys['backend']} packages:", file=sys.stderr, flush=True)
             for name in conda_build.build(conda, checkout, Variant(keys, environment), channel):
-                print(f"Added {name}")
+                added.append(name)
+                print(f"Added {name}", file=sys.stderr if arguments.json else sys.stdout)
 
     names = ["triarch", *([f"libtriarch-{gpu.keys['backend']}"] if gpu else [])]
     channels = ["--override-channels", "-c", channel.folder.as_uri(), "-c", "conda-forge"]
-    print(f"Install with:\n  {shlex.join(['conda', 'install', *channels, *names])}")
+    install = ["conda", "install", *channels, *names]
+    if arguments.json:
+        answer = {"channel": str(channel.folder), "added": added, "install": install}
+        common.print_json({"format": FORMAT, **answer})
+    else:
+        print(f"Install with:\n  {shlex.join(install)}")
     return 0

@@ -10,15 +10,17 @@ import sys
 from triarch._cli import common
 from triarch._model.errors import TriarchError, printable
 from triarch._model.settings import BACKEND, MACHINE, PROFILE
-from triarch._planning import resolve
+from triarch._planning import profiles, resolve
 from triarch._planning.cards import detect
 from triarch._planning.resolve import split_profiles
-from triarch._tuning import profiles
+
+FORMAT = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_settings(parser, PROFILE, BACKEND, MACHINE)
     parser.add_argument("--list", action="store_true", help="show what each profile means here")
+    common.add_json(parser)
     parser.add_argument("command", nargs="*", metavar="-- CMD", help="the program to run")
 
 
@@ -31,16 +33,28 @@ def _show(known: profiles.Profiles, backend: str) -> None:
         print("\n  ".join(map(printable, (name, *filter(None, lines)))))
 
 
+def _as_json(known: profiles.Profiles, backend: str) -> dict[str, object]:
+    described = {}
+    for name, profile in known.by_name.items():
+        flags, variables, _ = known.settings([name], backend, profiles.FILE)
+        reasons = {"reason": profile.reason, "risk": profile.risk}
+        described[name] = {**reasons, "flags": flags, "variables": variables}
+    return {"format": FORMAT, "backend": backend, "profiles": described}
+
+
 def run(arguments: argparse.Namespace) -> int:
     request = common.request(arguments)
     named = resolve.named_backend(request)
     backend = named.backend.name if named else detect(common.machines(arguments)).backend
     known = profiles.Profiles(profiles.project_file("."))
+    if arguments.list and arguments.json:
+        common.print_json(_as_json(known, backend))
+        return 0
     if arguments.list:
         _show(known, backend)
         return 0
     chosen = request.get(PROFILE.name)
-    if not chosen or not arguments.command:
+    if not chosen or not (arguments.command or arguments.json):
         raise TriarchError("run needs a profile and a command.", "Write --profile P -- CMD.")
 
     settings = known.settings(split_profiles(chosen.value), backend, chosen.origin)
@@ -50,6 +64,14 @@ def run(arguments: argparse.Namespace) -> int:
     for name, value in settings.variables.items():
         if os.environ.setdefault(name, value) != value:
             notes.append(f"{name} stays at your {os.environ[name]}, and not {value}.")
+    if arguments.json:
+        variables = {name: os.environ[name] for name in settings.variables}
+        answer = {"backend": backend, "variables": variables, "command": arguments.command}
+        common.print_json({"format": FORMAT, **answer, "notes": notes})
+        sys.stdout.flush()
+        if not arguments.command:
+            return 0
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # JSON has the standard output to itself
     for note in notes:
         print(f"Triarch: {printable(note)}", file=sys.stderr, flush=True)
 

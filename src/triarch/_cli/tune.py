@@ -14,8 +14,9 @@ from statistics import median
 from triarch._backends import CPU
 from triarch._cli import common
 from triarch._model.errors import TriarchError, printable
+from triarch._planning import profiles
 from triarch._planning.resolve import split_profiles
-from triarch._tuning import candidates, profiles, ranking, winner
+from triarch._tuning import candidates, ranking, winner
 from triarch._tuning.candidates import Candidate, Knob
 from triarch._tuning.output_comparison import Tolerance
 from triarch._tuning.trees import Project
@@ -61,7 +62,7 @@ def _project(arguments: argparse.Namespace) -> Project:
                 f"cannot use -D{text}.", "Write -DNAME=VALUE; profiles go in --compile."
             )
         defines[found[1]] = found[2]
-    return Project(source, source / "build" / "tune", defines)
+    return Project(source, source / "build" / "tune", defines, {})
 
 
 def _tolerance(arguments: argparse.Namespace) -> Tolerance | None:
@@ -147,10 +148,12 @@ def _report(tried: list[Candidate], result: ranking.Ranking, as_json: bool) -> N
 
 
 def run(arguments: argparse.Namespace) -> int:
-    project, tolerance = _project(arguments), _tolerance(arguments)
+    given, tolerance = _project(arguments), _tolerance(arguments)
     if not re.fullmatch(r"[\w.-]+", arguments.name):
         raise TriarchError(f"--name is '{arguments.name}'.", "Use letters, digits, '.' and '-'.")
-    winner.read_for(project, arguments.name)  # so that no measuring is lost to a bad file
+    project = winner.with_users_entries(given, arguments.name)
+    if kept := sorted({*project.defines, *project.environment} - given.defines.keys()):
+        _tell(f"Taking {', '.join(kept)} from the preset {arguments.name}, where they stay.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     tried: list[Candidate] = []
     try:
@@ -164,10 +167,11 @@ def run(arguments: argparse.Namespace) -> int:
     result = ranking.rank(tried)
     _report(tried, result, arguments.json)
     if best := result.winner:
-        winner.write(project, arguments.name, best, backend)
+        winner.write(given, arguments.name, best, backend)
         sys.stdout.flush()
         _tell(f"It is now the preset {arguments.name} in {project.source / winner.FILE}.")
         variables = [knob for knob in best.knobs if not knob.startswith("-")]
         words = [*(["env", *variables] if variables else []), *arguments.command, *best.arguments]
-        _tell(f"Build that, and run: triarch run --profile {best.run} -- {shlex.join(words)}")
+        _tell("Configure that with --fresh, build it, and run:")
+        _tell(f"  triarch run --profile {best.run} -- {shlex.join(words)}")
     return 0

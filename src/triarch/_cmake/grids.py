@@ -7,11 +7,7 @@ import sys
 
 from triarch._grids import compiler, declaration, launcher
 from triarch._model.errors import TriarchError
-
-
-def _lines(path: str) -> list[str]:
-    with open(path, encoding="utf-8", errors="surrogateescape") as file:
-        return file.read().splitlines()
+from triarch._system.files import read_lines
 
 
 def _run(step: str, arguments: list[str]) -> int:
@@ -22,7 +18,7 @@ def _run(step: str, arguments: list[str]) -> int:
     if step == "compile":
         level, own, command = arguments[1], int(arguments[2]), arguments[3:]
         return launcher.compile_source(declared, level, command[:own], command[own:])
-    target, files = arguments[1], _lines(arguments[2])
+    target, files = arguments[1], read_lines(arguments[2])
     if step == "prove":
         # Only here, as it loads every backend, and `compile` runs for each source.
         from triarch._grids.proof import prove
@@ -30,7 +26,9 @@ def _run(step: str, arguments: list[str]) -> int:
         print(prove(declared, target, files, arguments[3:]))
     else:
         lists = filter(os.path.exists, (path + launcher.KERNELS_SUFFIX for path in files))
-        declared.require_known((s for path in lists for s in _lines(path)), f"the target {target}")
+        declared.require_known(
+            (s for path in lists for s in read_lines(path)), f"the target {target}"
+        )
     return 0
 
 

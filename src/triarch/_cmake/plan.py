@@ -10,56 +10,17 @@ import sys
 from typing import Any
 
 from triarch._backends import GPU_BACKENDS
-from triarch._backends.common.search import TREE_COMPILER
-from triarch._cmake import profiles
+from triarch._cmake.request import defaults, read_variables, request_of
 from triarch._model import settings
 from triarch._model.errors import TriarchError, printable
 from triarch._model.plan import PLAN_FILE, Plan
-from triarch._model.request import Request, Setting, split_paths
+from triarch._model.request import Request, Setting
+from triarch._planning import profiles
 from triarch._planning.decide import plan_here
 from triarch._system.files import write_atomically
 from triarch._system.quoting import cmake_text
 
-# A build reconfigures by itself, often in a shell without the variables of the first configure. So
-# the tree keeps these, as CMake keeps CXX.
-_KEPT_VARIABLES = (
-    *(setting.name for setting in settings.ALL),
-    *(name for backend in GPU_BACKENDS.values() for name in backend.variables),
-    "CMAKE_PREFIX_PATH",
-)
 _TREE_FORMAT = 1
-
-
-def _read_variables(path: str) -> dict[str, str]:
-    """Lines of NAME=VALUE, with each value in hexadecimal."""
-    with open(path, encoding="ascii") as file:
-        pairs = (line.strip().partition("=") for line in file)
-        return {name: os.fsdecode(bytes.fromhex(value)) for name, _, value in pairs}
-
-
-def _locate_snapshots(text: str, variables: dict[str, str], known: dict[str, str]) -> str:
-    """CMake runs this in the build tree, so a relative path is resolved once and then kept."""
-    if text not in known or not all(map(os.path.exists, known[text].split(";"))):
-        bases = (os.environ.get("PWD", ""), variables["CMAKE_SOURCE_DIR"])
-        paths = []
-        for path in split_paths(text):
-            places = [os.path.abspath(os.path.join(base, path)) for base in bases]
-            paths.append(next(filter(os.path.exists, places), places[0]))
-        known[text] = ";".join(paths)
-    return known[text]
-
-
-def _request(variables: dict[str, str], tree: dict[str, Any]) -> Request:
-    options = {name: Setting(value, f"the option {name}") for name, value in variables.items()}
-    options[TREE_COMPILER] = Setting(tree.get("compiler", ""), "")
-    kept = {k: v for k, v in tree.get("environment", {}).items() if k not in os.environ}
-    environment = {**os.environ, **kept}
-    tree["environment"] = {k: environment[k] for k in _KEPT_VARIABLES if k in environment}
-    machine = Request(options, environment, frozenset(kept)).get("TRIARCH_MACHINE")
-    if machine:
-        located = _locate_snapshots(machine.value, variables, tree.setdefault("snapshots", {}))
-        options["TRIARCH_MACHINE"] = Setting(located, machine.origin)
-    return Request(options, environment, frozenset(kept))
 
 
 def _hold_to_tree(plan: Plan, tree: dict[str, Any]) -> None:
@@ -83,10 +44,26 @@ def _hold_to_tree(plan: Plan, tree: dict[str, Any]) -> None:
         tree[what] = before
 
 
+def _of_the_toolchain(plan: Plan) -> dict[str, str]:
+    tools, backend = plan.tools, GPU_BACKENDS[plan.backend]
+    return {
+        "LANGUAGE_FLAGS": shlex.join(backend.flags.language_flags(plan)),
+        "CHECK_FLAGS": shlex.join([*tools.arguments, *tools.flags]),
+        "STANDARDS": ";".join(map(str, tools.standards)),
+        "COMPILER_TITLE": tools.title,
+        "SORT_INCLUDE_DIRS": ";".join(tools.sort_include_dirs),
+        "RUNTIME_LIBRARY": tools.runtime_library,
+        "NEWER_LIBSTDCXX": tools.newer_libstdcxx,
+        "TOOL_DIR": tools.tool_dir,
+        "ARCH_FLAGS": backend.arch.IN_FLAGS,
+        "CODES": ",".join(dict.fromkeys([*plan.names, *plan.ptx])),
+    }
+
+
 def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, str]:
     writer = plan.target.flags
     cmake_variables = writer.cmake_variables(plan)
-    tools = plan.toolchain
+    gpus, checked = GPU_BACKENDS.values(), request.get(settings.CHECK_ARCH.name)
     return {
         "BACKEND": plan.backend,
         "ARCH": ";".join(plan.names),
@@ -94,17 +71,32 @@ def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, st
         "SUMMARY": "\n".join(f"     {line}" for line in plan.summary()),
         "WARNINGS": "\n".join(f" Triarch: {printable(warning)}" for warning in plan.warnings),
         "COMPILE_FLAGS": ";".join(writer.compile_flags(plan)),
-        "LANGUAGE_FLAGS": shlex.join(writer.language_flags(plan)),
-        "SORT_INCLUDE_DIRS": ";".join(tools.sort_include_dirs) if tools else "",
-        "RUNTIME_LIBRARY": tools.runtime_library if tools else "",
-        "NEWER_LIBSTDCXX": tools.newer_libstdcxx if tools else "",
-        "TOOL_DIR": tools.tool_dir if tools else "",
+        **(_of_the_toolchain(plan) if plan.toolchain else {}),
+        "CHECK_ARCH": "ON" if checked and checked.as_switch() and plan.toolchain else "",
+        "PROFILE": ";".join(plan.profiles),
+        "PROFILES_FILE": profiles.file_for(request),
         "SNAPSHOTS": ";".join(request.snapshots()),
         "SETTINGS": ";".join(setting.name for setting in settings.ALL),
+        "OTHERS_SETTINGS": ";".join(dict.fromkeys(name for gpu in gpus for name in gpu.settings)),
+        "ARCH_SETTINGS": ";".join(
+            name for gpu in gpus if gpu is plan.target for name in gpu.arch_options
+        ),
         "VARIABLES": ";".join(cmake_variables),
         **cmake_variables,
         "TREE": json.dumps({**tree, "format": _TREE_FORMAT}),
     }
+
+
+def _with_defaults(plan: Plan, written: dict[str, str]) -> Plan:
+    """One may have been the user's after all, where it is just what CMake would have written."""
+    why = "CMake or the project wrote it there as a default. Pass it with -D to ask for it"
+    planned = plan.target.flags.cmake_variables(plan)
+    notes = (
+        Setting(value, f"the cache's {name}").has_no_effect(why)
+        for name, value in written.items()
+        if name.endswith("_ARCHITECTURES") and value != planned.get(name, value)
+    )
+    return plan._replace(notes=(*plan.notes, *notes))
 
 
 def _for_the_wheel(plan: Plan) -> dict[str, object]:
@@ -130,25 +122,21 @@ def _cache_entries() -> str:
 
 def main(variables_path: str, settings_path: str, plan_path: str) -> int:
     """Each result becomes the global property _TRIARCH_<NAME>. Errors go to standard error."""
-    variables = _read_variables(variables_path)
+    variables = read_variables(variables_path)
     tree = json.loads(variables.get("_TRIARCH_TREE") or "{}")
     try:
         write_atomically(settings_path, _cache_entries())
-        request = _request(variables, tree)
-        plan = plan_here(request)
+        written = defaults(variables, tree)
+        request = request_of({**variables, **dict.fromkeys(written, "")}, tree)
+        plan = _with_defaults(plan_here(request), written)
         _hold_to_tree(plan, tree)
         if variables.get("SKBUILD"):
             _tell_the_terminal(plan)
         if os.environ.get(PLAN_FILE):
             write_atomically(os.environ[PLAN_FILE], json.dumps(_for_the_wheel(plan)))
-        source_dir = variables["CMAKE_SOURCE_DIR"]
-        results = {
-            **_results(plan, request, tree),
-            **profiles.properties(plan, request, source_dir),
-        }
         lines = (
             f"set_property(GLOBAL PROPERTY _TRIARCH_{name} {cmake_text(value)})\n"
-            for name, value in results.items()
+            for name, value in _results(plan, request, tree).items()
         )
         write_atomically(plan_path, "".join(lines))
     except TriarchError as error:

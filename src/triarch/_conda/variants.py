@@ -7,11 +7,15 @@ import os
 import re
 from pathlib import Path
 
+from triarch._backends import GPU_BACKENDS
 from triarch._model.backend import GpuBackend
+from triarch._model.machine import Machine
 from triarch._model.package import PackageOptions, Variant
 from triarch._model.plan import Plan
 from triarch._model.request import Request
-from triarch._planning.decide import plan_here
+from triarch._model.toolchain import BuildTarget, Toolchain
+from triarch._planning import toolchains
+from triarch._planning.decide import decide
 
 _SOURCES = (
     "CMakeLists.txt",
@@ -40,19 +44,23 @@ def source_tag(checkout: Path) -> str:
 
 
 def _architecture_keys(plan: Plan) -> dict[str, str]:
-    tag = "_".join(name.replace("_", "") for name in plan.names)
+    words = [word.replace("+PTX", "ptx").replace("-real", "real") for word in plan.spelling]
+    tag = "_".join(word.replace("_", "") for word in words)
     tag = re.sub(r"[^\w]", "", tag.replace("+", "on").replace("-_", "off_"))
     if len(tag) > 40:
         tag = f"{len(plan.names)}archs{hashlib.sha256(tag.encode()).hexdigest()[:6]}"
-    return {"backend": plan.backend, "architectures": ",".join(plan.names), "arch_tag": tag}
+    return {"backend": plan.backend, "architectures": ",".join(plan.spelling), "arch_tag": tag}
 
 
 def for_backend(request: Request, options: PackageOptions) -> Variant | None:
     """None for the CPU, whose packages all backends share."""
-    plan = plan_here(request, with_toolchain=False)
+
+    def find(target: BuildTarget) -> Toolchain:
+        packager = GPU_BACKENDS[target.backend].packages
+        return packager.toolchain(target, options) or toolchains.find(request, target)
+
+    plan = decide([Machine(())], request, find)
     if not isinstance(plan.target, GpuBackend):
         return None
-    packager = plan.target.packages
-    plan = plan_here(request) if packager.NEEDS_TOOLCHAIN else plan
-    variant = packager.variant(plan, request, options)
+    variant = plan.target.packages.variant(plan, request, options)
     return variant._replace(keys={**_architecture_keys(plan), **variant.keys})

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
 
 from triarch._grids.names import canonical, instance_name, source_name
 from triarch._model.errors import TriarchError, suggestion
@@ -11,6 +13,7 @@ from triarch._system.files import read_json
 
 FORMAT = 1
 UNIFORM, NONUNIFORM = "uniform", "nonuniform"
+_LISTED = 12
 
 
 def _spellings(symbol: str) -> list[str]:
@@ -18,16 +21,20 @@ def _spellings(symbol: str) -> list[str]:
     return [canonical(name) for name in (symbol, instance_name(symbol), source_name(symbol))]
 
 
-class Declaration(NamedTuple):
+@dataclass(frozen=True)
+class Declaration:
     default: str | None = None  # None leaves undeclared kernels to the compiler
     uniform: tuple[str, ...] = ()
     nonuniform: tuple[str, ...] = ()
 
+    @cached_property
+    def _kinds(self) -> dict[str, str]:
+        pairs = ((UNIFORM, self.uniform), (NONUNIFORM, self.nonuniform))
+        return {canonical(name): kind for kind, names in pairs for name in names}
+
     def kind_of_name(self, name: str) -> str | None:
         """For a symbol or a name. That of an instance wins over that of its template."""
-        kinds = {canonical(name): UNIFORM for name in self.uniform}
-        kinds.update((canonical(name), NONUNIFORM) for name in self.nonuniform)
-        return next((kinds[spelt] for spelt in _spellings(name) if spelt in kinds), None)
+        return next(filter(None, map(self._kinds.get, _spellings(name))), None)
 
     def kind_of(self, symbol: str) -> str | None:
         return self.kind_of_name(symbol) or self.default
@@ -41,12 +48,13 @@ class Declaration(NamedTuple):
             return
         known = sorted({source_name(symbol) for symbol in symbols})
         hints = []
-        for name in unknown:
+        for name in unknown[:_LISTED]:
             last = name.partition("<")[0].rpartition("::")[2]
             elsewhere = [other for other in known if other.rpartition("::")[2] == last]
             hint = f"Did you mean {' or '.join(elsewhere)}?" if elsewhere else ""
             hints.append(f"{name} matches none. {hint or suggestion(name, known)}".strip())
-        listed = ", ".join(known[:12]) + (", ..." if len(known) > 12 else "")
+        hints += [f"Nor do {len(unknown) - _LISTED} more."] if len(unknown) > _LISTED else []
+        listed = ", ".join(known[:_LISTED]) + (", ..." if len(known) > _LISTED else "")
         raise TriarchError(
             f"a grid is declared for a kernel that {where} does not have.",
             *hints,
@@ -55,7 +63,7 @@ class Declaration(NamedTuple):
         )
 
     def as_json(self) -> dict[str, Any]:
-        return {"format": FORMAT, **self._asdict()}
+        return {"format": FORMAT, **asdict(self)}
 
 
 def load(path: str) -> Declaration:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,6 +22,7 @@ class Card(NamedTuple):
     vendor: int
     device_id: int | None
     driver: str
+    parent: str = ""  # for a virtual function, the address of its card
 
 
 def number(text: str | None, base: int = 10) -> int | None:
@@ -56,8 +58,31 @@ def display_cards(system: SystemReader, vendors: Sequence[Vendor]) -> list[Card]
             system.notes.append(f"Skipped the PCI device {address}: its files cannot be read.")
         elif code >> 8 != _ACCELERATOR_CLASS or vendor in with_accelerators:
             device_id = number(system.read(f"{BUS}/{address}/device"), 16)
-            cards.append(Card(address, vendor, device_id, system.link(f"{BUS}/{address}/driver")))
+            driver, parent = (system.link(f"{BUS}/{address}/{n}") for n in ("driver", "physfn"))
+            cards.append(Card(address, vendor, device_id, driver, parent))
     return cards
+
+
+def physical(devices: Sequence[Device], cards: Sequence[Card]) -> list[Device]:
+    """Virtual functions count as their card, which is as usable as the best of them."""
+    parents = {card.address: card.parent for card in cards if card.parent}
+    functions: dict[object, list[Device]] = {}
+    for number, device in enumerate(devices):
+        functions.setdefault(parents.get(device.address) or device.address or number, []).append(
+            device
+        )
+    found = []
+    for alike in functions.values():
+        card = min(alike, key=lambda device: (not device.arch, device.address in parents))
+        best = min([card, *alike], key=lambda device: list(State).index(device.state))
+        found.append(card.with_state(best.state, best.remark))
+    return found
+
+
+@functools.cache
+def _table(path: str) -> dict[str, list[str]]:
+    with open(path, encoding="utf-8") as file:
+        return {row[0]: row[1:] for row in (line.rstrip("\n").split("\t") for line in file)}
 
 
 def identify(vendor: Vendor, device_id: int | None, address: str) -> Device:
@@ -66,11 +91,10 @@ def identify(vendor: Vendor, device_id: int | None, address: str) -> Device:
     if device_id is None:
         return Device(vendor, f"{title} GPU", None, address)
     pci_id = f"{vendor.pci_id:04x}:{device_id:04x}"
-    with open(vendor.cards_file, encoding="utf-8") as table:
-        row = table.read().partition(f"\n{device_id:04x}\t")[2].partition("\n")[0]
+    row = _table(vendor.cards_file).get(f"{device_id:04x}")
     if not row:
         return Device(vendor, f"unknown {title} GPU {pci_id}", None, address)
-    arch, kind, name = row.split("\t")
+    arch, kind, name = row
     if arch == "?":
         return Device(vendor, f"{title} {name} ({pci_id})", None, address, kind == "integrated")
     return Device(vendor, f"{title} {name}", arch, address, kind == "integrated")

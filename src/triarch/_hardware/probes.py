@@ -60,9 +60,13 @@ def call(library: ctypes.CDLL, function: str, *arguments: object) -> None:
         sys.exit(f"{function} returned error {status}")
 
 
-def run(command: list[str], parse: Callable[[str], list[ReportedGpu] | None]) -> ProbeResult:
+def run(
+    command: list[str],
+    parse: Callable[[str], list[ReportedGpu] | None],
+    environment: dict[str, str] | None = None,
+) -> ProbeResult:
     """The GPUs that a tool sees, or why it did not say."""
-    outcome = process.run(command, SECONDS)
+    outcome = process.run(command, SECONDS, environment)
     gpus = None if outcome.failure else parse(outcome.output)
     if gpus is not None:
         return ProbeResult(tuple(gpus))

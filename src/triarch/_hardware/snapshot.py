@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import Any
 
 from triarch._hardware.system import (
@@ -16,7 +17,11 @@ from triarch._model.errors import TriarchError
 from triarch._system.files import read_json
 
 FORMAT = 1
-_FIX = "Make it again with `triarch snapshot > FILE` on that machine, in a single task."
+MOST_DEPTH, MOST_CHARACTERS = 64, 16384  # of a path, and of a path or a variable's value
+_FIX = (
+    "Make it again on that machine, in a single task. `triarch snapshot -o FILE` keeps a login "
+    "banner or a task's label out."
+)
 
 
 class SavedSystem(SystemReader):
@@ -29,12 +34,7 @@ class SavedSystem(SystemReader):
         self._denied = set(document.get("denied") or ())
         self._env: dict[str, str] = document.get("env") or {}
         self._probes: dict[str, Any] = document.get("probes") or {}
-        self._folders: dict[str, set[str]] = {}
-        for path in (*self._files, *self._links, *self._denied):
-            folder = path[:4096]
-            while folder:
-                folder, _, name = folder.rpartition("/")
-                self._folders.setdefault(folder, set()).add(name)
+        self._paths = sorted({*self._files, *self._links, *self._denied})
 
     def read(self, path: str) -> str | None:
         return None if path in self._denied else self._files.get(path)
@@ -43,7 +43,8 @@ class SavedSystem(SystemReader):
         return self._links.get(path, "").rpartition("/")[2]
 
     def names(self, folder: str) -> list[str]:
-        return sorted(self._folders.get(folder, ()))
+        first, end = (bisect_left(self._paths, folder + edge) for edge in "/0")  # "0" follows "/"
+        return sorted({p[len(folder) + 1 :].partition("/")[0] for p in self._paths[first:end]})
 
     def node_problem(self, path: str) -> str:
         return describe_node(path, exists=path in self._files, denied=path in self._denied)
@@ -78,6 +79,12 @@ def _shape_problem(document: dict[str, Any]) -> str:
     denied = document.get("denied") or []
     if not isinstance(denied, list) or not all(isinstance(path, str) for path in denied):
         return '"denied" must be a list of strings.'
+    paths = (*document["files"], *(document.get("links") or ()), *denied)
+    if (depth := max((path.count("/") for path in paths), default=0)) > MOST_DEPTH:
+        return f"It has a path {depth} folders deep, and the limit is {MOST_DEPTH}."
+    texts = (*paths, *(document.get("env") or {}).values())
+    if (length := max(map(len, texts), default=0)) > MOST_CHARACTERS:
+        return f"A path or variable has {length} characters, and the limit is {MOST_CHARACTERS}."
     return "" if isinstance(document.get("probes") or {}, dict) else '"probes" must be an object.'
 
 

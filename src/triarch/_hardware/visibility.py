@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 
 from triarch._hardware.pci import number
+from triarch._hardware.system import ReportedGpu
 from triarch._model.machine import Device, State
 
 
@@ -21,13 +22,13 @@ def index(entry: str, count: int) -> int | None:
 
 def listed(value: str, resolve: Callable[[str], list[int]], *, repeat_ends: bool) -> list[int]:
     """The positions that a list names, in its order. An entry that names none ends it."""
-    chosen: list[int] = []
+    chosen: dict[int, None] = {}
     for entry in entries(value):
         positions = resolve(entry)
         if not positions or (repeat_ends and positions[0] in chosen):
             break
-        chosen += [position for position in positions if position not in chosen]
-    return chosen
+        chosen.update(dict.fromkeys(positions))
+    return list(chosen)
 
 
 def numbered(devices: Sequence[Device]) -> list[Device]:
@@ -36,11 +37,18 @@ def numbered(devices: Sequence[Device]) -> list[Device]:
     return usable or [device for device in devices if device.state is State.UNREADY]
 
 
+def reported(cards: Sequence[Device], gpus: Sequence[ReportedGpu]) -> list[Device]:
+    """Those of the cards that a driver's tool sees."""
+    addresses = {gpu.address for gpu in gpus}
+    return [card for card in cards if card.address in addresses]
+
+
 def hide_others(
     devices: Sequence[Device], shown: Collection[Device], setting: str, *, certain: bool = True
 ) -> list[Device]:
     """Hides all cards but `shown`. If not `certain`, those are only candidates."""
     caveat = "" if certain else f"{setting} may mean this card"
+    shown = set(shown)
     return [
         device.remarking(caveat)
         if device in shown

@@ -58,7 +58,8 @@ def _check_backend(backend: str, bundles: Sequence[Bundle], machine: Machine) ->
         )
     # A job may be given any of the cards, so it must run on all.
     cards = [card for card in usable if not card.integrated] or usable
-    results = list(dict.fromkeys(_check_card(bundles, card) for card in cards))
+    kinds = dict.fromkeys(card._replace(address="", remark="") for card in cards)
+    results = list(dict.fromkeys(_check_card(bundles, card) for card in kinds))
     telling = [result for result in results if not result.runs] or results
     return Compatibility(telling[0].runs, " ".join(result.reason for result in telling))
 
@@ -69,8 +70,30 @@ def _suits(image: Image, card: Device) -> bool:
     return card.arch is not None and GPU_BACKENDS[card.backend].arch.runs_on(image.arch, card.arch)
 
 
+def _machine_code(bundle: Bundle) -> frozenset[str]:
+    return frozenset(image.arch for image in bundle if image.kind == "machine code")
+
+
+def _for_other_cards(bundles: Sequence[Bundle], card: Device) -> set[frozenset[str]]:
+    """The architectures of sources that a library picks among at run time, and not for this card.
+
+    It has such sources if some are for all its architectures, and others share those out. One
+    narrower list alone is more likely that of a stale object.
+    """
+    lists = set(map(_machine_code, bundles)) - {frozenset()}
+    every = frozenset().union(*lists)
+    if every not in lists or not any(a.isdisjoint(b) for a in lists for b in lists):
+        return set()
+    runs_on = GPU_BACKENDS[card.backend].arch.runs_on
+    others = {names for names in lists if not any(runs_on(n, card.arch or "") for n in names)}
+    return set() if every in others else others
+
+
 def _check_card(bundles: Sequence[Bundle], card: Device) -> Compatibility:
     title = f"{card.name} ({card.arch or 'of unknown architecture'})"
+    others = _for_other_cards(bundles, card) if card.arch else set()
+    left_out = [bundle for bundle in bundles if _machine_code(bundle) in others]
+    bundles = [bundle for bundle in bundles if _machine_code(bundle) not in others]
     loaded = []
     for bundle in bundles:
         suitable = [image for image in bundle if _suits(image, card)]
@@ -96,6 +119,11 @@ def _check_card(bundles: Sequence[Bundle], card: Device) -> Compatibility:
     reason = f"It has code for {title}."
     if any(image.kind in ("PTX", "SPIR-V") for image in loaded):
         reason += " The driver compiles it when it first runs."
+    if left_out:
+        reason += (
+            f" {len(left_out)} of its sources are only for other architectures, such as "
+            f"{min(_machine_code(left_out[0]))}, and are taken to be chosen at run time."
+        )
     for feature in sorted({f for image in loaded for f in image.arch.split(":")[1:]}):
         reason += f" It needs the card to run with {feature}, which Triarch does not check."
     return Compatibility(True, reason)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from triarch._model.arch import Arch
-from triarch._model.image import Bundle, Image
+from triarch._model.image import Bundle, Image, Region
 from triarch._model.machine import Device, Vendor
 from triarch._model.package import PackageOptions, Variant, VirtualPackage
 from triarch._model.request import Request
-from triarch._model.toolchain import ToolchainSource
+from triarch._model.toolchain import BuildTarget, Toolchain, ToolchainSource
 
 if TYPE_CHECKING:
     from triarch._model.plan import Plan
@@ -21,11 +21,26 @@ class Architectures(Protocol):
     """arch.py: the names of a backend's architectures."""
 
     KNOWN: tuple[str, ...]
-    MAIN: tuple[str, ...]  # those that `all` stands for
     CARDS: dict[str, str]  # architecture -> the cards that have it, with commas between
+    IN_FLAGS: str  # finds a compiler flag that names one, in CMake's and Python's syntax alike
 
     def read(self, word: str) -> Arch | None:
         """The architecture that a lower-case word spells, if it is known or newer than those."""
+
+    def respell(self, word: str, setting: str) -> list[str]:
+        """Another tool's word in words that `read` or `group` takes; else nothing.
+
+        `setting` is the variable that it is in, as tools disagree on what some words mean.
+        """
+
+    def group(self, word: str) -> tuple[Arch, ...]:
+        """What a word such as `all` stands for, of which a build has those that it can."""
+
+    def in_flags(self, flags: str) -> list[str]:
+        """Words for the architectures that the compiler is told to build by these flags."""
+
+    def base(self, name: str) -> str:
+        """What two names share if no compiler builds both at once."""
 
     def age(self, name: str) -> tuple[int, ...]:
         """A key that sorts older architectures first."""
@@ -79,18 +94,20 @@ class BinaryReader(Protocol):
     def machine_code(self, data: bytes) -> Image:
         """An ELF file for one of its GPUs."""
 
-    def in_file(self, data: bytes) -> Iterator[Bundle]:
+    def in_file(self, file: Region) -> Iterator[Bundle]:
         """Nothing, unless the file is of one of the backend's own formats."""
 
-    def in_sections(self, sections: list[tuple[str, bytes]]) -> Iterator[Bundle | Image]:
+    def in_sections(self, sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
         """An image comes alone where the sections do not tell which are of one source."""
 
 
 class Packager(Protocol):
     """packages.py: the backend in conda."""
 
-    NEEDS_TOOLCHAIN: bool  # of this machine, as conda-forge has none
     VIRTUAL_PACKAGES: tuple[VirtualPackage, ...]
+
+    def toolchain(self, target: BuildTarget, options: PackageOptions) -> Toolchain | None:
+        """The one that conda-forge will bring, or None where this machine's must serve."""
 
     def variant(self, plan: Plan, request: Request, options: PackageOptions) -> Variant:
         """Its overrides let the packages be tested on a machine without the GPU."""
@@ -122,8 +139,10 @@ class GpuBackend(Backend):
     example: str  # an architecture, for messages
     aliases: tuple[str, ...] = ()  # that are accepted for its name
     misnomers: tuple[str, ...] = ()  # that only get it suggested, as the vendor's name does
-    arch_options: tuple[str, ...] = ()  # other tools' CMake variables that name architectures
-    arch_variables: tuple[str, ...] = ()  # and their environment variables
+    arch_options: tuple[str, ...] = ()  # CMake's own settings, which may imply the backend
+    arch_variables: tuple[str, ...] = ()  # other tools', which never do
+    # Whether CMake or the vendor's package wrote this cache entry, given the project's variables.
+    is_cmake_default: Callable[[str, Mapping[str, str]], bool] = lambda _name, _variables: False
     portable_arch: str = ""  # that runs on any of its devices
     nonuniform_grids: bool = False
     embedded_ptx: Callable[[Sequence[Arch]], tuple[str, ...]] | None = None
@@ -136,10 +155,9 @@ class GpuBackend(Backend):
         return self.detect.VENDOR
 
     @property
-    def variables(self) -> tuple[str, ...]:
-        """The environment variables that choose its architectures and its toolchain."""
-        source = self.toolchain
-        return (*self.arch_variables, source.variable, *source.roots, *source.more_variables)
+    def settings(self) -> tuple[str, ...]:
+        """The names of all that choose its architectures and its toolchain."""
+        return (*self.arch_options, *self.arch_variables, *self.toolchain.settings)
 
     def oldest_first(self, names: Iterable[str]) -> tuple[str, ...]:
         """The names in order of age, each once."""

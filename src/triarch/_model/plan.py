@@ -8,11 +8,12 @@ from triarch._model.arch import Arch
 from triarch._model.backend import Backend, GpuBackend
 from triarch._model.errors import printable
 from triarch._model.machine import Device
-from triarch._model.toolchain import Toolchain
+from triarch._model.toolchain import Command, Toolchain
 
 FORMAT = 1
 # The variable by which the build backend and the tuner ask CMake's planner to save its plan.
 PLAN_FILE = "_TRIARCH_PLAN_FILE"
+_ANY_HOST_COMPILER = Command("c++")
 
 
 class DeviceSelection(NamedTuple):
@@ -36,7 +37,9 @@ class Plan(NamedTuple):
     toolchain: Toolchain | None = None
     fell_back: bool = False  # to the CPU, which the user did not name
     profiles: tuple[str, ...] = ()  # for the targets that name none of their own
-    host_compiler: str = "c++"
+    unheeded: tuple[str, ...] = ()  # those of the notes that are of settings with no effect
+    profile_flags: tuple[str, ...] = ()
+    host_compiler: Command = _ANY_HOST_COMPILER
 
     @property
     def backend(self) -> str:
@@ -44,12 +47,12 @@ class Plan(NamedTuple):
         return self.target.name
 
     @property
-    def compiler(self) -> str:
+    def compiler(self) -> Command:
         """Of device sources."""
-        return self.toolchain.compiler if self.toolchain else self.host_compiler
+        return self.toolchain.command if self.toolchain else self.host_compiler
 
     @property
-    def linker(self) -> str:
+    def linker(self) -> Command:
         """The compiler that links device objects."""
         return self.compiler if self.toolchain and self.toolchain.links else self.host_compiler
 
@@ -71,10 +74,31 @@ class Plan(NamedTuple):
             raise ValueError(f"this {self.backend} plan was made without a toolchain")
         return self.toolchain
 
+    @property
+    def spelling(self) -> tuple[str, ...]:
+        """Words for TRIARCH_ARCH that give these architectures and this PTX again."""
+        if isinstance(self.target, GpuBackend):
+            plain = tuple(filter(None, map(self.target.arch.read, self.names)))
+            if self._replace(architectures=plain).ptx == self.ptx:
+                return self.names
+        suffixes = {None: "", True: "+PTX", False: "-real"}
+        return tuple(name + suffixes[ptx] for name, ptx in self.architectures)
+
+    def device_flags(self, include_dir: str, standard: int = 17) -> list[str]:
+        """All that a device source is compiled with, less the user's own and the profiles'."""
+        writer, folders = self.target.flags, self.toolchain and self.toolchain.sort_include_dirs
+        return [
+            f"-std=c++{standard}",
+            *writer.language_flags(self),
+            *writer.compile_flags(self),
+            f"-I{include_dir}",
+            *(word for folder in folders or () for word in ("-isystem", folder)),
+        ]
+
     def caveats(self) -> tuple[str, ...]:
         """What must be said where the summary is not shown."""
         fallback = [f"The backend is cpu: {self.backend_reason}."] if self.fell_back else []
-        return (*self.warnings, *fallback)
+        return (*self.warnings, *fallback, *self.unheeded)
 
     def summary(self) -> list[str]:
         """The choice and its reasons, in a few lines."""
@@ -86,6 +110,8 @@ class Plan(NamedTuple):
         if self.toolchain:
             rows.append(("compiler", f"{self.toolchain.title}: {self.toolchain.compiler}"))
         rows.append(("sort library", self.target.sort_library))
+        if self.profiles:
+            rows.append(("profiles", " ".join(self.profiles)))
         rows += [("note", note) for note in self.notes]
         return [f"{label + ':':<15}{printable(text)}" for label, text in rows]
 
@@ -99,6 +125,7 @@ class Plan(NamedTuple):
             "ptx": list(self.ptx),
             "sort_library": self.target.sort_library,
             "compiler": toolchain.compiler if toolchain else None,
+            "profiles": list(self.profiles),
             "reasons": {"backend": self.backend_reason, "architectures": self.arch_reason},
             "notes": [*self.warnings, *self.notes],
             "warnings": list(self.warnings),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from triarch._model.errors import TriarchError
@@ -25,6 +25,15 @@ class Setting(NamedTuple):
         if self.value.lower() not in _SWITCHES:
             raise TriarchError(f"{self.origin} is '{self.value}'.", "Set it to ON or OFF.")
         return _SWITCHES[self.value.lower()]
+
+    @property
+    def is_off(self) -> bool:
+        """CMake's way to say that a variable names nothing."""
+        return _SWITCHES.get(self.value.lower()) is False or self.value.lower() == "ignore"
+
+    def has_no_effect(self, why: str) -> str:
+        """The note for a setting that is not heeded."""
+        return f"'{self.value}' in {self.origin} has no effect, as {why}."
 
 
 class Request:
@@ -58,6 +67,20 @@ class Request:
     def get(self, name: str) -> Setting | None:
         """The option, or else the environment variable."""
         return self.option(name) or self.variable(name)
+
+    def ranked(self, options: Sequence[str], variables: Sequence[str] = ()) -> dict[Setting, str]:
+        """All that are given of rival settings, the strongest first, each with its name.
+
+        Any name counts in both places, and options before the environment. In each place, the
+        names that belong there come first.
+        """
+        found = [(self.option(name), name) for name in (*options, *variables)]
+        found += [(self.variable(name), name) for name in (*variables, *options)]
+        return {setting: name for setting, name in found if setting}
+
+    def with_options(self, options: Mapping[str, Setting]) -> Request:
+        """A copy in which these replace any of the same names."""
+        return Request({**self._options, **options}, self.environment, self._remembered)
 
     def snapshots(self) -> list[str]:
         """The files in TRIARCH_MACHINE."""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from triarch._model.arch import Arch
-from triarch._model.errors import suggestion
+from triarch._model.arch import Arch, chip_suggestion
 from triarch._model.request import Request
 
 SECONDS = 120.0  # for one probe of a compiler, which may be on a slow shared file system
@@ -19,14 +18,27 @@ class BuildTarget(NamedTuple):
     backend: str
     architectures: tuple[Arch, ...]
     optional: tuple[Arch, ...] = ()  # to build too, each if the compiler can
-    also_main: bool = False  # the user asked for `all`
+    groups: frozenset[str] = frozenset()  # such as `all`, from which the optional ones come
     detected: bool = False  # the hardware called for it; the user named no architecture
     driver_version: str = ""  # the oldest on the machines that it is for
     known: tuple[str, ...] = ()  # all of the backend's architectures
 
     def typo_hint(self, name: str) -> str:
         """For a name that neither Triarch nor the compiler knows."""
-        return "" if name.partition(":")[0] in self.known else " " + suggestion(name, self.known)
+        known = name.partition(":")[0] in self.known
+        return "" if known else f" {chip_suggestion(name, self.known)}".rstrip()
+
+
+class Command(NamedTuple):
+    """A compiler as CMake lets one be named: with a launcher before it, and arguments after."""
+
+    program: str
+    arguments: tuple[str, ...] = ()
+    launcher: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> list[str]:
+        return [*self.launcher, self.program, *self.arguments]
 
 
 class Candidate(NamedTuple):
@@ -35,6 +47,16 @@ class Candidate(NamedTuple):
     path: str
     origin: str
     named: bool = False  # by the user, so no other may be tried
+    arguments: tuple[str, ...] = ()
+    launcher: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return f"{self.path} (from {self.origin})"
+
+    def toolchain(self, title: str, root: str) -> Toolchain:
+        """The start of one, for the probe to fill in."""
+        return Toolchain(self.path, title, root, (), self.arguments, self.launcher)
 
 
 class Toolchain(NamedTuple):
@@ -44,18 +66,31 @@ class Toolchain(NamedTuple):
     title: str  # such as "nvcc 13.0 (from PATH)"
     root: str
     architectures: tuple[Arch, ...]
-    flags: tuple[str, ...] = ()  # beyond those for the language and the architectures
+    arguments: tuple[str, ...] = ()  # that the user named it with
+    launcher: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # that any use of it needs, CMake's own checks too
+    includes: tuple[str, ...] = ()  # Triarch's headers that each source must start with
     sort_include_dirs: tuple[str, ...] = ()
     runtime_library: str = ""
     newer_libstdcxx: str = ""  # that the runtime needs in place of the host compiler's
     host_compiler: str = ""
     tool_dir: str = ""  # must be on PATH when compiling
+    parts: tuple[str, ...] = ()  # further paths that it uses, which a setting may have named
+    standards: tuple[int, ...] = (17,)  # of C++, oldest first
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     toolkit: int = 0  # CUDA's major version
     version: str = ""  # of the toolkit, such as 13.0 for CUDA, 7.2 for ROCm and 2025.3 for oneAPI
     compile_only: bool = False  # what it builds must not be run
     links: bool = False  # the compiler must link its own objects
+
+    @property
+    def command(self) -> Command:
+        return Command(self.compiler, self.arguments, self.launcher)
+
+
+# The words with which the build would compile a device source with a toolchain, less the source.
+BuildCommand = Callable[[Toolchain], list[str]]
 
 
 class UnsuitableError(Exception):
@@ -85,16 +120,32 @@ class NoToolchainError(Exception):
 class ToolchainSource:
     """Where one backend's compiler is found, and how it is probed."""
 
-    option: str  # the CMake variable that names the compiler
-    variable: str  # and the environment variable
+    language: str  # as in CMAKE_<language>_COMPILER, <language>CXX and <language>FLAGS
     roots: tuple[str, ...]  # settings that name an installation
     programs: tuple[str, ...]  # within an installation
     usual: tuple[str, ...]  # patterns of installations
     install: str  # how to get one
     # Raises UnsuitableError if the candidate cannot build the target.
-    probe: Callable[[Candidate, Request, BuildTarget], Toolchain]
-    more_variables: tuple[str, ...] = ()  # that the probe reads
+    probe: Callable[[Candidate, Request, BuildTarget, BuildCommand], Toolchain]
+    more_compilers: tuple[str, ...] = ()  # other tools' settings that name the compiler
+    parts: tuple[str, ...] = ()  # settings that name a part, such as the host compiler
+    part_flags: dict[str, str] = field(default_factory=dict)  # flag -> the setting that it acts as
+    flag_variables: tuple[str, ...] = ()  # from which the compiler takes flags by itself
+    ignored: dict[str, str] = field(default_factory=dict)  # setting -> why it has no effect
+    harmless: tuple[str, ...] = ()  # values of those that ask for what is built in any case
+    self_contained: bool = True  # an installation always holds its compiler
+    flags_replace_plan: bool = False  # the compiler heeds only the last flag with architectures
     wheels: tuple[str, ...] = ()  # patterns of installations in site-packages
     locator: tuple[str, ...] = ()  # a command of those wheels that prints the installation
     # The requirement that would bring a compiler for the target, and a sentence about it.
     compiler_wheel: Callable[[BuildTarget], tuple[str, str]] | None = None
+
+    @property
+    def compilers(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The options and the variables that name the compiler."""
+        return (f"CMAKE_{self.language}_COMPILER",), (f"{self.language}CXX", *self.more_compilers)
+
+    @property
+    def settings(self) -> tuple[str, ...]:
+        options, variables = self.compilers
+        return (*options, *variables, *self.roots, *self.parts, *self.ignored)

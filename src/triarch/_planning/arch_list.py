@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from triarch._backends import GPU_BACKENDS
-from triarch._model.arch import Arch
-from triarch._model.errors import TriarchError, suggestion
+from triarch._model.arch import Arch, chip_suggestion
+from triarch._model.errors import TriarchError
 
 _KEYWORDS = {"native": "native", "auto": "native", "all": "all", "all-major": "all"}
 _BRANDS = ("nvidia", "tesla", "geforce", "amd", "instinct", "radeon", "intel")
@@ -16,11 +16,11 @@ _LONGEST_CARD_NAME = 5
 
 
 class ArchList(NamedTuple):
-    """A parsed list. `backend` is None if it holds only the keywords `native` or `all`."""
+    """A parsed list. `backend` is None if it holds only `native` or `all`."""
 
     backend: str | None
     architectures: tuple[Arch, ...]
-    keywords: frozenset[str]
+    keywords: frozenset[str]  # `native`, and the names of groups
 
 
 def _squash(words: Iterable[str]) -> str:
@@ -49,19 +49,29 @@ def _read_word(word: str, origin: str) -> tuple[str, Arch]:
         known += [*backend.arch.KNOWN, *",".join(backend.arch.CARDS.values()).split(",")]
     raise TriarchError(
         f"'{word}' in {origin} is not an architecture.",
-        suggestion(f"sm_{word}" if re.fullmatch(r"[0-9.]{1,3}", word) else word, known),
+        chip_suggestion(f"sm_{word}" if re.fullmatch(r"[0-9.]{1,3}", word) else word, known),
         "Write names such as sm_90, gfx942, gfx90a:xnack+ or pvc, a card such as H100 or "
         "MI300X, native, or all.",
     )
 
 
-def parse(text: str, origin: str) -> ArchList:
-    """Splits at spaces, commas and semicolons. `origin` says where the text came from."""
+def _respelt(word: str, setting: str) -> list[str]:
+    others = (backend.arch.respell(word.lower(), setting) for backend in GPU_BACKENDS.values())
+    return next(filter(None, others), [word])
+
+
+def _group(word: str) -> str | None:
+    return next((name for name, gpu in GPU_BACKENDS.items() if gpu.arch.group(word)), None)
+
+
+def parse(text: str, origin: str, setting: str = "") -> ArchList:
+    """Splits at spaces, commas and semicolons. `origin` says where the text came from, and
+    `setting` names the variable."""
     cards = _cards()
     found: list[tuple[str, Arch]] = []
-    keywords = set()
+    keywords, one_of_each = set(), {}
     for part in re.split(r"[,;]", text):
-        words = part.split()
+        words = [new for word in part.split() for new in _respelt(word, setting)]
         while words:
             lengths = range(min(_LONGEST_CARD_NAME, len(words)), 0, -1)
             length = next((n for n in lengths if _squash(words[:n]) in cards), 0)
@@ -69,15 +79,18 @@ def parse(text: str, origin: str) -> ArchList:
                 found += cards[_squash(words[:length])]
             elif words[0].lower() in _KEYWORDS:
                 keywords.add(_KEYWORDS[words[0].lower()])
+            elif owner := _group(words[0].lower()):
+                keywords.add(words[0].lower())
+                one_of_each[owner] = words[0]
             else:
                 found.append(_read_word(words[0], origin))
             del words[: length or 1]
     if not found and not keywords:
         raise TriarchError(f"{origin} is '{text}', which names no architecture.", "Unset it.")
-    one_of_each = dict(found)
+    one_of_each.update((backend, arch.name) for backend, arch in found)
     if len(one_of_each) > 1:
         mixed = " and ".join(
-            f"{a.name} ({GPU_BACKENDS[b].vendor.title})" for b, a in one_of_each.items()
+            f"{a} ({GPU_BACKENDS[b].vendor.title})" for b, a in one_of_each.items()
         )
         raise TriarchError(
             f"{origin} mixes vendors: {mixed}.",

@@ -90,17 +90,18 @@ def selections(
     machines: Sequence[Machine], chosen: Sequence[Device], otherwise: str
 ) -> tuple[DeviceSelection, ...]:
     """One for each card. `otherwise` is the reason for a usable card that was not chosen."""
-    result = []
+    result, selected = [], set(chosen)
+    has_discrete = any(not card.integrated for card in chosen)
     for device in (device for machine in machines for device in machine.devices):
-        if device in chosen:
+        if device in selected:
             reason = device.remark or "usable"
         elif device.state is not State.USABLE:
             reason = device.remark
-        elif device.integrated and any(not card.integrated for card in chosen):
+        elif device.integrated and has_discrete:
             reason = "integrated, and there is a discrete GPU"
         else:
             reason = otherwise
-        result.append(DeviceSelection(device, device in chosen, reason))
+        result.append(DeviceSelection(device, device in selected, reason))
     return tuple(result)
 
 

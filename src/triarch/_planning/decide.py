@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from triarch._backends import CPU
+from triarch._backends.common import commands
 from triarch._backends.machines import load_machines
 from triarch._model.arch import Arch
 from triarch._model.backend import Backend, GpuBackend
@@ -14,8 +14,9 @@ from triarch._model.machine import Machine, State
 from triarch._model.plan import Plan
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, NoToolchainError, Toolchain
-from triarch._planning import cards, toolchains
-from triarch._planning.resolve import ResolvedRequest, resolve
+from triarch._planning import cards, profiles, toolchains, unheeded
+from triarch._planning.arch_list import ArchList
+from triarch._planning.resolve import NamedArchitectures, ResolvedRequest, resolve
 
 FindToolchain = Callable[[BuildTarget], Toolchain]
 
@@ -28,8 +29,13 @@ class UnbuildableError(TriarchError):
 
 def plan_here(request: Request, *, with_toolchain: bool = True) -> Plan:
     """The plan from this machine's compilers, and its hardware or the request's snapshots."""
-    find = partial(toolchains.find, request) if with_toolchain else None
-    return decide(load_machines(request.snapshots()), request, find)
+    chosen = profiles.chosen(request)
+
+    def find(target: BuildTarget) -> Toolchain:
+        return toolchains.find(request, target, chosen.on(target.backend).flags)
+
+    plan = decide(load_machines(request.snapshots()), request, find if with_toolchain else None)
+    return plan._replace(profiles=chosen.names, profile_flags=chosen.on(plan.backend).flags)
 
 
 def decide(machines: Sequence[Machine], given: Request, find: FindToolchain | None) -> Plan:
@@ -48,13 +54,9 @@ def decide(machines: Sequence[Machine], given: Request, find: FindToolchain | No
             *plan.notes,
             "Build on a machine with a GPU, or name one in TRIARCH_ARCH or TRIARCH_MACHINE.",
         )
-    unused = [
-        f"{setting.origin} has no effect, as the backend is {plan.backend}."
-        for backend, setting in request.cmake_options.items()
-        if backend is not plan.target
-    ]
+    unused, host = unheeded.notes(given, request, plan), commands.host_compiler(given)
     return plan._replace(
-        notes=(*plan.notes, *unused), profiles=request.profiles, host_compiler=request.host_compiler
+        notes=plan.notes + unused, unheeded=unused, host_compiler=host or plan.host_compiler
     )
 
 
@@ -88,13 +90,43 @@ def _plan_by_hardware(
         return plan._replace(warnings=(*map(_as_warning, failures), *plan.warnings))
     if failures and (binding or hinted):
         raise failures[0]
-    request.architectures(CPU)  # refuses `all`
+    request.first_list(CPU)  # refuses `all`
     plan = cards.plan_for_cpu(machines, "no toolchain builds for the GPU" if failures else "")
     return plan._replace(warnings=tuple(map(_as_warning, failures)), fell_back=True)
 
 
 def _as_warning(failure: TriarchError) -> str:
     return " ".join([failure.what[0].upper() + failure.what[1:], *failure.details])
+
+
+def _named(
+    choice: cards.Choice, request: ResolvedRequest
+) -> tuple[NamedArchitectures | None, bool]:
+    """The architectures that the settings call for, and whether the cards' are to be added."""
+    backend = choice.backend
+    _, flags, site = request.arch_settings[backend]
+    listed = request.first_list(backend)
+    in_flags = [request.architectures(backend, given) for given in flags]
+    if in_flags and backend.toolchain.flags_replace_plan:
+        last = in_flags[-1]
+        if listed and listed.wanted != last.wanted:
+            raise TriarchError(
+                f"{last.origin} is '{flags[-1].setting.value}', which names other architectures "
+                f"than {listed.origin}.",
+                "The compiler heeds only one list. Take it out of the flags.",
+            )
+        return last, False
+    if not listed and not in_flags and site and (choice.unknown or not choice.cards):
+        return request.architectures(backend, site[0]), False
+    parts = [*([listed] if listed else []), *in_flags]
+    if not parts:
+        return None, False
+    architectures = backend.merged(a for part in parts for a in part.wanted.architectures)
+    keywords = frozenset(word for part in parts for word in part.wanted.keywords)
+    origin = " and ".join(part.origin for part in parts)
+    known_cards = bool(choice.cards) and not choice.unknown
+    named = NamedArchitectures(ArchList(backend.name, architectures, keywords), origin)
+    return named, not listed and known_cards
 
 
 def _plan_for_backend(
@@ -106,12 +138,14 @@ def _plan_for_backend(
     rivals: Sequence[cards.Choice] = (),
 ) -> Plan:
     """`reason` says why the user's settings call for this backend; it is empty if the cards do."""
-    named = request.architectures(backend)
     if not isinstance(backend, GpuBackend):
+        request.first_list(backend)
         return cards.plan_for_cpu(machines, reason)
     choice = cards.choice_for(backend, machines)
     plan = cards.plan_for(choice, machines, rivals)
+    named, with_cards = _named(choice, request)
     keywords = named.wanted.keywords if named else frozenset(["native"])
+    keywords |= {"native"} if with_cards else set()
     wanted = list(named.wanted.architectures) if named else []
     detected = keywords == {"native"} and not wanted
     if backend.portable_arch and not named and not choice.cards:
@@ -122,18 +156,20 @@ def _plan_for_backend(
         _require_known_cards(choice, plan)
         wanted += choice.architectures
     if named and not detected:
-        plan = plan._replace(arch_reason=f"from {named.origin}")
+        also = "the hardware and " if with_cards else ""
+        plan = plan._replace(arch_reason=f"from {also}{named.origin}")
         if "native" not in keywords:
             plan = plan._replace(warnings=cards.rival_warnings(choice, rivals))
 
     drivers = [card.driver_version for card in choice.cards if not card.integrated]
     oldest_driver = min(filter(None, drivers), key=lambda v: int(v.partition(".")[0]), default="")
-    main = set(backend.arch.MAIN if "all" in keywords else ()) - {arch.name for arch in wanted}
+    groups, taken = keywords - {"native"}, {backend.arch.base(arch.name) for arch in wanted}
+    members = (arch for word in groups for arch in backend.arch.group(word))
     target = BuildTarget(
         backend.name,
         backend.merged(wanted),
-        backend.merged(map(Arch, main)),
-        "all" in keywords,
+        backend.merged(arch for arch in members if backend.arch.base(arch.name) not in taken),
+        groups,
         detected,
         oldest_driver,
         backend.arch.KNOWN,
@@ -180,7 +216,7 @@ def _require_known_cards(choice: cards.Choice, plan: Plan) -> None:
 def _unbuildable(
     target: BuildTarget, source: str, cause: NoToolchainError, *, offer_cpu: bool
 ) -> UnbuildableError:
-    names = " ".join(arch.name for arch in target.architectures) or target.backend
+    names = " ".join([*(arch.name for arch in target.architectures), *sorted(target.groups)])
     error = UnbuildableError(
         f"cannot build for {names}{f' ({source})' if source else ''}.",
         *cause.reasons,

@@ -6,11 +6,20 @@ import re
 from typing import NamedTuple
 
 from triarch._backends import BACKENDS, GPU_BACKENDS
+from triarch._backends.common import commands
 from triarch._model import settings
 from triarch._model.backend import Backend, GpuBackend
 from triarch._model.errors import TriarchError, suggestion
 from triarch._model.request import Request, Setting
 from triarch._planning.arch_list import ArchList, parse
+
+# All that a request is read from, less the flags.
+ALL_SETTINGS = (
+    *(setting.name for setting in settings.ALL),
+    *(name for backend in GPU_BACKENDS.values() for name in backend.settings),
+    *settings.SITE_ARCHITECTURES,
+    "CMAKE_PREFIX_PATH",
+)
 
 
 class NamedBackend(NamedTuple):
@@ -28,31 +37,48 @@ class NamedArchitectures(NamedTuple):
     origin: str
 
 
+class ArchSetting(NamedTuple):
+    """A setting that names architectures. `words` are those of its value that do."""
+
+    setting: Setting
+    name: str
+    words: str
+
+    def parse(self) -> ArchList:
+        return parse(self.words, self.setting.origin, self.name)
+
+
+class ArchSettings(NamedTuple):
+    """All that name one backend's architectures, the strongest first."""
+
+    lists: list[ArchSetting]  # the first one wins
+    flags: list[ArchSetting]  # the compiler heeds each, whatever the plan
+    site: list[ArchSetting]  # the first one serves where no card does
+
+
 class ResolvedRequest(NamedTuple):
     """All that the decision needs of a request."""
 
     named: NamedBackend | None
     cmake_options: dict[Backend, Setting]  # architectures in CMake's own variables, by backend
-    arch_settings: dict[Backend, Setting]  # for each backend, the first that names any
+    arch_settings: dict[Backend, ArchSettings]
     require_gpu: Setting | None
-    profiles: tuple[str, ...]
-    host_compiler: str
 
-    def architectures(self, backend: Backend) -> NamedArchitectures | None:
+    def architectures(self, backend: Backend, given: ArchSetting) -> NamedArchitectures:
         """Parsed only now, as another backend's setting may be wrong and not matter."""
-        setting = self.arch_settings.get(backend)
-        if not setting:
-            return None
-        wanted = parse(*setting)
+        wanted, (value, origin) = given.parse(), given.setting
         other = wanted.backend not in (None, backend.name)
         if other or (not backend.is_gpu and "all" in wanted.keywords):
             source = f" (from {self.named.origin})" if self.named else ""
             raise TriarchError(
-                f"{setting.origin} is '{setting.value}', which the {backend.name} backend{source} "
-                "cannot build.",
+                f"{origin} is '{value}', which the {backend.name} backend{source} cannot build.",
                 f"Unset it, or set TRIARCH_BACKEND={wanted.backend or _one_of([*GPU_BACKENDS])}.",
             )
-        return NamedArchitectures(wanted, setting.origin)
+        return NamedArchitectures(wanted, origin)
+
+    def first_list(self, backend: Backend) -> NamedArchitectures | None:
+        lists = self.arch_settings[backend].lists
+        return self.architectures(backend, lists[0]) if lists else None
 
 
 def _one_of(words: list[str]) -> str:
@@ -89,25 +115,47 @@ def split_profiles(text: str) -> list[str]:
     return re.findall(r"[^\s,;+]+", text.lower())
 
 
+def _of_the_site(request: Request, gpu: GpuBackend) -> list[ArchSetting]:
+    """Such a value may name processors too, or none but the host."""
+
+    def is_ours(word: str) -> bool:
+        try:
+            return parse(word, "").backend == gpu.name
+        except TriarchError:
+            return False
+
+    found = []
+    for setting, name in request.ranked((), settings.SITE_ARCHITECTURES).items():
+        if words := " ".join(filter(is_ours, re.findall(r"[^\s,;]+", setting.value))):
+            found.append(ArchSetting(setting, name, words))
+    return found
+
+
+def _arch_settings(request: Request, backend: Backend) -> ArchSettings:
+    gpu = backend if isinstance(backend, GpuBackend) else None
+    options, variables = (gpu.arch_options, gpu.arch_variables) if gpu else ((), ())
+    ranked = request.ranked((settings.ARCH.name, *options), (settings.ARCH.name, *variables))
+    lists = [
+        ArchSetting(setting, name, setting.value)
+        for setting, name in ranked.items()
+        if name == settings.ARCH.name or not (setting.is_off or setting.value.lower() == "none")
+    ]
+    if not gpu:
+        return ArchSettings(lists, [], [])
+    flags = [
+        ArchSetting(setting, f"{gpu.toolchain.language}FLAGS", " ".join(words))
+        for setting in commands.flag_settings(request, gpu.toolchain)
+        if (words := gpu.arch.in_flags(setting.value))
+    ]
+    return ArchSettings(lists, flags, _of_the_site(request, gpu))
+
+
 def resolve(request: Request) -> ResolvedRequest:
-    cmake_options, arch_settings = {}, {}
-    for backend in BACKENDS.values():
-        gpu = backend if isinstance(backend, GpuBackend) else None
-        options = list(filter(None, map(request.option, gpu.arch_options if gpu else ())))
-        variables = map(
-            request.variable, (settings.ARCH.name, *(gpu.arch_variables if gpu else ()))
-        )
-        if options:
-            cmake_options[backend] = options[0]
-        given = (request.option(settings.ARCH.name), *options, *variables)
-        if first := next(filter(None, given), None):
-            arch_settings[backend] = first
-    profiles, host = request.get(settings.PROFILE.name), request.variable("CXX")
-    return ResolvedRequest(
-        named_backend(request),
-        cmake_options,
-        arch_settings,
-        request.get(settings.REQUIRE_GPU.name),
-        tuple(split_profiles(profiles.value)) if profiles else (),
-        host.value if host else "c++",
-    )
+    arch_settings = {backend: _arch_settings(request, backend) for backend in BACKENDS.values()}
+    cmake_options: dict[Backend, Setting] = {}
+    for gpu in GPU_BACKENDS.values():
+        for setting, name, _ in arch_settings[gpu].lists:
+            if name in gpu.arch_options and setting == request.option(name):
+                cmake_options.setdefault(gpu, setting)
+    required = request.get(settings.REQUIRE_GPU.name)
+    return ResolvedRequest(named_backend(request), cmake_options, arch_settings, required)

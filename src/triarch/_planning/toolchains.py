@@ -2,22 +2,53 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+
 from triarch._backends import GPU_BACKENDS
+from triarch._backends.common import commands
 from triarch._backends.common.search import candidates
+from triarch._model.backend import GpuBackend
+from triarch._model.plan import Plan
 from triarch._model.request import Request
-from triarch._model.toolchain import BuildTarget, NoToolchainError, Toolchain, UnsuitableError
+from triarch._model.toolchain import (
+    BuildCommand,
+    BuildTarget,
+    NoToolchainError,
+    Toolchain,
+    UnsuitableError,
+)
+from triarch._system import locations
 
 
-def find(request: Request, target: BuildTarget) -> Toolchain:
+def _build_command(request: Request, backend: GpuBackend, profile: Sequence[str]) -> BuildCommand:
+    """Made of what the CMake package and `triarch flags` are given, so a probe tries just that."""
+    given = commands.user_flags(request, backend.toolchain)
+    names = ("CMAKE_CXX_STANDARD", f"CMAKE_{backend.toolchain.language}_STANDARD")
+    asked = [int(s.value) for s in map(request.option, names) if s and re.match(r"2\d$", s.value)]
+
+    def command(tools: Toolchain) -> list[str]:
+        plan = Plan(backend, "", backend.merged(tools.architectures), toolchain=tools)
+        standard = max(number for number in tools.standards if number <= max(asked, default=17))
+        ours = plan.device_flags(locations.include_dir(), standard)
+        # A warning of a probe's own making must not meet the user's -Werror.
+        return [tools.compiler, *tools.arguments, *ours, *given, *profile, "-w"]
+
+    return command
+
+
+def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = ()) -> Toolchain:
     """The user's compiler, or else the first that can build the target."""
-    source = GPU_BACKENDS[target.backend].toolchain
+    backend = GPU_BACKENDS[target.backend]
+    source, command = backend.toolchain, _build_command(request, backend, profile_flags)
+    request = commands.with_parts_in_flags(request, source)
     reasons: list[str] = []
     fixes: list[str] = []
     named, wheel = False, ""
     for candidate in candidates(request, source):
         named = candidate.named
         try:
-            toolchain = source.probe(candidate, request, target)
+            toolchain = source.probe(candidate, request, target, command)
         except UnsuitableError as error:
             reasons.append(error.reason)
             fixes += [error.fix] if error.fix else []

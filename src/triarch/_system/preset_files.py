@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from typing import Any, NamedTuple
 
 from triarch._model.errors import TriarchError
 from triarch._system import locations
-from triarch._system.files import read_json, write_atomically
+from triarch._system.files import parse_json, read_bytes, write_atomically
 
 _KINDS = ("configurePresets", "buildPresets", "testPresets", "workflowPresets")
 _OURS = ("base.json", "any.json", "nvidia.json", "amd.json", "intel.json")
 _BASE = "triarch-base"
 _WORKFLOW_VERSION = 6
 _FIX = "Mend it, and run this again. Nothing was changed."
+_STRING_OR_COMMENT = re.compile(r'(?s)("[^"\\]*(?:\\.[^"\\]*)*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)')
 
 
 class Change(NamedTuple):
@@ -25,9 +27,26 @@ class Change(NamedTuple):
     kept: list[str]
 
 
-def read(path: str) -> dict[str, Any]:
-    """A preset file, checked as far as is needed to add to it."""
-    document = read_json(path, "preset file", _FIX)
+def read(path: str, *, to_write: bool = False) -> dict[str, Any]:
+    """A preset file, checked as far as is needed to add to it.
+
+    CMake 3 allows comments there, which writing the file anew would lose.
+    """
+    what = f"cannot read the preset file {path}."
+    try:
+        text = read_bytes(path, "preset file", _FIX).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise TriarchError(what, f"It is not UTF-8, as CMake needs: {error}.", _FIX) from None
+    comment = next((found for found in _STRING_OR_COMMENT.finditer(text) if not found[1]), None)
+    if comment and to_write:
+        line = text.count("\n", 0, comment.start()) + 1
+        raise TriarchError(
+            f"cannot add to {path}: its comments, from line {line} on, would be lost.",
+            'Take them out, or keep them under "vendor" or, from version 10, "$comment".',
+            "Then run this again. Nothing was changed.",
+        )
+    plain = _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    document = parse_json(plain, what, _FIX)
     lists = (*_KINDS, "include")
     if (
         not isinstance(document, dict)
@@ -39,6 +58,25 @@ def read(path: str) -> dict[str, Any]:
     return document
 
 
+def to_add_to(path: str) -> dict[str, Any]:
+    return read(path, to_write=True) if os.path.exists(path) else {"version": _WORKFLOW_VERSION}
+
+
+def expand(text: str, macros: dict[str, str]) -> str:
+    """With these macros, the environment's and the constant ones put in."""
+    known = {
+        "dollar": "$",
+        "pathListSep": os.pathsep,
+        "hostSystemName": os.uname().sysname,
+        **macros,
+    }
+
+    def value(macro: re.Match[str]) -> str:
+        return os.environ.get(macro[2], "") if macro[1] else known.get(macro[2], macro[0])
+
+    return re.sub(r"\$(p?env)?\{(\w+)\}", value, text)
+
+
 def _names_in_use(path: str, project: str, seen: set[str]) -> set[str]:
     """Names in a file and those that it includes: CMake refuses a second preset of a name."""
     if os.path.realpath(path) in seen:
@@ -48,9 +86,7 @@ def _names_in_use(path: str, project: str, seen: set[str]) -> set[str]:
     names = {str(preset.get("name")) for kind in _KINDS for preset in document.get(kind, [])}
     folder = os.path.dirname(path)
     for included in map(str, document.get("include", [])):
-        expanded = included.replace("${sourceDir}", project).replace("${fileDir}", folder)
-        expanded = expanded.replace("${hostSystemName}", os.uname().sysname)
-        expanded = os.path.expandvars(expanded.replace("$penv{", "${"))
+        expanded = expand(included, {"sourceDir": project, "fileDir": folder})
         names |= _names_in_use(os.path.join(folder, expanded), project, seen)
     return names
 
@@ -74,9 +110,6 @@ def add_presets(folder: str) -> Change:
             f"{project} has no CMakeLists.txt.", "Run this in a CMake project, or name its folder."
         )
     path = os.path.join(project, "CMakePresets.json")
-    document: dict[str, Any] = {"version": _WORKFLOW_VERSION}
-    if os.path.exists(path):
-        document = read(path)
     in_use = names_in(project)
 
     ours = [read(os.path.join(locations.presets_dir(), name)) for name in _OURS]
@@ -84,6 +117,7 @@ def add_presets(folder: str) -> Change:
     names.remove(_BASE)
     added = [name for name in names if name not in in_use]
     if added:
+        document = to_add_to(path)
         document["version"] = max(document["version"], _WORKFLOW_VERSION)
         for kind in _KINDS:
             presets = [preset for file in ours for preset in file.get(kind, [])]

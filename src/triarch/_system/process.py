@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
+import selectors
 import signal
 import subprocess
+import threading
+import time
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import IO, NamedTuple
+
+MOST_OUTPUT_MIB = 256
+_ERRORS_KEPT = 8 << 20  # the last bytes
 
 
 class Outcome(NamedTuple):
@@ -16,6 +23,7 @@ class Outcome(NamedTuple):
     failure: str
     output: str = ""
     errors: str = ""
+    seconds: float = 0
 
     def complaint(self) -> str:
         """The line that best says what went wrong."""
@@ -24,8 +32,19 @@ class Outcome(NamedTuple):
         return (telling or lines or [f"it {self.failure}"])[0][:400]
 
 
-def run(command: Sequence[str], seconds: float, env: Mapping[str, str] | None = None) -> Outcome:
-    """Runs a command in a session of its own, and kills all of it at the time limit."""
+def run(
+    command: Sequence[str],
+    seconds: float,
+    env: Mapping[str, str] | None = None,
+    *,
+    cwd: str | None = None,
+    output: IO[bytes] | None = None,
+) -> Outcome:
+    """Runs a command in a session of its own, all of which ends when the command does.
+
+    With `output`, the standard output goes there and not into the outcome.
+    """
+    start = time.perf_counter()
     try:
         child = subprocess.Popen(
             command,
@@ -33,33 +52,73 @@ def run(command: Sequence[str], seconds: float, env: Mapping[str, str] | None = 
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env={**(os.environ if env is None else env), "LC_ALL": "C"},
-            encoding="utf-8",
-            errors="replace",
+            cwd=cwd,
             start_new_session=True,
         )
     except FileNotFoundError:
         return Outcome("is not installed")
     except OSError as error:
         return Outcome(f"cannot be run ({error.strerror})")
+    kept, errors = io.BytesIO(), bytearray()
     try:
-        output, errors = child.communicate(timeout=seconds)
-    except BaseException as interruption:
+        failure = _follow(child, seconds, output or kept, errors)
+        taken = time.perf_counter() - start
+    finally:
         _abandon(child)
-        if not isinstance(interruption, subprocess.TimeoutExpired):
-            raise
-        return Outcome(f"gave no answer in {seconds:g} s")
+    if failure:
+        return Outcome(failure, seconds=taken)
     if child.returncode < 0:
-        return Outcome(f"crashed with signal {-child.returncode}", output, errors)
-    failure = f"failed with status {child.returncode}" if child.returncode else ""
-    return Outcome(failure, output, errors)
+        failure = f"crashed with signal {-child.returncode}"
+    elif child.returncode:
+        failure = f"failed with status {child.returncode}"
+    return Outcome(
+        failure, kept.getvalue().decode(errors="replace"), errors.decode(errors="replace"), taken
+    )
 
 
-def _abandon(child: subprocess.Popen[str]) -> None:
-    with contextlib.suppress(OSError):
-        os.killpg(child.pid, signal.SIGKILL)
-    for pipe in (child.stdout, child.stderr):
-        if pipe:
-            pipe.close()
+def _follow(
+    child: subprocess.Popen[bytes], seconds: float, output: IO[bytes], errors: bytearray
+) -> str:
+    """Until the child ends, and not its pipes, which what it started may hold. Says why if not."""
+    deadline, left = time.monotonic() + seconds, MOST_OUTPUT_MIB << 20
+    ended, tell = os.pipe()
+
+    def wait() -> None:
+        child.wait()
+        with contextlib.suppress(OSError):
+            os.killpg(child.pid, signal.SIGKILL)
+        os.close(tell)
+
+    threading.Thread(target=wait, daemon=True).start()
+    with selectors.DefaultSelector() as selector, open(ended, "rb") as end:
+        for stream in filter(None, (child.stdout, child.stderr, end)):
+            selector.register(stream, selectors.EVENT_READ)
+        running = True
+        while ready := selector.select(max(deadline - time.monotonic(), 0) if running else 0):
+            for key, _ in ready:
+                data = os.read(key.fd, 1 << 16)
+                left -= len(data)
+                if not data:
+                    selector.unregister(key.fd)
+                    running &= key.fileobj is not end
+                elif key.fileobj is child.stdout:
+                    output.write(data)
+                else:
+                    errors += data
+                    del errors[:-_ERRORS_KEPT]
+            if left < 0:
+                return f"printed more than the limit of {MOST_OUTPUT_MIB} MiB"
+            if time.monotonic() > deadline:
+                break
+    return f"gave no answer in {seconds:g} s" if running else ""
+
+
+def _abandon(child: subprocess.Popen[bytes]) -> None:
+    if child.returncode is None:
+        with contextlib.suppress(OSError):
+            os.killpg(child.pid, signal.SIGKILL)
+    for pipe in filter(None, (child.stdout, child.stderr)):
+        pipe.close()
     # A process stuck in a driver cannot be killed, and must not hold this one.
     with contextlib.suppress(subprocess.TimeoutExpired):
         child.wait(timeout=1)

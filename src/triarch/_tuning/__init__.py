@@ -1,1 +1,1 @@
-"""Tuning profiles, and the tuner that measures them."""
+"""The tuner, which measures profiles and a program's own settings."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from triarch._model.errors import TriarchError
+from triarch._planning.profiles import Profiles
 from triarch._planning.resolve import split_profiles
-from triarch._tuning.profiles import Profiles
 
 
 class Knob(NamedTuple):

@@ -20,6 +20,7 @@ class Project(NamedTuple):
     source: Path
     root: Path  # of the trees
     defines: dict[str, str]
+    environment: dict[str, str]  # beyond this process's
 
     def tree(self, profile: str) -> Path:
         return self.root / profile
@@ -32,7 +33,8 @@ class Project(NamedTuple):
         return {**usual, **self.defines, "TRIARCH_PROFILE": profile}
 
     def _cmake(self, profile: str, step: str, arguments: list[str], **variables: str) -> None:
-        outcome = process.run(["cmake", *arguments], _SECONDS, {**os.environ, **variables})
+        environment = {**os.environ, **self.environment, **variables}
+        outcome = process.run(["cmake", *arguments], _SECONDS, environment)
         self.root.mkdir(parents=True, exist_ok=True)
         log = self.root / f"{profile}.{step}.log"
         write_atomically(str(log), outcome.output + outcome.errors)
@@ -40,11 +42,11 @@ class Project(NamedTuple):
             raise TriarchError(f"it fails to {step}: {outcome.complaint()} (see {log})")
 
     def configure(self, profile: str) -> str:
-        """Returns the backend."""
+        """Afresh, as a tree would keep the options of an earlier time. Returns the backend."""
         defines = [f"-D{name}={value}" for name, value in self.cache_variables(profile).items()]
         with tempfile.TemporaryDirectory() as folder:
             plan = Path(folder, "plan.json")
-            arguments = ["-S", str(self.source), "-B", str(self.tree(profile)), *defines]
+            arguments = ["--fresh", "-S", str(self.source), "-B", str(self.tree(profile)), *defines]
             self._cmake(profile, "configure", arguments, **{PLAN_FILE: str(plan)})
             if not plan.exists():
                 raise TriarchError("it does not call triarch_enable_gpu(), so profiles miss it")

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import os
 from typing import Any
 
 from triarch._model.errors import TriarchError
+from triarch._planning.resolve import ALL_SETTINGS
 from triarch._system import preset_files
 from triarch._system.files import write_atomically
 from triarch._tuning.candidates import Candidate
@@ -15,6 +17,12 @@ FORMAT = 1
 FILE = "CMakeUserPresets.json"
 _KINDS = ("configurePresets", "buildPresets", "testPresets")
 _LEAST_VERSION = 3  # for a preset without a generator
+_TABLES = ("cacheVariables", "environment")
+# Under `vendor`: those tables as the tuner wrote them, to tell what the user has changed since.
+_WRITTEN = "triarch-written"
+_ALWAYS_OURS = ("TRIARCH_PROFILE", "Triarch_DIR")
+_OURS_WITHOUT_A_RECORD = ("CMAKE_BUILD_TYPE", "TRIARCH_BACKEND")
+_BUILD_VARIABLES = (*ALL_SETTINGS, "CXX", "CXXFLAGS", "CUDAFLAGS", "HIPFLAGS", "SYCLFLAGS")
 
 
 def _is_ours(preset: dict[str, Any]) -> bool:
@@ -23,8 +31,7 @@ def _is_ours(preset: dict[str, Any]) -> bool:
 
 def read_for(project: Project, name: str) -> dict[str, Any]:
     """The user's file, if the name is free or belongs to an earlier winner."""
-    path = project.source / FILE
-    document: dict[str, Any] = preset_files.read(str(path)) if path.exists() else {"version": 6}
+    document = preset_files.to_add_to(str(project.source / FILE))
     named = [p for kind in _KINDS for p in document.get(kind, []) if p.get("name") == name]
     if not all(map(_is_ours, named)) or (
         not named and name in preset_files.names_in(str(project.source))
@@ -33,31 +40,77 @@ def read_for(project: Project, name: str) -> dict[str, Any]:
     return document
 
 
+def _users_entries(document: dict[str, Any], name: str) -> dict[str, dict[str, Any]]:
+    """What the user has added to an earlier winner's tables, or changed there."""
+    named = (preset for preset in document.get(_KINDS[0], []) if preset.get("name") == name)
+    preset: dict[str, Any] = next(named, {})
+    found: dict[str, dict[str, Any]] = {}
+    for table in _TABLES:
+        entries = preset.get(table) or {}
+        written = preset.get("vendor", {}).get(_WRITTEN, {}).get(table)
+        if written is None:
+            written = {key: entries.get(key) for key in _OURS_WITHOUT_A_RECORD}
+        found[table] = {
+            key: value
+            for key, value in entries.items()
+            if key not in _ALWAYS_OURS and (key not in written or written[key] != value)
+        }
+    return found
+
+
+def with_users_entries(project: Project, name: str) -> Project:
+    """They stay in the preset, so they are timed too. An option of this run comes first."""
+    macros = {"sourceDir": str(project.source), "fileDir": str(project.source), "presetName": name}
+    macros.update(sourceParentDir=str(project.source.parent), sourceDirName=project.source.name)
+
+    def text(value: object) -> str:
+        value = value.get("value") if isinstance(value, dict) else value
+        return preset_files.expand(value, macros) if isinstance(value, str) else str(value).upper()
+
+    cache, environment = (
+        {key: text(value) for key, value in table.items() if value is not None}
+        for table in _users_entries(read_for(project, name), name).values()
+    )
+    return project._replace(defines={**cache, **project.defines}, environment=environment)
+
+
 def _literal(table: dict[str, str]) -> dict[str, str]:
     return {name: value.replace("$", "${dollar}") for name, value in table.items()}
 
 
 def write(project: Project, name: str, winner: Candidate, backend: str) -> None:
+    """`project` has only this run's options."""
     document = read_for(project, name)
-    vendor = {"triarch": {"format": FORMAT, "run": winner.run, "arguments": winner.arguments}}
+    users = _users_entries(document, name)
     cache = {**project.cache_variables(winner.compile), "TRIARCH_BACKEND": backend}
-    following: dict[str, Any] = {
-        "configurePreset": name,
-        "configuration": cache["CMAKE_BUILD_TYPE"],
-    }
+    shell = {key: os.environ[key] for key in _BUILD_VARIABLES if key in os.environ}
+    shell.pop("TRIARCH_PROFILE", None)
+    tables = dict(zip(_TABLES, map(_literal, (cache, {**shell, **winner.variables}))))
+    # The user's entries win, but for those that this run was given or has measured.
+    for table, chosen in zip(_TABLES, (project.defines, winner.variables)):
+        users[table] = {key: value for key, value in users[table].items() if key not in chosen}
+        tables[table] = {k: v for k, v in tables[table].items() if k not in users[table]}
+
+    vendor = {"triarch": {"format": FORMAT, "run": winner.run, "arguments": winner.arguments}}
     configure: dict[str, Any] = {
         "description": f"From triarch tune: {winner.name}",
-        "binaryDir": "${sourceDir}/build/${presetName}",
-        "cacheVariables": _literal(cache),
-        "environment": _literal(winner.variables),
+        **{table: {**tables[table], **users[table]} for table in _TABLES},
+        "vendor": {**vendor, _WRITTEN: tables},
+    }
+    timed = with_users_entries(project, name).cache_variables(winner.compile)
+    following = {
+        "configurePreset": name,
+        "configuration": timed["CMAKE_BUILD_TYPE"],
+        "vendor": vendor,
     }
     for kind, ours in zip(_KINDS, (configure, following, following)):
         presets = document.setdefault(kind, [])
         earlier = [preset for preset in presets if preset.get("name") == name]
         if earlier:
-            earlier[0].update(ours, vendor={**earlier[0]["vendor"], **vendor})
+            earlier[0].update(ours, vendor={**earlier[0]["vendor"], **ours["vendor"]})
         else:
-            presets.append({"name": name, **ours, "vendor": vendor})
+            folder = {"binaryDir": "${sourceDir}/build/${presetName}"} if ours is configure else {}
+            presets.append({"name": name, **folder, **ours})
     document["version"] = max(document["version"], _LEAST_VERSION)
     text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
     write_atomically(str(project.source / FILE), text)

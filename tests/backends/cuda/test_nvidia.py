@@ -125,3 +125,9 @@ def test_a_sandbox_that_shows_the_bus_but_not_the_drivers_files():
     rig.files["/dev/nvidiactl"] = ""
     assert rig.answer() == "cuda sm_70 sm_90"
     assert rig.tool("libcuda", {"address": address(2), "arch": "sm_90"}).answer() == "cuda sm_90"
+
+
+def test_virtual_functions_for_guests_are_no_cards():
+    rig = Rig().nvidia(H100).pci(0x10DE, H100, "vfio-pci", 0x030200, "0000:01:00.4")
+    rig.links["/sys/bus/pci/devices/0000:01:00.4/physfn"] = "0000:01:00.0"
+    assert [(s.device.arch, s.selected) for s in rig.detect().selections] == [("sm_90", True)]

@@ -1,5 +1,5 @@
 import pytest
-from support.machines import A770, B580, MAX1550, UHD770, Rig, address
+from support.machines import A770, B580, BUS, MAX1550, UHD770, Rig, address
 
 
 @pytest.mark.parametrize(
@@ -58,3 +58,19 @@ def test_wsl_asks_the_runtime():
     rig = Rig().tool("level-zero", {"device_id": "56a0"})
     rig.files["/dev/dxg"] = ""
     assert rig.answer() == "sycl acm-g10"
+
+
+@pytest.mark.parametrize("granted", ["all", "one virtual function"])
+def test_virtual_functions_are_their_card(granted):
+    rig = Rig().intel(0x56C0, node=granted == "all")
+    for function in (1, 2, 3):
+        rig.intel(0x56C0, node=granted == "all" or function == 2, at=f"0000:01:00.{function}")
+        rig.links[f"{BUS}/0000:01:00.{function}/physfn"] = f"../{address(1)}"
+    ((card, selected, _),) = rig.detect().selections
+    assert (card.arch, card.address, selected) == ("acm-g10", address(1), True)
+    assert not rig.detect().warnings
+
+
+def test_a_card_without_double_precision_is_noted():
+    assert "has no double precision" in Rig().intel(A770).detect().notes[0]
+    assert not Rig().intel(B580).detect().notes

@@ -16,8 +16,8 @@ void vendor_sort(T* first, T* last, Compare compare) {
 
 template <class K, class V, class Compare>
 void vendor_sort_by_key(K* first, K* last, V* values, Compare compare) {
-  oneapi::dpl::stable_sort_by_key(oneapi::dpl::execution::make_device_policy(queue()), first, last,
-                                  values, compare);
+  onedpl_stable_sort_by_key(oneapi::dpl::execution::make_device_policy(queue()), first, last,
+                            values, compare);
 }
 
 }  // namespace on_sycl

@@ -31,7 +31,11 @@ class wave_lanes {
   std::uint32_t broadcast(std::uint32_t word, unsigned from) const { return shuffle(word, from); }
 
  private:
+#if __LIBSYCL_MAJOR_VERSION >= 8
   static sycl::sub_group group() { return sycl::ext::oneapi::this_work_item::get_sub_group(); }
+#else  // icpx 2024
+  static sycl::sub_group group() { return sycl::ext::oneapi::experimental::this_sub_group(); }
+#endif
 };
 
 template <class T>

@@ -1,4 +1,4 @@
-"""Probes that serve several vendors' compilers. None compiles any code."""
+"""Probes that serve several vendors' compilers."""
 
 from __future__ import annotations
 
@@ -8,29 +8,52 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from triarch._backends.common.search import program
+from triarch._backends.common import commands as given
 from triarch._model.request import Request
 from triarch._model.toolchain import SECONDS, UnsuitableError
 from triarch._system import process
 
-SOURCE = "{source}"
+SOURCE, OUTPUT = "{source}", "{output}"
+_LATER_STANDARDS = (20, 23, 26)
+# A header, as clang's -H lists it. From clang 21, -M lists none for the device.
+LISTED = re.compile(r"(?m)^\.+ (.*)")
+PREPROCESS = ("-E", "-H", "-o", OUTPUT, SOURCE)
 
 
 def run_all(
     request: Request, commands: Sequence[Sequence[str]], source: str = ""
 ) -> list[process.Outcome]:
-    """Runs the commands side by side, with SOURCE standing for a file that holds `source`."""
+    """Runs the commands side by side, with SOURCE standing for a file that holds `source`.
+
+    Whatever they write is in the folder of OUTPUT, and is thrown away.
+    """
     with tempfile.TemporaryDirectory(prefix="triarch-") as folder:
         path = os.path.join(folder, "probe.cpp")
         with open(path, "w", encoding="utf-8") as file:
             file.write(source)
         environment = {**request.environment, "TMPDIR": folder}
 
-        def ask(command: Sequence[str]) -> process.Outcome:
-            return process.run([path if c == SOURCE else c for c in command], SECONDS, environment)
+        def ask(number: int) -> process.Outcome:
+            files = {SOURCE: path, OUTPUT: os.path.join(folder, str(number), "probe.o")}
+            os.mkdir(os.path.dirname(files[OUTPUT]))
+            words = [files.get(word, word) for word in commands[number]]
+            # Flags such as -save-temps write to the current folder.
+            return process.run(words, SECONDS, environment, cwd=os.path.dirname(files[OUTPUT]))
 
         with ThreadPoolExecutor(min(8, len(commands) or 1)) as pool:
-            return list(pool.map(ask, commands))
+            return list(pool.map(ask, range(len(commands))))
+
+
+def standards(request: Request, command: Sequence[str]) -> tuple[int, ...]:
+    """The versions of C++ that a command takes. nvcc only warns of one that its host lacks."""
+    answers = run_all(request, [[*command, f"-std=c++{n}", SOURCE] for n in _LATER_STANDARDS])
+    taken = (not a.failure and "will be ignored" not in a.errors + a.output for a in answers)
+    return (17, *(number for number, is_taken in zip(_LATER_STANDARDS, taken) if is_taken))
+
+
+def complaint_of(answer: process.Outcome) -> str:
+    """Without the list of headers, whose names may look like errors."""
+    return answer._replace(errors=LISTED.sub("", answer.errors)).complaint()
 
 
 def require_thrust(title: str, headers: Sequence[str], *, amd: bool) -> None:
@@ -49,27 +72,31 @@ def require_thrust(title: str, headers: Sequence[str], *, amd: bool) -> None:
         )
 
 
-def host_compiler(request: Request) -> str:
-    """The project's C++ compiler, if it is known."""
-    setting = request.option("CMAKE_CXX_COMPILER") or request.variable("CXX")
-    return program(request, setting.value if setting else "c++") or ""
-
-
 def host_library_flags(request: Request, flags: Sequence[str]) -> list[str]:
     """Flags that give a clang the C and C++ libraries of the project's compiler, which links.
 
     Left alone, clang takes the newest GCC that it can see, and conda's takes its own sysroot.
     """
-    host = host_compiler(request)
+    host = given.host_compiler(request)
     if not host or any(flag.startswith(("--gcc-", "--sysroot")) for flag in flags):
         return []
+    ask = [host.program, *host.arguments]
+    if cxx_flags := request.option("CMAKE_CXX_FLAGS") or request.variable("CXXFLAGS"):
+        ask += [flag for flag in given.split(cxx_flags) if re.match(r"--(gcc-|sysroot).*=", flag)]
+    for name, flag in (
+        ("CMAKE_SYSROOT", "--sysroot"),
+        ("CMAKE_SYSROOT_COMPILE", "--sysroot"),
+        ("CMAKE_CXX_COMPILER_EXTERNAL_TOOLCHAIN", "--gcc-toolchain"),
+    ):
+        ask += [f"{flag}={setting.value}" for setting in filter(None, [request.option(name)])]
     libgcc, sysroot = run_all(
-        request, [[host, "-print-libgcc-file-name"], [host, "-print-sysroot"]]
+        request, [[*ask, "-print-libgcc-file-name"], [*ask, "-print-sysroot"]]
     )
     folder = os.path.dirname(libgcc.output.strip())
     if libgcc.failure or not os.path.exists(os.path.join(folder, "crtbegin.o")):
         return []
-    root = (not sysroot.failure and sysroot.output.strip()) or "/"
+    named = ["/", *(flag.partition("=")[2] for flag in ask if flag.startswith("--sysroot="))]
+    root = (not sysroot.failure and sysroot.output.strip()) or named[-1]
     return [f"--gcc-install-dir={os.path.normpath(folder)}", f"--sysroot={os.path.normpath(root)}"]
 
 
@@ -82,8 +109,8 @@ def newer_libstdcxx(request: Request, folder: str) -> str:
     def version(path: str) -> list[int]:
         return [int(n) for n in re.findall(r"[0-9]+", os.path.basename(os.path.realpath(path)))]
 
-    beside, host = os.path.join(folder, "libstdc++.so.6"), host_compiler(request)
+    beside, host = os.path.join(folder, "libstdc++.so.6"), given.host_compiler(request)
     if not host or not os.path.exists(beside):
         return ""
-    (own,) = run_all(request, [[host, "-print-file-name=libstdc++.so.6"]])
+    (own,) = run_all(request, [[host.program, *host.arguments, "-print-file-name=libstdc++.so.6"]])
     return beside if version(beside) > version(own.output.strip()) else ""

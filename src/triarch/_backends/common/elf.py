@@ -1,4 +1,4 @@
-"""Help with ELF files held in memory. pyelftools is imported late, as detection has none."""
+"""Help with ELF files. pyelftools is imported late, as detection has none."""
 
 from __future__ import annotations
 
@@ -7,9 +7,25 @@ import struct
 from collections.abc import Container, Iterator
 from typing import Any
 
-from triarch._model.image import DamagedError
+from triarch._model.image import DamagedError, Region
 
 MAGIC = b"\x7fELF"
+
+
+class _Stream(io.RawIOBase):
+    """A region as a file of its own."""
+
+    def __init__(self, region: Region) -> None:
+        self._region, self._at = region, 0
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._at = (0, self._at, self._region.size)[whence] + offset
+        return self._at
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._region.read(self._at, None if size < 0 else size)
+        self._at += len(data)
+        return data
 
 
 def take(data: bytes, start: int, size: int) -> bytes:
@@ -24,42 +40,53 @@ def machine(data: bytes) -> int:
     return int.from_bytes(take(data, 18, 2), "little")
 
 
-def _opened(data: bytes) -> Any:
+def in_memory(data: bytes) -> Region:
+    return Region.of(io.BytesIO(data))
+
+
+def _opened(region: Region) -> Any:
     from elftools.elf.elffile import ELFFile
 
-    file = ELFFile(io.BytesIO(data))
+    file = ELFFile(_Stream(region))  # type: ignore[arg-type]
     if not file.num_sections():
         raise DamagedError("its section table was stripped")
-    take(data, file["e_shoff"], file.num_sections() * file["e_shentsize"])
+    region.part(file["e_shoff"], file.num_sections() * file["e_shentsize"])
     return file
 
 
 def notes(data: bytes, owner: str) -> dict[int, bytes]:
     """The content of one owner's notes, by their types' numbers."""
-    found = (note for part in _opened(data).iter_sections("SHT_NOTE") for note in part.iter_notes())
+    parts = _opened(in_memory(data)).iter_sections("SHT_NOTE")
+    found = (note for part in parts for note in part.iter_notes())
     # pyelftools gives the types from 1 to 5 GNU's names. None of those is read here.
     return {note["n_type"]: note["n_descdata"] for note in found if note["n_name"] == owner}
 
 
-def sections(data: bytes, wanted: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
+def sections(file: Region, wanted: tuple[str, ...]) -> Iterator[tuple[str, Region]]:
     """The sections whose names start with one of `wanted`."""
-    for section in _opened(data).iter_sections():
+    for section in _opened(file).iter_sections():
         if section.name.startswith(wanted):
             if section["sh_type"] == "SHT_NOBITS":
                 raise DamagedError("it holds only debug information")
-            yield section.name, take(data, section["sh_offset"], section["sh_size"])
+            yield section.name, file.part(section["sh_offset"], section["sh_size"])
 
 
-def embedded(data: bytes, machines: Container[int]) -> Iterator[bytes]:
-    """The 64-bit ELF files for these processors that lie anywhere in `data`."""
-    start = data.find(MAGIC + b"\x02\x01")
-    while start >= 0:
-        size = len(MAGIC)
-        if machine(data[start : start + 64]) in machines:
-            table, count = struct.unpack_from("<Q12xH", data, start + 40)
-            spans = struct.iter_unpack("<4xI16xQQ24x", take(data, start + table, 64 * count))
+def contents(data: bytes, wanted: tuple[str, ...]) -> dict[str, bytes]:
+    """Those sections of a file that is in memory."""
+    return {name: section.read() for name, section in sections(in_memory(data), wanted)}
+
+
+def embedded(region: Region, machines: Container[int]) -> Iterator[bytes]:
+    """The 64-bit ELF files for these processors that lie anywhere in the region."""
+    magics = (MAGIC + b"\x02\x01",)
+    start = region.find(magics)
+    while start is not None:
+        size, header = len(MAGIC), region.read(start, 64)
+        if machine(header) in machines:
+            table, count = struct.unpack_from("<Q12xH", header, 40)
+            spans = struct.iter_unpack("<4xI16xQQ24x", region.take(start + table, 64 * count))
             # Sections of types from 0x70000000 up may be NVIDIA's, which take no room in the file.
             ends = [at + length for kind, at, length in spans if kind != 8 and kind >> 28 != 7]
             size = max([table + 64 * count, size, *ends])
-            yield take(data, start, size)
-        start = data.find(MAGIC + b"\x02\x01", start + size)
+            yield region.take(start, size)
+        start = region.find(magics, start + size)

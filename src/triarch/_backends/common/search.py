@@ -5,46 +5,19 @@ from __future__ import annotations
 import glob
 import os
 import re
-import shlex
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from triarch._backends.common import commands
 from triarch._model.errors import TriarchError
-from triarch._model.request import Request, Setting, split_paths
+from triarch._model.request import Request, split_paths
 from triarch._model.toolchain import SECONDS, Candidate, ToolchainSource
 from triarch._system import process
 
 # An option that a build tree sets to its compiler, so that a later change of PATH leaves it alone.
 TREE_COMPILER = "_TRIARCH_TREE_COMPILER"
-
-
-def program(request: Request, name: str) -> str | None:
-    """The absolute path of a program, by its path or on the request's PATH."""
-    found = shutil.which(name, path=request.environment.get("PATH", os.defpath))
-    return os.path.abspath(found) if found else None
-
-
-def named_program(request: Request, setting: Setting) -> str:
-    """The program that a setting names."""
-    found = program(request, setting.value)
-    if not found:
-        raise TriarchError(
-            f"{setting.origin} is '{setting.value}', which is not a program.",
-            "Give the compiler's path, without flags, or unset it.",
-        )
-    return found
-
-
-def user_flags(request: Request, option: str, variable: str) -> list[str]:
-    """The user's flags for a language, which can decide what its compiler accepts."""
-    setting = request.option(option) or request.variable(variable)
-    try:
-        return shlex.split(setting.value) if setting else []
-    except ValueError as error:
-        raise TriarchError(
-            f"cannot split {option} into flags: {error}.", "Mend its quotes."
-        ) from None
+_ANY_ROOTS = ("CMAKE_PREFIX_PATH",)
 
 
 def _newest_first(pattern: str) -> list[str]:
@@ -54,12 +27,11 @@ def _newest_first(pattern: str) -> list[str]:
     return sorted(glob.glob(pattern), key=version, reverse=True)
 
 
-def prefixes(request: Request, roots: Iterable[str]) -> Iterator[tuple[str, str]]:
+def prefixes(request: Request, roots: Sequence[str]) -> Iterator[tuple[str, str]]:
     """The installations that the user pointed at, each with the setting's name."""
-    for name in (*roots, "CMAKE_PREFIX_PATH"):
-        for setting in (request.option(name), request.variable(name)):
-            for path in split_paths(setting.value) if setting else ():
-                yield os.path.abspath(path), name
+    for setting, name in (*request.ranked(roots).items(), *request.ranked(_ANY_ROOTS).items()):
+        for path in split_paths(setting.value):
+            yield os.path.abspath(path), name
 
 
 def conda_prefixes(request: Request) -> list[str]:
@@ -102,15 +74,37 @@ def _places(request: Request, source: ToolchainSource) -> Iterator[tuple[str, st
                 yield from within(os.path.abspath(root), "the vendor's wheels")
 
 
+def _is_program(path: str) -> bool:
+    return os.path.isfile(path) and os.access(path, os.X_OK)
+
+
+def _named(request: Request, source: ToolchainSource) -> Candidate | None:
+    """A compiler that is named in any way, or an installation that is named by an option."""
+    options, variables = source.compilers
+    for setting in request.ranked(options, variables):
+        more = commands.arguments_of(request, options[0], setting)
+        path, arguments, launcher = commands.named(request, setting, more)
+        return Candidate(path, setting.origin, True, arguments, launcher)
+    for root in filter(None, map(request.option, source.roots if source.self_contained else ())):
+        folders = split_paths(root.value)
+        paths = (os.path.abspath(f"{f}/{name}") for f in folders for name in source.programs)
+        for path in filter(_is_program, paths):
+            return Candidate(path, root.origin, named=True)
+        raise TriarchError(
+            f"{root.origin} is '{root.value}', which holds no {source.programs[0]}.",
+            "Point it at the installation to use, or unset it.",
+        )
+    return None
+
+
 def candidates(request: Request, source: ToolchainSource) -> Iterator[Candidate]:
     """The compiler that the user named, or else every one to be found."""
-    named = request.option(source.option) or request.variable(source.variable)
-    if named:
-        yield Candidate(named_program(request, named), named.origin, named=True)
+    if named := _named(request, source):
+        yield named
         return
     seen = set()
     for path, origin in _places(request, source):
-        if os.path.isfile(path) and os.access(path, os.X_OK) and os.path.realpath(path) not in seen:
+        if _is_program(path) and os.path.realpath(path) not in seen:
             seen.add(os.path.realpath(path))
             yield Candidate(path, origin)
 

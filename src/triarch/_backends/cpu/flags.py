@@ -2,7 +2,24 @@
 
 from __future__ import annotations
 
+import functools
+import os
+
+from triarch._backends.common import compiler_probes
 from triarch._model.plan import Plan
+from triarch._model.request import Request
+from triarch._model.toolchain import Command
+
+_OPENMP = "#include <omp.h>\nint main() { return omp_get_max_threads(); }\n"
+
+
+@functools.cache
+def _threads(compiler: Command) -> str:
+    """OpenMP where the compiler has it, as in cmake/detail/cpu.cmake."""
+    files = [compiler_probes.SOURCE, "-o", compiler_probes.OUTPUT]
+    command = [compiler.program, *compiler.arguments, "-fopenmp", *files]
+    (answer,) = compiler_probes.run_all(Request({}, os.environ), [command], _OPENMP)
+    return "-pthread" if answer.failure else "-fopenmp"
 
 
 def compile_flags(plan: Plan) -> list[str]:
@@ -10,11 +27,11 @@ def compile_flags(plan: Plan) -> list[str]:
 
 
 def language_flags(plan: Plan) -> list[str]:
-    return ["-x", "c++", "-pthread"]
+    return ["-x", "c++", _threads(plan.host_compiler)]
 
 
 def link_flags(plan: Plan) -> list[str]:
-    return ["-pthread"]
+    return [_threads(plan.host_compiler)]
 
 
 def cmake_variables(plan: Plan) -> dict[str, str]:

@@ -15,6 +15,7 @@ BACKEND = GpuBackend(
     example="sm_90",
     arch_options=("CMAKE_CUDA_ARCHITECTURES",),
     arch_variables=("CUDAARCHS", "TORCH_CUDA_ARCH_LIST"),
+    is_cmake_default=flags.is_cmake_default,
     embedded_ptx=arch.with_ptx,
     least_driver=arch.least_driver,
 )

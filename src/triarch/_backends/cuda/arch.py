@@ -7,9 +7,37 @@ from collections.abc import Sequence
 
 from triarch._model.arch import Arch, is_newer
 
-_NUMBERS = "35 37 50 52 53 60 61 62 70 72 75 80 86 87 88 89 90 100 101 103 110 120 121"
+_NUMBERS = "20 21 30 32 35 37 50 52 53 60 61 62 70 72 75 80 86 87 88 89 90 100 101 103 110 120 121"
 KNOWN: tuple[str, ...] = tuple(f"sm_{number}" for number in _NUMBERS.split())
-MAIN: tuple[str, ...] = tuple(f"sm_{n}" for n in (60, 70, 75, 80, 86, 89, 90, 100, 103, 120))
+_GROUPS = {
+    "all": "6.0 7.0 7.5 8.0 8.6 8.9 9.0 10.0 10.3 12.0",
+    # nvcc's and CMake's `all` and `all-major`, which also has the oldest that nvcc builds.
+    "all-sm": " ".join(KNOWN),
+    "all-major-sm": "3.5 5.0 6.0 7.0 7.5 8.0 9.0 10.0 11.0 12.0",
+    # PyTorch's.
+    "common": "3.5 5.0 8.0 8.6 8.9 9.0 9.0a 10.0 10.0a 11.0 11.0a 12.0 12.0a 12.1 12.1a",
+    "blackwell+tegra": "10.1 11.0",
+    "later-blackwell": "10.3 12.1+ptx",
+}
+# PyTorch's names. The last of each has PTX there, unless the name has a plus.
+_FAMILIES = {
+    "kepler": "3.5",
+    "kepler+tegra": "3.2",
+    "kepler+tesla": "3.7",
+    "maxwell": "5.0 5.2",
+    "maxwell+tegra": "5.3",
+    "pascal": "6.0 6.1",
+    "volta": "7.0",
+    "volta+tegra": "7.2",
+    "turing": "7.5",
+    "ampere": "8.0 8.6",
+    "ampere+tegra": "8.7",
+    "ada": "8.9",
+    "hopper": "9.0",
+    "blackwell": "10.0 12.0",
+    "rubin": "10.7",
+}
+IN_FLAGS = "(^|[ ;:])(-arch|--gpu-architecture|-gencode|--generate-code)[= ;]"
 CARDS = {
     "sm_60": "P100,Pascal",
     "sm_61": "P40,GTX 1080,Pascal",
@@ -48,6 +76,51 @@ def read(word: str) -> Arch | None:
     # To CMake, a bare number means machine code and PTX.
     ptx = code == "+ptx" if code else (None if prefix or dot else True)
     return Arch(f"sm_{number}{variant}", ptx)
+
+
+def respell(word: str, setting: str) -> list[str]:
+    """PyTorch's families and its 5.2(5.0); Kokkos's Hopper90; Cray's nvidia90; and icpx's."""
+    family, from_pytorch = word.removesuffix("+ptx"), "TORCH" in setting
+    if family in _FAMILIES:
+        *older, last = _FAMILIES[family].split()
+        if family != word:
+            return [*(n + ("+ptx" if float(n) > 7 else "") for n in older), f"{last}+ptx"]
+        if from_pytorch and family == "blackwell":
+            return [*older, last, "later-blackwell"]
+        return [*older, last + ("+ptx" if from_pytorch and "+" not in family else "")]
+    if word in ("all", "all-major") and "CUDA" in setting:
+        return [f"{word}-sm"]
+    prefixes = "|".join(["nvidia", "nvidia_gpu_sm_", *(n for n in _FAMILIES if "+" not in n)])
+    named = re.fullmatch(rf"(?:kokkos_arch_)?(?:{prefixes})([0-9]{{2,3}}[af]?)", word)
+    built_from = re.fullmatch(r"([0-9.]+[af]?)\([0-9.]+\)(\+ptx)?", word)
+    return [f"sm_{named[1]}"] if named else [built_from.expand(r"\1\2")] if built_from else []
+
+
+def group(word: str) -> tuple[Arch, ...]:
+    return tuple(filter(None, map(read, _GROUPS.get(word, "").split())))
+
+
+def in_flags(flags: str) -> list[str]:
+    """-arch alone gives machine code and PTX. Beside -code, it only says what that is made from."""
+
+    def values(*options: str) -> list[str]:
+        return re.findall(rf"(?:^|[\s;])(?:{'|'.join(options)})[=\s;]+([^\s;]+)", flags)
+
+    codes = values("-code", "--gpu-code")
+    alone = [] if codes else [w.strip("\"'") for w in values("-arch", "--gpu-architecture")[-1:]]
+    codes += [value.partition("code=")[2] for value in values("-gencode", "--generate-code")]
+    words = re.findall(r"(?:sm|compute)_[0-9]+[af]?", " ".join(codes))
+    for name in alone:
+        if name.startswith("sm_"):
+            words += [name, f"compute_{number(name)}", f"compute_{number(plain(name))}"]
+        elif not name.startswith("lto_"):
+            words.append(name)
+    return words
+
+
+def base(name: str) -> str:
+    """sm_100f is machine code for sm_100 too."""
+    return name.removesuffix("f")
 
 
 def number(name: str) -> str:

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterator
 
 from triarch._backends.common import elf
-from triarch._model.image import Bundle, DamagedError, Image, Kernel
+from triarch._model.image import Bundle, DamagedError, Image, Kernel, Region
 
 MAGIC = struct.pack("<I", 0xBA55ED50)
 MAGICS: tuple[bytes, ...] = (MAGIC,)
@@ -21,27 +21,28 @@ _ENTRY_POINT = 0x10  # in a symbol's st_other
 _SIZED, _FRAME_SIZE, _REGISTERS = 4, 0x11, 0x2F  # in .nv.info
 
 
-def in_file(data: bytes) -> Iterator[Bundle]:
-    if data.startswith(MAGIC):
-        yield from bundles(data)
-    elif re.search(rb"(?m)^\.target\s+sm_", data[:4096]):
-        yield (ptx(data),)
+def in_file(file: Region) -> Iterator[Bundle]:
+    head = file.read(0, 4096)
+    if head.startswith(MAGIC):
+        yield from bundles(file)
+    elif re.search(rb"(?m)^\.target\s+sm_", head):
+        yield (ptx(file.read()),)
 
 
-def in_sections(sections: list[tuple[str, bytes]]) -> Iterator[Bundle | Image]:
+def in_sections(sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
     """Relocatable code counts only until it has been linked."""
     linked = [content for name, content in sections if name == ".nv_fatbin"]
     for content in linked or [content for name, content in sections if name == "__nv_relfatbin"]:
         yield from bundles(content)
 
 
-def bundles(data: bytes) -> Iterator[Bundle]:
+def bundles(section: Region) -> Iterator[Bundle]:
     """The fat binaries in a section, which has one for each source file."""
-    start = data.find(MAGIC)
-    while start >= 0:
-        header, size = _HEADER.unpack_from(data, start)
-        yield tuple(_images(elf.take(data, start + header, size)))
-        start = data.find(MAGIC, start + max(header + size, len(MAGIC)))
+    start = section.find(MAGICS)
+    while start is not None:
+        header, size = _HEADER.unpack(section.take(start, _HEADER.size))
+        yield tuple(_images(section.take(start + header, size)))
+        start = section.find(MAGICS, start + max(header + size, len(MAGIC)))
 
 
 def _images(data: bytes) -> Iterator[Image]:
@@ -102,7 +103,7 @@ def machine_code(data: bytes, arch: str = "") -> Image:
     if not arch:
         named = re.search(rb"-arch (sm_[0-9]+[af]?)", data)
         arch = named[1].decode() if named else f"sm_{flags >> (8 if abi >= 8 else 0) & 0xFF}"
-    tables = dict(elf.sections(data, (".symtab", ".strtab", ".nv.info")))
+    tables = elf.contents(data, (".symtab", ".strtab", ".nv.info"))
     names = tables.get(".strtab", b"")
     attributes = _attributes(tables.get(".nv.info", b""))
     symbols = struct.iter_unpack("<IBBH16x", tables.get(".symtab", b""))

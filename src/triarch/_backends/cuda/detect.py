@@ -157,6 +157,6 @@ def _apply_visibility(
         certain = True
     if not certain and not alike and cards[0].state is State.USABLE:
         gpus = system.ask("which card CUDA_VISIBLE_DEVICES means", LIBCUDA)[1]
-        told = [card for card in cards if card.address in {s.address for s in gpus}]
+        told = visibility.reported(cards, gpus)
         shown, certain = told or shown, bool(told)
     return visibility.hide_others(found, shown, f"CUDA_VISIBLE_DEVICES={value}", certain=certain)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 
+from triarch._backends.common import variables
 from triarch._backends.cuda.arch import number, plain
-from triarch._backends.cuda.toolchain import gencode_flags
 from triarch._model.plan import Plan
 
 _KOKKOS = {
@@ -48,7 +49,8 @@ def compile_flags(plan: Plan) -> list[str]:
 
 def language_flags(plan: Plan) -> list[str]:
     host = [f"-ccbin={plan.tools.host_compiler}"] if plan.tools.host_compiler else []
-    return ["-x", "cu", *host, *gencode_flags(plan.architectures)]
+    codes = [*(name for name in plan.names if name.startswith("sm_")), *plan.ptx]
+    return ["-x", "cu", *host, *(f"-gencode=arch=compute_{number(c)},code={c}" for c in codes)]
 
 
 def link_flags(plan: Plan) -> list[str]:
@@ -59,16 +61,27 @@ def link_flags(plan: Plan) -> list[str]:
 def cmake_variables(plan: Plan) -> dict[str, str]:
     host = plan.tools.host_compiler
     return {
-        "CMAKE_CUDA_COMPILER": plan.tools.compiler,
+        **variables.for_cmake("CUDA", plan.tools),
         **({"CMAKE_CUDA_HOST_COMPILER": host} if host else {}),
         "CMAKE_CUDA_ARCHITECTURES": _for_cmake(plan),
     }
 
 
+def is_cmake_default(name: str, project: Mapping[str, str]) -> bool:
+    """CMake writes nvcc's default, or CUDAARCHS, when the project enables the language itself."""
+    if project.get(f"{name}.help") != "CUDA architectures":
+        return False
+    found = [project.get(n) for n in ("CMAKE_CUDA_ARCHITECTURES_DEFAULT", "architectures_detected")]
+    # Those are left over from identifying the compiler, which an older tree has done before.
+    identified_now = "CMAKE_CUDA_COMPILER_PRODUCED_OUTPUT" in project
+    written = project[name] in (*found, os.environ.get("CUDAARCHS")) or not identified_now
+    return written and "CMAKE_CUDA_COMPILER_LOADED" in project
+
+
 def environment(plan: Plan) -> dict[str, str]:
     host = plan.tools.host_compiler
     return {
-        "CUDACXX": plan.tools.compiler,
+        **variables.for_shell("CUDA", plan.tools),
         **({"CUDAHOSTCXX": host} if host else {}),
         "CUDA_HOME": plan.tools.root,
         "CUDAARCHS": _for_cmake(plan),

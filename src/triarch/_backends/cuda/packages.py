@@ -11,21 +11,38 @@ from triarch._model.machine import Device
 from triarch._model.package import PackageOptions, Variant, VirtualPackage
 from triarch._model.plan import Plan
 from triarch._model.request import Request
+from triarch._model.toolchain import BuildTarget, Toolchain
 
-NEEDS_TOOLCHAIN = False
+# The first toolkit for these, and for the other architectures from sm_100 on.
+_FIRST = {"sm_88": (13, 0), "sm_110": (13, 0), "sm_103": (12, 9), "sm_121": (12, 9)}
+_BLACKWELL = (12, 8)
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
     VirtualPackage("cuda_arch", r"[0-9]+\.[0-9]+", "9.0", "cuda"),
 )
 
 
-def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
+def _builds(version: tuple[int, ...], name: str) -> bool:
+    age, plain = arch.age(name), f"sm_{arch.number(arch.plain(name))}"
+    if version >= (13,):
+        return age >= (7, 5) and plain != "sm_101"
+    return age >= (5, 0) and version >= _FIRST.get(plain, _BLACKWELL if age >= (10,) else (0,))
+
+
+def toolchain(target: BuildTarget, options: PackageOptions) -> Toolchain:
     """CUDA 12 where it can, as its code runs with older drivers too."""
-    oldest, newest = arch.age(plan.names[0])[:2], arch.age(plan.names[-1])[:2]
-    version = options.cuda_version or ("13.0" if newest == (11, 0) else "12.9")
+    needs_13 = any(_FIRST.get(arch.plain(a.name)) == (13, 0) for a in target.architectures)
+    version = options.cuda_version or ("13.0" if needs_13 else "12.9")
     if not re.fullmatch(r"[0-9]+\.[0-9]+", version):
         raise TriarchError(f"--cuda is '{version}'.", "Give a version such as 12.9.")
-    if oldest < ((7, 5) if int(version.partition(".")[0]) >= 13 else (5, 0)):
-        raise TriarchError(f"CUDA {version} cannot build {plan.names[0]}.", "Give an older --cuda.")
+    numbers = tuple(map(int, version.split(".")))
+    for name in (a.name for a in target.architectures if not _builds(numbers, a.name)):
+        raise TriarchError(f"CUDA {version} cannot build {name}.", "Give another --cuda.")
+    optional = (a for a in target.optional if _builds(numbers, a.name))
+    return Toolchain("", "conda-forge's", "", (*target.architectures, *optional), version=version)
+
+
+def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
+    oldest, version = arch.age(plan.names[0])[:2], plan.tools.version
     keys = {
         "cuda_compiler_version": version,
         "arch_gate": "__cuda_arch >={}.{}".format(*oldest),

@@ -6,11 +6,14 @@ import glob
 import os
 import re
 
-from triarch._backends.common import compiler_probes, search
+from triarch._backends.common import commands, compiler_probes, search
+from triarch._backends.common.compiler_probes import OUTPUT
+from triarch._backends.common.compiler_probes import SOURCE as SOURCE_FILE
 from triarch._backends.cuda import arch as cuda
 from triarch._model.arch import Arch
-from triarch._model.request import Request
+from triarch._model.request import Request, Setting
 from triarch._model.toolchain import (
+    BuildCommand,
     BuildTarget,
     Candidate,
     Toolchain,
@@ -20,6 +23,9 @@ from triarch._model.toolchain import (
 
 # All five parts are named, or their versions mix. CUDA 12's wheels have no nvcc.
 _WHEEL = "cuda-toolkit[nvcc,cudart,cccl,crt,nvvm]==13.0.*"
+_HOST_OPTIONS, _HOST_VARIABLES = ("CMAKE_CUDA_HOST_COMPILER",), ("CUDAHOSTCXX", "NVCC_CCBIN")
+_HOST_FLAG = "_TRIARCH_CCBIN"  # what -ccbin in the user's flags acts as
+_PROBE_SOURCE = "#include <thrust/version.h>\n__global__ void probe(float* p) { *p = 1; }\n"
 
 
 def _compiler_wheel(target: BuildTarget) -> tuple[str, str]:
@@ -32,71 +38,110 @@ def _compiler_wheel(target: BuildTarget) -> tuple[str, str]:
     return _WHEEL, f"Without build isolation, install '{_WHEEL}' first."
 
 
-def gencode_flags(architectures: tuple[Arch, ...]) -> list[str]:
-    """The flags for nvcc that build these architectures."""
-    codes = [arch.name for arch in architectures if arch.name.startswith("sm_")]
-    codes += cuda.with_ptx(architectures)
-    return [f"-gencode=arch=compute_{cuda.number(code)},code={code}" for code in codes]
+def _hosts(request: Request) -> list[str]:
+    """The host compilers to try. An empty one leaves the choice to nvcc and the user's flags."""
+    flag = request.option(_HOST_FLAG)
+    # Where the project has enabled the language itself, CMake has settled this already.
+    if request.option("CMAKE_CUDA_COMPILER_LOADED"):
+        settled = request.option(_HOST_OPTIONS[0])
+        return [commands.named(request, settled).program if settled else ""]
+    if flag and "NVCC_PREPEND_FLAGS" not in flag.origin:
+        return [""]
+    for setting in (*request.ranked(_HOST_OPTIONS, _HOST_VARIABLES[:1]), flag):
+        if setting:
+            return [_host_in(request, setting)]
+    if setting := request.get(_HOST_VARIABLES[1]):
+        return [_host_in(request, setting)]
+    project = commands.host_compiler(request)
+    return [project.program, ""] if project else [""]
 
 
-def probe(candidate: Candidate, request: Request, target: BuildTarget) -> Toolchain:
-    """Asks nvcc what it builds, and has it preprocess a Thrust header with the host compiler."""
-    nvcc = candidate.path
-    flags = search.user_flags(request, "CMAKE_CUDA_FLAGS", "CUDAFLAGS")
-    flags = [flag for flag in flags if not flag.startswith(("-gencode=", "-arch="))]
-    named_host = request.option("CMAKE_CUDA_HOST_COMPILER") or request.variable("CUDAHOSTCXX")
-    host = search.named_program(request, named_host) if named_host else ""
-    if not host and not any(flag.startswith(("-ccbin", "--compiler-bindir")) for flag in flags):
-        host = compiler_probes.host_compiler(request)
-    base = [
-        nvcc,
-        *(["-ccbin", host] if host else []),
-        *flags,
-        "-std=c++17",
-        "-x",
-        "cu",
-        compiler_probes.SOURCE,
-    ]
-    version, listing, dry_run, headers = compiler_probes.run_all(
-        request,
-        [
-            [nvcc, "--version"],
-            [nvcc, "--list-gpu-code"],
-            [*base, "--dryrun", "-c", *gencode_flags(target.architectures)],
-            [*base, "-M"],
-        ],
-        "#include <thrust/version.h>\n",
+def _host_in(request: Request, setting: Setting) -> str:
+    """nvcc takes a folder too."""
+    if os.path.isdir(setting.value):
+        setting = setting._replace(value=os.path.join(setting.value, "g++"))
+    return commands.named(request, setting).program
+
+
+def probe(
+    candidate: Candidate, request: Request, target: BuildTarget, command: BuildCommand
+) -> Toolchain:
+    """Asks nvcc what it builds, and has it compile a kernel as the build will."""
+    nvcc = [candidate.path, *candidate.arguments]
+    version, listing, usage = compiler_probes.run_all(
+        request, [[*nvcc, option] for option in ("--version", "--list-gpu-code", "--help")]
     )
     release = re.search(r"release ([0-9]+)\.([0-9]+)", version.output)
     accepted = sorted(re.findall(r"(?m)^sm_[0-9]+$", listing.output), key=cuda.age)
     if not release or not accepted:
         problem = version.failure or "does not list its architectures as nvcc 11 and later do"
-        raise UnsuitableError(f"{nvcc} (from {candidate.origin}) {problem}.")
+        raise UnsuitableError(f"{candidate.label} {problem}.")
     title = f"nvcc {release[1]}.{release[2]} (from {candidate.origin})"
     _require_architectures(title, accepted, target)
-    if headers.failure:
-        raise _cannot_preprocess(title, host, headers.complaint())
-    if dry_run.failure:
-        raise UnsuitableError(f"{title} says: {dry_run.complaint()}", "Correct the architecture")
-    words = re.findall(r"(?:\\ |\S)+", headers.output)  # of a rule for Make
-    compiler_probes.require_thrust(title, [word.replace("\\ ", " ") for word in words], amd=False)
-
-    here = re.search(r"(?m)^#\$ _HERE_=(.*)$", dry_run.errors)
-    root = os.path.dirname(os.path.normpath(here[1]) if here else os.path.dirname(nvcc))
-    linked = re.findall(r'"-L([^"]*)"', dry_run.errors)
-    libraries = search.folder_with("libcudart_static.a", [*linked, f"{root}/lib", f"{root}/lib64"])
-    optional = [arch for arch in target.optional if arch.name in accepted]
-    return Toolchain(
-        nvcc,
-        title,
-        root,
-        (*target.architectures, *optional),
-        runtime_library=os.path.join(libraries, "libcudart_static.a") if libraries else "",
-        host_compiler=host,
-        warnings=_check_driver(title, int(release[1]), root, target),
+    variants = re.findall(r"'(sm_[0-9]+[af])'", usage.output)
+    tools = candidate.toolchain(title, "")._replace(
+        architectures=(*target.architectures, *_optional(title, [*accepted, *variants], target)),
         toolkit=int(release[1]),
         version=f"{release[1]}.{release[2]}",
     )
+    refusals: list[UnsuitableError] = []
+    for host in _hosts(request):
+        try:
+            tools = _try_out(tools._replace(host_compiler=host), request, command)
+        except UnsuitableError as refusal:
+            refusals.append(refusal)
+            continue
+        notes = tuple(f"{refusal.reason} So it uses its own default." for refusal in refusals)
+        return tools._replace(notes=notes, warnings=_check_driver(tools, target))
+    raise refusals[0]
+
+
+def _optional(title: str, accepted: list[str], target: BuildTarget) -> list[Arch]:
+    found = [arch for arch in target.optional if arch.name in accepted]
+    if target.groups == {"all-major-sm"}:
+        found = [arch for arch in found if arch.name == accepted[0] or arch.name.endswith("0")]
+    if not found and not target.architectures:
+        names = " or ".join(arch.name for arch in target.optional)
+        raise UnsuitableError(f"{title} does not build {names}.", "Point CUDACXX at a newer nvcc")
+    return found
+
+
+def _try_out(tools: Toolchain, request: Request, command: BuildCommand) -> Toolchain:
+    """All architectures are planned in a dry run, and the first is compiled."""
+    host = [f"-ccbin={tools.host_compiler}"] if tools.host_compiler else []
+    bare = [tools.compiler, *tools.arguments, *host, "--dryrun", "-c"]
+    tools = tools._replace(standards=compiler_probes.standards(request, bare))
+    alone = Arch(f"sm_{cuda.number(tools.architectures[0].name)}", False)
+    first = command(tools._replace(architectures=(alone,)))
+    files = ["-MD", "-MF", "/dev/stdout", SOURCE_FILE, "-o", OUTPUT]
+    dry_run, compiled = compiler_probes.run_all(
+        request,
+        [[*command(tools), "--dryrun", "-c", SOURCE_FILE], [*first, "-cubin", *files]],
+        _PROBE_SOURCE,
+    )
+    if dry_run.failure and "host compiler" not in dry_run.complaint():
+        fix = "Correct the architectures or the flags"
+        raise UnsuitableError(f"{tools.title} says: {dry_run.complaint()}", fix)
+    listed = compiled
+    # The device's half takes a third of the time, but some flags only go with the whole. And the
+    # cause may be the other vendor's Thrust, which only the preprocessor gets far enough to show.
+    if compiled.failure:
+        again = [[*first, "-c", *files], [*first, "-M", SOURCE_FILE]]
+        compiled, listed = compiler_probes.run_all(request, again, _PROBE_SOURCE)
+        listed = listed if compiled.failure else compiled
+    if not listed.failure:
+        words = re.findall(r"(?:\\ |\S)+", listed.output)  # of a rule for Make
+        headers = [word.replace("\\ ", " ") for word in words]
+        compiler_probes.require_thrust(tools.title, headers, amd=False)
+    if compiled.failure:
+        raise _cannot_compile(tools, compiled.complaint())
+
+    told = dict(re.findall(r"(?m)^#\$ (_HERE_|LIBRARIES)=(.*)$", dry_run.errors))
+    root = os.path.dirname(os.path.normpath(told.get("_HERE_") or os.path.dirname(tools.compiler)))
+    linked = [a or b for a, b in re.findall(r'"-L([^"]*)"|-L(\S+)', told.get("LIBRARIES", ""))]
+    libraries = search.folder_with("libcudart_static.a", [*linked, f"{root}/lib", f"{root}/lib64"])
+    runtime = os.path.join(libraries, "libcudart_static.a") if libraries else ""
+    return tools._replace(root=root, runtime_library=runtime)
 
 
 def _require_architectures(title: str, accepted: list[str], target: BuildTarget) -> None:
@@ -106,6 +151,8 @@ def _require_architectures(title: str, accepted: list[str], target: BuildTarget)
             continue
         reason = f"{title} builds {accepted[0]} to {accepted[-1]}"
         if cuda.age(plain) < cuda.age(accepted[0]):
+            if cuda.age(plain) < (3, 5):
+                raise UnsuitableError(f"{reason}.", "Name a GPU from sm_35 on, as C++17 needs")
             major = 12 if cuda.age(plain) >= (5, 0) else 11
             raise UnsuitableError(f"{reason}.", f"Point CUDACXX at a CUDA {major} nvcc")
         raise UnsuitableError(
@@ -114,18 +161,30 @@ def _require_architectures(title: str, accepted: list[str], target: BuildTarget)
         )
 
 
-def _cannot_preprocess(title: str, host: str, complaint: str) -> UnsuitableError:
+def _cannot_compile(tools: Toolchain, complaint: str) -> UnsuitableError:
+    title, host = tools.title, tools.host_compiler or "that it picks"
     if "thrust/version.h" in complaint:
         return UnsuitableError(f"{title} has no Thrust.", "Install the package cuda-cccl")
-    refusal = re.search(r"unsupported.*?(?= The nvcc flag|$)", complaint)
+    if clash := re.search(r'exception specification.*"(\w+pif?|rsqrtf?)"', complaint):
+        return UnsuitableError(
+            f"{title} declares {clash[1]}, and so does the <math.h> of the host compiler {host}, "
+            "as that of glibc 2.41 and later does.",
+            "Point CUDACXX at a newer CUDA, or CUDAHOSTCXX at a compiler with an older glibc, "
+            "such as conda-forge's gxx with sysroot_linux-64=2.28",
+        )
+    other_host = "Point CUDAHOSTCXX or CMAKE_CUDA_HOST_COMPILER at a compiler that it supports"
+    if refusal := re.search(r"unsupported.*?(?= The nvcc flag|$)|host compiler.*", complaint):
+        return UnsuitableError(
+            f"{title} refuses the host compiler {host}: {refusal[0]}", other_host
+        )
     return UnsuitableError(
-        f"{title} refuses the host compiler {host or 'on PATH'}: "
-        f"{refusal[0] if refusal else complaint}",
-        "Point CUDAHOSTCXX or CMAKE_CUDA_HOST_COMPILER at a compiler that it supports",
+        f"{title} cannot compile a kernel with the host compiler {host}: {complaint}",
+        f"Check CMAKE_CUDA_FLAGS, CUDAFLAGS and the profiles. {other_host}",
     )
 
 
-def _check_driver(title: str, major: int, root: str, target: BuildTarget) -> tuple[str, ...]:
+def _check_driver(tools: Toolchain, target: BuildTarget) -> tuple[str, ...]:
+    title, major, root = tools.title, tools.toolkit, tools.root
     driver = int(target.driver_version.partition(".")[0] or 0)
     least = cuda.least_driver(major)
     if not driver or driver >= least:
@@ -141,9 +200,13 @@ def _check_driver(title: str, major: int, root: str, target: BuildTarget) -> tup
 
 
 SOURCE = ToolchainSource(
-    option="CMAKE_CUDA_COMPILER",
-    variable="CUDACXX",
-    roots=("CUDAToolkit_ROOT", "CUDA_HOME", "CUDA_PATH"),
+    language="CUDA",
+    more_compilers=("CUDA_NVCC_EXECUTABLE", "PYTORCH_NVCC"),
+    roots=(
+        *("CUDAToolkit_ROOT", "CUDA_HOME", "CUDA_PATH", "CUDATOOLKIT_ROOT", "CUDA_ROOT"),
+        *("CUDA_TOOLKIT_ROOT_DIR", "CUDA_TOOLKIT_ROOT", "CUDA_BIN_PATH"),  # FindCUDA's
+        *("CUDATOOLKIT_HOME", "NVHPC_CUDA_HOME", "EBROOTCUDA"),  # sites' modules'
+    ),
     programs=("bin/nvcc",),
     usual=(
         "/usr/local/cuda",
@@ -154,6 +217,12 @@ SOURCE = ToolchainSource(
     wheels=("nvidia/cu[0-9]*",),
     install="Install the CUDA toolkit (the package cuda-toolkit) or point CUDACXX at its nvcc",
     probe=probe,
-    more_variables=("CUDAHOSTCXX",),
+    parts=(*_HOST_OPTIONS, *_HOST_VARIABLES),
+    part_flags={"-ccbin": _HOST_FLAG, "--compiler-bindir": _HOST_FLAG},
+    flag_variables=("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"),
+    ignored={
+        "CUDA_NVCC_FLAGS": "only FindCUDA reads it. Use CMAKE_CUDA_FLAGS",
+        "CUDA_HOST_COMPILER": "only FindCUDA reads it. Use CMAKE_CUDA_HOST_COMPILER",
+    },
     compiler_wheel=_compiler_wheel,
 )

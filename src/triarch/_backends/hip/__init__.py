@@ -14,7 +14,8 @@ BACKEND = GpuBackend(
     packages=packages,
     example="gfx942",
     aliases=("rocm",),
-    arch_options=("CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS"),
-    arch_variables=("GPU_TARGETS", "PYTORCH_ROCM_ARCH"),
+    arch_options=("CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS", "GPU_BUILD_TARGETS"),
+    arch_variables=("GPU_TARGETS", "PYTORCH_ROCM_ARCH", "AMDGPU_TARGETS", "HCC_AMDGPU_TARGET"),
+    is_cmake_default=flags.is_cmake_default,
     nonuniform_grids=True,
 )

@@ -7,13 +7,20 @@ import re
 from triarch._model.arch import Arch, is_newer
 
 _NUMBERS = (
-    "801 802 803 900 902 904 906 908 909 90a 90c 940 941 942 950 1010 1011 1012 1013 "
+    "600 601 602 700 701 702 703 704 705 801 802 803 805 810 "
+    "900 902 904 906 908 909 90a 90c 940 941 942 950 1010 1011 1012 1013 "
     "1030 1031 1032 1033 1034 1035 1036 1100 1101 1102 1103 1150 1151 1152 1153 1200 1201"
 )
 KNOWN: tuple[str, ...] = tuple(f"gfx{number}" for number in _NUMBERS.split())
-MAIN: tuple[str, ...] = tuple(
-    f"gfx{n}" for n in ("906", "908", "90a", "942", "950", "1030", "1100", "1101", "1200", "1201")
+_MAIN = "906 908 90a 942 950 1030 1100 1101 1200 1201"
+SPIRV = "amdgcnspirv"  # which the runtime compiles for the card that it finds
+_CODE_NAMES = (
+    "tahiti=600 pitcairn=601 verde=601 hainan=602 oland=602 kaveri=700 hawaii=701 kabini=703 "
+    "mullins=703 bonaire=704 carrizo=801 iceland=802 tonga=802 fiji=803 polaris10=803 "
+    "polaris11=803 tongapro=805 stoney=810"
 )
+_ALIASES = dict(pair.split("=") for pair in _CODE_NAMES.split())
+IN_FLAGS = "(--offload-arch|--amdgpu-target|--cuda-gpu-arch)="
 INTEGRATED = frozenset(
     f"gfx{n}" for n in "801 902 909 90c 1013 1033 1035 1036 1103 1150 1151 1152 1153".split()
 )
@@ -49,15 +56,40 @@ def processor(name: str) -> str:
 
 def read(word: str) -> Arch | None:
     """Features are put in the compiler's order."""
-    base, *features = word.split(":")
+    if word == SPIRV:
+        return Arch(word)
+    chip, *features = word.split(":")
     if not all(re.fullmatch(r"(sramecc|xnack)[+-]", feature) for feature in features):
         return None
     if len({feature[:-1] for feature in features}) < len(features):
         return None
-    plain = re.fullmatch(_PLAIN, base)
-    if plain and base not in KNOWN and not is_newer(age(base), list(map(age, KNOWN))):
+    plain = re.fullmatch(_PLAIN, chip)
+    if plain and chip not in KNOWN and not is_newer(age(chip), list(map(age, KNOWN))):
         return None
-    return Arch(":".join([base, *sorted(features)])) if plain or _generic(base) else None
+    return Arch(":".join([chip, *sorted(features)])) if plain or _generic(chip) else None
+
+
+def respell(word: str, setting: str) -> list[str]:
+    """clang's code names; Kokkos's AMD_GFX942_APU and VEGA90A; Cray's amd_gfx90a; and icpx's."""
+    named = re.fullmatch(
+        r"(?:kokkos_arch_)?(?:amd_(?:gpu_)?gfx|vega|navi)([0-9][0-9a-f]{2,3})(?:_apu)?", word
+    )
+    number = named[1] if named else _ALIASES.get(word)
+    return [f"gfx{number}"] if number else []
+
+
+def group(word: str) -> tuple[Arch, ...]:
+    return tuple(Arch(f"gfx{number}") for number in _MAIN.split()) if word == "all" else ()
+
+
+def in_flags(flags: str) -> list[str]:
+    lists = re.findall(IN_FLAGS + r"[\"']?([^\s;\"']+)", flags)
+    return [word for _, names in lists for word in names.split(",")]
+
+
+def base(name: str) -> str:
+    """clang cannot build a processor both with and without a feature."""
+    return processor(name)
 
 
 def _generic(name: str) -> tuple[int, int] | None:
@@ -75,7 +107,7 @@ def runs_on(name: str, card: str) -> bool:
     """Code runs on its own processor alone, unless it is for a generic one."""
     generic = _generic(name)
     if not generic:
-        return processor(name) == processor(card)
+        return processor(name) in (processor(card), SPIRV)
     if generic == (9, 0) and card in ("gfx908", "gfx90a"):
         return False
     minors = {(9, 4): (4, 5), (11, 0): (0, 5)}.get(generic, generic[1:])

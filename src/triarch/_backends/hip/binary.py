@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 import struct
-import zlib
+import sys
 from collections.abc import Generator, Iterator
 from typing import Any
 
-from triarch._backends.common import elf
-from triarch._model.image import Bundle, DamagedError, Image, Kernel
+from triarch._backends.common import compression, elf
+from triarch._model.image import Bundle, DamagedError, Image, Kernel, Region
 
 MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
 COMPRESSED_MAGIC = b"CCOB"
@@ -20,59 +20,50 @@ _COMPRESSED_HEADER_SIZE = {1: 20, 2: 24, 3: 32}
 _METADATA_NOTE = 32
 
 
-def in_file(data: bytes) -> Iterator[Bundle]:
-    if data.startswith((MAGIC, COMPRESSED_MAGIC)):
-        yield from bundles(data)
+def in_file(file: Region) -> Iterator[Bundle]:
+    if file.read(0, len(MAGIC)).startswith((MAGIC, COMPRESSED_MAGIC)):
+        yield from bundles(file)
 
 
-def in_sections(sections: list[tuple[str, bytes]]) -> Iterator[Bundle | Image]:
+def in_sections(sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
     for name, content in sections:
         if name == ".hip_fatbin":
             yield from bundles(content)
         elif name.startswith(MAGIC.decode()):
-            yield image(name.removeprefix(MAGIC.decode()), content)
+            yield image(name.removeprefix(MAGIC.decode()), content.read())
 
 
-def bundles(data: bytes) -> Iterator[Bundle]:
+def bundles(section: Region) -> Iterator[Bundle]:
     """Every bundle in a section, which has one for each source file."""
-    magic = re.compile(MAGIC + b"|" + COMPRESSED_MAGIC)
-    found = magic.search(data)
-    while found:
-        read = _plain if found[0] == MAGIC else _compressed
-        end = yield from read(data, found.start())
-        found = magic.search(data, end)
+    start = section.find((MAGIC, COMPRESSED_MAGIC))
+    while start is not None:
+        read = _plain if section.read(start, len(MAGIC)) == MAGIC else _compressed
+        end = yield from read(section, start)
+        start = section.find((MAGIC, COMPRESSED_MAGIC), end)
 
 
-def _compressed(data: bytes, start: int) -> Generator[Bundle, None, int]:
-    import zstandard
-
-    version, method = struct.unpack_from("<HH", data, start + 4)
+def _compressed(section: Region, start: int) -> Generator[Bundle, None, int]:
+    version, method = struct.unpack("<HH", section.take(start + 4, 4))
     if version not in _COMPRESSED_HEADER_SIZE:
         raise DamagedError(f"it has a compressed bundle of version {version}, which is too new")
-    stream = zstandard.ZstdDecompressor().decompressobj() if method else zlib.decompressobj()
-    at, parts = start + _COMPRESSED_HEADER_SIZE[version], []
-    while not stream.eof:
-        chunk = data[at : at + (1 << 16)]
-        if not chunk:
-            raise DamagedError("it is cut short")
-        parts.append(stream.decompress(chunk))
-        at += len(chunk)
-    yield from _plain(b"".join(parts), 0)
-    return at - len(stream.unused_data)
+    at = start + _COMPRESSED_HEADER_SIZE[version]
+    whole, end = compression.unpack(section, at, zstd=bool(method))
+    yield from _plain(whole, 0)
+    return end
 
 
-def _plain(data: bytes, start: int) -> Generator[Bundle, None, int]:
+def _plain(section: Region, start: int) -> Generator[Bundle, None, int]:
     at = start + len(MAGIC)
-    (count,) = struct.unpack_from("<Q", data, at)
+    (count,) = struct.unpack("<Q", section.take(at, 8))
     at += 8
     images, end = [], at
     for _ in range(count):
-        offset, size, length = struct.unpack_from("<QQQ", data, at)
-        target = elf.take(data, at + 24, length).decode()
+        offset, size, length = struct.unpack("<QQQ", section.take(at, 24))
+        target = section.take(at + 24, length).decode()
         at += 24 + length
         end = max(end, at, start + offset + size)
         if not target.startswith("host-"):
-            images.append(image(target, elf.take(data, start + offset, size)))
+            images.append(image(target, section.take(start + offset, size)))
     yield tuple(images)
     return end
 
@@ -89,7 +80,7 @@ def image(target: str, data: bytes) -> Image:
 
 def _kernel(entry: dict[str, Any], says_grid: bool) -> Kernel:
     return Kernel(
-        entry[".name"],
+        sys.intern(entry[".name"]),  # each architecture repeats it
         bool(entry.get(".uniform_work_group_size")) if says_grid else None,
         entry.get(".wavefront_size"),
         entry.get(".vgpr_count"),

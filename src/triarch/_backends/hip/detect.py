@@ -71,7 +71,7 @@ def _on_wsl(system: SystemReader) -> list[Device]:
 def _topology(system: SystemReader, cards: Sequence[pci.Card]) -> list[_Node]:
     folder = next((path for path in _TOPOLOGIES if system.names(path)), _TOPOLOGIES[0])
     numbers = sorted(n for n in map(pci.number, system.names(folder)) if n is not None)
-    nodes = []
+    nodes, addresses = [], {card.address for card in cards}
     for number in numbers:
         text = system.read(f"{folder}/{number}/properties")
         if text is None:
@@ -80,18 +80,18 @@ def _topology(system: SystemReader, cards: Sequence[pci.Card]) -> list[_Node]:
         pairs = (line.strip().partition(" ") for line in text.splitlines())
         properties = {key: pci.number(value) or 0 for key, _, value in pairs}
         if properties.get("simd_count"):
-            nodes.append(_node(system, number, properties, cards))
+            nodes.append(_node(system, number, properties, addresses))
     return nodes
 
 
 def _node(
-    system: SystemReader, number: int, properties: dict[str, int], cards: Sequence[pci.Card]
+    system: SystemReader, number: int, properties: dict[str, int], addresses: set[str]
 ) -> _Node:
     location = properties.get("location_id", 0)
     slot = f"{properties.get('domain', 0):04x}:{location >> 8 & 0xFF:02x}:{location >> 3 & 31:02x}"
     # A partition's number takes the place of the PCI function.
     exact = f"{slot}.{location & 7}"
-    address = exact if any(card.address == exact for card in cards) else f"{slot}.0"
+    address = exact if exact in addresses else f"{slot}.0"
     device = pci.identify(VENDOR, properties.get("device_id") or None, address)
     version = properties.get("gfx_target_version", 0)
     if 0 < version < 1000000 and version // 100 % 100 < 10 and version % 100 < 16:
@@ -128,7 +128,7 @@ def _apply_visibility(system: SystemReader, nodes: list[_Node]) -> list[Device]:
     result = [node.card for node in nodes]
     if not nodes:
         return result
-    numbered = visibility.numbered(result)
+    numbered = set(visibility.numbered(result))
     shown = [i for i, card in enumerate(result) if card in numbered]
     hip_variable = "HIP_VISIBLE_DEVICES"
     if system.variable(hip_variable) is None:
@@ -139,9 +139,9 @@ def _apply_visibility(system: SystemReader, nodes: list[_Node]) -> list[Device]:
             continue
         uuids = [nodes[i].uuid for i in shown]
         shown = [shown[i] for i in _listed(value, uuids, rocr=name.startswith("ROCR"))]
-        for i, card in enumerate(result):
-            if i not in shown and card.state is not State.HIDDEN:
-                result[i] = card.with_state(State.HIDDEN, f"hidden by {name}={value}")
+        for i in set(range(len(result))) - set(shown):
+            if result[i].state is not State.HIDDEN:
+                result[i] = result[i].with_state(State.HIDDEN, f"hidden by {name}={value}")
     return result
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 
+from triarch._backends.common import variables
 from triarch._backends.hip.arch import processor
 from triarch._model.plan import Plan
 
@@ -15,7 +17,7 @@ def _offload(plan: Plan) -> list[str]:
 
 
 def compile_flags(plan: Plan) -> list[str]:
-    return list(plan.tools.flags)
+    return [*plan.tools.flags, *(f"--include={header}" for header in plan.tools.includes)]
 
 
 def language_flags(plan: Plan) -> list[str]:
@@ -29,20 +31,38 @@ def link_flags(plan: Plan) -> list[str]:
 
 
 def cmake_variables(plan: Plan) -> dict[str, str]:
-    # ROCm's packages read the last two, and pick architectures of their own if those are not set.
-    targets = ("CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS")
+    # ROCm's packages read the last three, and pick architectures of their own if those are not set.
+    targets = ("CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS", "GPU_BUILD_TARGETS")
     return {
-        "CMAKE_HIP_COMPILER": plan.tools.compiler,
+        **variables.for_cmake("HIP", plan.tools),
         "CMAKE_HIP_COMPILER_ROCM_ROOT": plan.tools.root,
         **dict.fromkeys(targets, ";".join(plan.names)),
     }
+
+
+def is_cmake_default(name: str, project: Mapping[str, str]) -> bool:
+    """CMake writes one when it enables the language, and ROCm's package when it is found."""
+    value, described = project[name], project.get(f"{name}.help")
+    if described == "HIP architectures" and "CMAKE_HIP_COMPILER_LOADED" in project:
+        # Left over from identifying the compiler, which an older tree has done before.
+        output = project.get("CMAKE_HIP_COMPILER_PRODUCED_OUTPUT")
+        listed = project.get("_CMAKE_HIP_ARCHITECTURES")
+        return output is None or value == listed or (not listed and f" {value} " in output)
+    if name == "GPU_TARGETS" and described == "AMD GPU targets to compile for":
+        found_elsewhere = "hip_DIR" in project and "hip_FOUND" not in project
+        return "AMDGPU_ARCH_RESULT" in project or (
+            found_elsewhere and "_TRIARCH_TREE" not in project
+        )
+    if name == "GPU_BUILD_TARGETS" and described == "GPU targets to compile for":
+        return value == project.get("GPU_TARGETS") or "_TRIARCH_TREE" in project
+    return False
 
 
 def environment(plan: Plan) -> dict[str, str]:
     options = dict(flag.partition("=")[::2] for flag in plan.tools.flags)
     bitcode = options.get("--rocm-device-lib-path")
     return {
-        "HIPCXX": plan.tools.compiler,
+        **variables.for_shell("HIP", plan.tools),
         "ROCM_PATH": plan.tools.root,
         **({"HIP_DEVICE_LIB_PATH": bitcode} if bitcode else {}),
         **dict.fromkeys(

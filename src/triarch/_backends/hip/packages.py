@@ -12,12 +12,16 @@ from triarch._model.machine import Device
 from triarch._model.package import PackageOptions, Variant, VirtualPackage
 from triarch._model.plan import Plan
 from triarch._model.request import Request
+from triarch._model.toolchain import BuildTarget
 
-NEEDS_TOOLCHAIN = True
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
     VirtualPackage("amdgpu", r"[0-9.]*[0-9]", "0"),
     VirtualPackage("amdgpu_arch", r"[0-9]+\.[0-9]+\.[0-9]+", "9.0.10", "amdgpu"),
 )
+
+
+def toolchain(target: BuildTarget, options: PackageOptions) -> None:
+    return None
 
 
 def _runtime(major: str, options: PackageOptions) -> tuple[str, tuple[str, ...]]:
@@ -56,7 +60,9 @@ def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
         "ROCM_PATH": root,
         "HIPCXX": plan.tools.compiler,
         "HIP_DEVICE_LIB_PATH": os.path.abspath(bitcode.value) if bitcode else "",
-        "ROCM_PREFIXES": os.pathsep.join(path for path, _ in search.prefixes(request, rocm.ROOTS)),
+        "ROCM_PREFIXES": os.pathsep.join(
+            path for path, _ in search.prefixes(request, rocm.PREFIXES)
+        ),
     }
     return Variant(keys, {**parts, **overrides}, warnings)
 

@@ -11,8 +11,12 @@ from collections.abc import Iterator
 from triarch._hardware import probes
 from triarch._hardware.system import Probe, ProbeResult, ReportedGpu
 
+# Without it, ROCm 7.2 does not look for the GPU that WSL2 offers. Elsewhere it changes nothing.
+_FOR_WSL = {"HSA_ENABLE_DXG_DETECTION": "1"}
+
 
 def _hip_python() -> Iterator[ReportedGpu]:
+    os.environ.update({**_FOR_WSL, **os.environ})
     try:
         hip = importlib.import_module("hip").hip
     except ImportError:
@@ -53,7 +57,8 @@ def parse_rocminfo(output: str) -> list[ReportedGpu] | None:
 
 def _rocminfo() -> ProbeResult:
     rocm = os.environ.get("ROCM_PATH") or "/opt/rocm"
-    return probes.run([probes.program("rocminfo", f"{rocm}/bin")], parse_rocminfo)
+    command = [probes.program("rocminfo", f"{rocm}/bin")]
+    return probes.run(command, parse_rocminfo, {**_FOR_WSL, **os.environ})
 
 
 HIP_PYTHON = probes.in_child("hip-python", _hip_python)

@@ -14,10 +14,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from triarch._backends.common import search
-from triarch._model.request import Request
+from triarch._model.request import Request, Setting
 from triarch._model.toolchain import UnsuitableError
 
-ROOTS: tuple[str, ...] = ("HIP_CLANG_PATH", "ROCM_PATH", "HIP_PATH")
+# Settings that name the ROCm to build with. Those that modules set may name one that is gone.
+_BINDING = ("CMAKE_HIP_COMPILER_ROCM_ROOT", "ROCM_PATH", "HIP_PATH")
+_LOOSE = ("ROCM_HOME", "ROCM_ROOT", "HIP_ROOT_DIR", "hip_ROOT", "HIP_ROOT", "HIP_DIR")
+ROOTS: tuple[str, ...] = ("HIP_CLANG_PATH", *_BINDING, *_LOOSE)
+LIBRARY_ROOTS = ("rocthrust_ROOT", "ROCTHRUST_ROOT", "rocprim_ROOT", "ROCPRIM_ROOT")
+PREFIXES = (*LIBRARY_ROOTS, *ROOTS)
 DEVICE_LIBRARY_VARIABLES = ("HIP_DEVICE_LIB_PATH", "DEVICE_LIB_PATH")
 
 _HEADER = "include/hip/hip_version.h"
@@ -61,13 +66,15 @@ def root(request: Request, compiler_prefixes: list[str]) -> str:
 
 def require_meant(request: Request, title: str, found: str) -> None:
     """Another ROCm may stand in for the one that the user names only if it is the same version."""
-    for name in ("ROCM_PATH", "HIP_PATH"):
-        setting = request.get(name)
-        if not setting:
-            continue
+
+    def named(settings: dict[Setting, str]) -> dict[Setting, str]:
+        # ROCm 5's /opt/rocm/hip lingers in many profiles and projects, and names nothing today.
+        return {s: name for s, name in settings.items() if name in _BINDING[:2] or version(s.value)}
+
+    options = {s: name for name in (*_BINDING, *_LOOSE) if (s := request.option(name))}
+    for setting, name in (named(options) or named(request.ranked(_BINDING))).items():
         meant = version(setting.value)
-        # ROCm 5's /opt/rocm/hip lingers in many profiles, and names nothing today.
-        if meant == version(found) or (not meant and name == "HIP_PATH"):
+        if meant == version(found):
             continue
         holds = f"ROCm {meant}" if meant else "no HIP headers"
         raise UnsuitableError(
@@ -79,15 +86,13 @@ def require_meant(request: Request, title: str, found: str) -> None:
 
 def device_libraries(request: Request, root: str, compiler_prefixes: list[str]) -> str:
     """The folder to tell clang of, or nothing where it is left to find them."""
-    for name in DEVICE_LIBRARY_VARIABLES:
-        setting = request.get(name)
-        if setting and not os.path.exists(os.path.join(setting.value, "ocml.bc")):
+    for setting, name in request.ranked(DEVICE_LIBRARY_VARIABLES).items():
+        if not os.path.exists(os.path.join(setting.value, "ocml.bc")):
             raise UnsuitableError(
                 f"{setting.origin} is {setting.value}, which holds no ROCm device libraries.",
                 f"Point {name} at the folder that holds ocml.bc, or unset it",
             )
-        if setting:
-            return os.path.abspath(setting.value)
+        return os.path.abspath(setting.value)
     # The compiler's own first: it cannot read the bitcode of a newer LLVM.
     prefixes = [*compiler_prefixes, root, *_pointed_at(request)]
     found = search.folder_with("ocml.bc", _matches(prefixes, _BITCODE))
@@ -97,8 +102,11 @@ def device_libraries(request: Request, root: str, compiler_prefixes: list[str]) 
 
 def include_dirs(request: Request, root: str) -> list[str]:
     """Those of HIP, rocThrust and rocPRIM, or none if one is missing."""
+    apart = [setting.value for setting in request.ranked(LIBRARY_ROOTS)]
     folders = [os.path.join(prefix, "include") for prefix in (root, *_pointed_at(request))]
-    found = [search.folder_with(name, folders) for name in ("hip", "thrust/system/hip", "rocprim")]
+    first = [os.path.abspath(f"{prefix}/include") for prefix in apart]
+    found = [search.folder_with(n, first + folders) for n in ("thrust/system/hip", "rocprim")]
+    found.insert(len(found) if first else 0, search.folder_with("hip", folders))
     return list(dict.fromkeys(found)) if all(found) else []
 
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import re
 
-from triarch._backends.common import compiler_probes, search
+from triarch._backends.common import commands, compiler_probes
+from triarch._backends.common.compiler_probes import LISTED, OUTPUT, PREPROCESS
 from triarch._backends.hip import arch as hip
 from triarch._backends.hip import rocm
 from triarch._model.arch import Arch
 from triarch._model.request import Request
 from triarch._model.toolchain import (
+    BuildCommand,
     BuildTarget,
     Candidate,
     Toolchain,
@@ -21,86 +23,113 @@ from triarch._system.process import Outcome
 
 # rocPRIM refuses an architecture with an #error in its atomics.
 _PROBE_SOURCE = "#include <thrust/version.h>\n#include <rocprim/intrinsics/atomic.hpp>\n"
-# A header, as -H lists it. From clang 21, -M lists none for the device.
-_LISTED = re.compile(r"(?m)^\.+ (.*)")
+_KERNEL = 'extern "C" __attribute__((global)) void probe(float* p) { *p = 1; }\n'
+_CHECK_FLAGS = (
+    "Check CMAKE_HIP_FLAGS, HIPFLAGS and the profiles, or point ROCM_PATH at another ROCm"
+)
+_LIBCUDACXX = "/cuda/std/version"
 _INCLUDE_VARIABLES = ("CPATH", "_INCLUDE_PATH")
 
 
-def probe(candidate: Candidate, request: Request, target: BuildTarget) -> Toolchain:
-    """Has clang preprocess the sort library's headers for each architecture."""
-    clang = candidate.path
-    if os.path.basename(clang).startswith("hipcc"):
+def probe(
+    candidate: Candidate, request: Request, target: BuildTarget, command: BuildCommand
+) -> Toolchain:
+    """Finds the ROCm that goes with a clang, and tries both as the build will use them."""
+    clang = [candidate.path, *candidate.arguments]
+    if os.path.basename(candidate.path).startswith("hipcc"):
         raise UnsuitableError(
-            f"{clang} (from {candidate.origin}) is a wrapper that CMake does not accept.",
+            f"{candidate.label} is a wrapper that CMake does not accept.",
             "Name the amdclang++ or clang++ of the same ROCm",
         )
     _require_compatible_features(target)
-    (version,) = compiler_probes.run_all(request, [[clang, "--version"]])
+    (version,) = compiler_probes.run_all(request, [[*clang, "--version"]])
     number = re.search(r"clang version (([0-9]+)\.[0-9]+)", version.output)
     if not number:
-        raise UnsuitableError(
-            f"{clang} (from {candidate.origin}) {version.failure or 'is not clang'}."
-        )
-    title = f"{os.path.basename(clang)} {number[1]} (from {candidate.origin})"
-    own = _compiler_prefixes(clang, version.output)
+        raise UnsuitableError(f"{candidate.label} {version.failure or 'is not clang'}.")
+    title = f"{os.path.basename(candidate.path)} {number[1]} (from {candidate.origin})"
+    own = _compiler_prefixes(candidate.path, version.output)
     root = rocm.root(request, own)
     if not root:
-        raise UnsuitableError(
-            f"{clang} (from {candidate.origin}) has no HIP headers to go with it."
-        )
+        raise UnsuitableError(f"{candidate.label} has no HIP headers to go with it.")
     rocm.require_meant(request, title, root)
     clang_major, hip_version = int(number[2]), rocm.version(root)
-    bridge = _flags_for_the_pair(title, clang_major, hip_version)
+    bridge = _headers_for_the_pair(title, clang_major, hip_version)
     includes = rocm.include_dirs(request, root)
     if not includes:
         raise UnsuitableError(
             f"{title} has no rocThrust under {root}.", "Install the package rocthrust"
         )
 
-    given = search.user_flags(request, "CMAKE_HIP_FLAGS", "HIPFLAGS")
+    given = [*candidate.arguments, *commands.user_flags(request, SOURCE)]
     has_gcc_install_dir = clang_major >= 16
     host_flags = compiler_probes.host_library_flags(request, given) if has_gcc_install_dir else []
-    searched = _searched(request, [clang, *host_flags, *given])
-    includes = [folder for folder in includes if os.path.realpath(folder) not in searched]
+    searched = _searched(request, [candidate.path, *host_flags, *given])
     bitcode = rocm.device_libraries(request, root, own)
     flags = [f"--rocm-path={root}", *([f"--rocm-device-lib-path={bitcode}"] if bitcode else [])]
     flags += [f"--hip-path={root}"] if request.variable("HIP_PATH") else []  # or that would win
-    flags += host_flags
-
-    wanted = [*target.architectures, *target.optional]
-    base = [clang, *flags, *given, *(f"-isystem{folder}" for folder in includes), "-std=c++17"]
-    base += [
-        "-x",
-        "hip",
-        "--cuda-device-only",
-        "-E",
-        "-H",
-        "-o",
-        os.devnull,
-        compiler_probes.SOURCE,
-    ]
-    commands = [[*base, f"--offload-arch={arch.name}"] for arch in wanted]
-    answers = compiler_probes.run_all(request, commands, _PROBE_SOURCE)
-    built = [(arch, answer) for arch, answer in zip(wanted, answers) if not answer.failure]
-    for arch, answer in zip(wanted, answers):
-        if answer.failure and (arch in target.architectures or not built):
-            raise _cannot_build(title, arch, answer, target)
-    compiler_probes.require_thrust(title, _LISTED.findall(built[0][1].errors), amd=True)
+    tools = candidate.toolchain(title, root)._replace(
+        flags=(*flags, *host_flags),
+        includes=bridge,
+        sort_include_dirs=tuple(f for f in includes if os.path.realpath(f) not in searched),
+        parts=(*includes, bitcode),
+        standards=compiler_probes.standards(request, [*clang, "-E"]),
+        version=hip_version,
+    )
+    tools = _try_out(tools, request, target, command)
     runtime = rocm.runtime(title, root)
     mismatch = rocm.check_runtime(root, runtime)
-    return Toolchain(
-        clang,
-        title,
-        root,
-        tuple(arch for arch, _ in built),
-        (*flags, *bridge),
-        tuple(includes),
-        runtime,
-        compiler_probes.newer_libstdcxx(request, os.path.dirname(runtime)),
+    return tools._replace(
+        runtime_library=runtime,
+        newer_libstdcxx=compiler_probes.newer_libstdcxx(request, os.path.dirname(runtime)),
         warnings=mismatch,
-        version=hip_version,
         compile_only=bool(mismatch),
     )
+
+
+def _try_out(
+    tools: Toolchain, request: Request, target: BuildTarget, command: BuildCommand
+) -> Toolchain:
+    """With the architectures for which the sort library preprocesses, and a kernel compiles."""
+    wanted = [*target.architectures, *target.optional]
+
+    def alone(arch: Arch) -> list[str]:
+        words = command(tools._replace(architectures=(arch,)))
+        others = [word for word in words if not re.match(hip.IN_FLAGS, word)]
+        return [*others, f"--offload-arch={arch.name}", "--cuda-device-only"]
+
+    answers = compiler_probes.run_all(
+        request, [[*alone(arch), *PREPROCESS] for arch in wanted], _PROBE_SOURCE
+    )
+    built = {arch: answer for arch, answer in zip(wanted, answers) if not answer.failure}
+    for arch, answer in zip(wanted, answers):
+        if answer.failure and (arch in target.architectures or not built):
+            raise _cannot_build(tools.title, arch, answer, target)
+    headers = LISTED.findall(next(iter(built.values())).errors)
+    compiler_probes.require_thrust(tools.title, headers, amd=True)
+    tools = tools._replace(architectures=tuple(built))
+    # rocThrust 7 would take NVIDIA's libcu++ for AMD's port of it. This is that header's guard.
+    folders = (path.removesuffix(_LIBCUDACXX) for path in headers if path.endswith(_LIBCUDACXX))
+    if any(os.path.isdir(f"{folder}/cub") for folder in folders):
+        tools = tools._replace(flags=(*tools.flags, "-D_CUDA_STD_VERSION"))
+
+    # Without HIP's headers, which take most of the time and have been tried.
+    bare = command(tools._replace(includes=()))
+    files = ["-nogpuinc", "--cuda-device-only", "-c", compiler_probes.SOURCE, "-o", OUTPUT]
+    (compiled,) = compiler_probes.run_all(request, [[*bare, *files]], _KERNEL)
+    if compiled.failure:
+        raise _cannot_compile(tools, compiled.complaint())
+    return tools
+
+
+def _cannot_compile(tools: Toolchain, complaint: str) -> UnsuitableError:
+    reason = f"{tools.title} cannot compile a kernel: {complaint}"
+    if "unable to execute" in complaint and Arch(hip.SPIRV) in tools.architectures:
+        lack = f"{tools.title} needs the program amd-llvm-spirv to build {hip.SPIRV}."
+        return UnsuitableError(lack, "Use the clang of AMD's own packages, which has it")
+    if "Producer:" in complaint:
+        fix = "Point HIP_DEVICE_LIB_PATH at device libraries that are no newer than the compiler"
+        return UnsuitableError(reason, fix)
+    return UnsuitableError(reason, _CHECK_FLAGS)
 
 
 def _require_compatible_features(target: BuildTarget) -> None:
@@ -121,7 +150,7 @@ def _compiler_prefixes(clang: str, version: str) -> list[str]:
     return list(dict.fromkeys(os.path.dirname(os.path.normpath(folder)) for folder in folders))
 
 
-def _flags_for_the_pair(title: str, clang: int, hip_version: str) -> list[str]:
+def _headers_for_the_pair(title: str, clang: int, hip_version: str) -> tuple[str, ...]:
     """HIP's headers lean on what the clang of their own release has."""
     headers = tuple(map(int, hip_version.split(".")))
     if (headers < (7,) and clang > 21) or (headers >= (7,) and clang < 19):
@@ -131,7 +160,7 @@ def _flags_for_the_pair(title: str, clang: int, hip_version: str) -> list[str]:
             "Use the compiler that came with that ROCm",
         )
     lacks_half_math = clang >= 23 and headers <= (7, 2)
-    return ["--include=triarch/detail/hip_half_math.hpp"] if lacks_half_math else []
+    return ("triarch/detail/hip_half_math.hpp",) if lacks_half_math else ()
 
 
 def _searched(request: Request, command: list[str]) -> set[str]:
@@ -146,7 +175,7 @@ def _searched(request: Request, command: list[str]) -> set[str]:
 
 
 def _cannot_build(title: str, arch: Arch, answer: Outcome, target: BuildTarget) -> UnsuitableError:
-    complaint = answer._replace(errors=_LISTED.sub("", answer.errors)).complaint()
+    complaint = compiler_probes.complaint_of(answer)
     newer = f"Point ROCM_PATH at a ROCm that supports {arch.name}"
     newer += " (7.0 or later)" if hip.processor(arch.name) == "gfx950" else ""
     if "invalid target ID" in complaint or "unsupported HIP gpu architecture" in complaint:
@@ -161,12 +190,12 @@ def _cannot_build(title: str, arch: Arch, answer: Outcome, target: BuildTarget) 
     if "/rocprim/" in complaint:
         said = complaint.rpartition("error: ")[2]
         return UnsuitableError(f"The rocPRIM of {title} cannot build {arch.name}: {said}.", newer)
-    return UnsuitableError(f"{title} cannot preprocess rocThrust for {arch.name}: {complaint}")
+    reason = f"{title} cannot preprocess rocThrust for {arch.name}: {complaint}"
+    return UnsuitableError(reason, _CHECK_FLAGS)
 
 
 SOURCE = ToolchainSource(
-    option="CMAKE_HIP_COMPILER",
-    variable="HIPCXX",
+    language="HIP",
     roots=rocm.ROOTS,
     programs=(
         "bin/amdclang++",
@@ -180,5 +209,26 @@ SOURCE = ToolchainSource(
     locator=("rocm-sdk", "path", "--root"),
     install="Install ROCm (the packages rocm-hip-sdk and rocthrust) or point ROCM_PATH at it",
     probe=probe,
-    more_variables=rocm.DEVICE_LIBRARY_VARIABLES,
+    parts=(*rocm.DEVICE_LIBRARY_VARIABLES, *rocm.LIBRARY_ROOTS, "hip_DIR", "rocthrust_DIR"),
+    part_flags={
+        "--rocm-path": "ROCM_PATH",
+        "--hip-path": "HIP_PATH",
+        "--rocm-device-lib-path": "HIP_DEVICE_LIB_PATH",
+        "--hip-device-lib-path": "HIP_DEVICE_LIB_PATH",
+    },
+    ignored={
+        **dict.fromkeys(
+            ("CMAKE_HIP_PLATFORM", "HIP_PLATFORM", "HIP_COMPILER", "HIP_RUNTIME"),
+            "hip is AMD's GPUs here. TRIARCH_BACKEND=cuda builds for NVIDIA's",
+        ),
+        **dict.fromkeys(
+            ("CMAKE_HIP_HOST_COMPILER", "HIPHOSTCXX"), "clang is its own host compiler"
+        ),
+        **dict.fromkeys(
+            ("HIPCC_COMPILE_FLAGS_APPEND", "HIPCC_LINK_FLAGS_APPEND", "HIP_HIPCC_FLAGS"),
+            "hipcc is not used. Set CMAKE_HIP_FLAGS",
+        ),
+    },
+    harmless=("amd", "hcc", "clang", "rocclr"),
+    self_contained=False,
 )

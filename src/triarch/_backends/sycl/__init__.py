@@ -14,5 +14,7 @@ BACKEND = GpuBackend(
     packages=packages,
     example="pvc",
     misnomers=("oneapi",),
+    arch_options=("CMAKE_SYCL_DEVICE_TARGETS",),
+    arch_variables=("TORCH_XPU_ARCH_LIST",),
     portable_arch=arch.PORTABLE,
 )

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 
+from triarch._backends.sycl.arch import CARDS_FILE, WITHOUT_DOUBLE
 from triarch._backends.sycl.probes import LEVEL_ZERO, SYCL_LS
 from triarch._hardware import pci, visibility
 from triarch._hardware.system import SystemReader
 from triarch._model.machine import Device, State, Vendor
 
-_CARDS = os.path.join(os.path.dirname(__file__), "cards.tsv")
-VENDOR = Vendor("sycl", "intel", "Intel", 0x8086, _CARDS)
+VENDOR = Vendor("sycl", "intel", "Intel", 0x8086, CARDS_FILE)
 VARIABLES: tuple[str, ...] = ("ZE_AFFINITY_MASK", "ONEAPI_DEVICE_SELECTOR")
 _DRIVERS = ("i915", "xe")
 _INTEGRATED_SLOT = "0000:00:02."
@@ -20,11 +19,16 @@ _TWO_TILES = (0x0BD4, 0x0BD5, 0x0BD6)
 
 def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
     """Every Intel GPU, with its state."""
-    if not cards:
-        return _on_wsl(system) if system.is_wsl() else []
-    found = [_on_bus(system, card) for card in cards]
-    tiles = {card.address: 2 if card.device_id in _TWO_TILES else 1 for card in cards}
-    return _apply_selector(system, _apply_affinity(system, found, tiles))
+    if cards:
+        tiles = {card.address: 2 if card.device_id in _TWO_TILES else 1 for card in cards}
+        found = _apply_affinity(system, [_on_bus(system, card) for card in cards], tiles)
+    else:
+        found = _on_wsl(system) if system.is_wsl() else []
+    lack = "it has no double precision, so a kernel that uses double cannot run on it"
+    return [
+        card.remarking(lack) if card.arch in WITHOUT_DOUBLE and card.state is State.USABLE else card
+        for card in (_apply_selector(system, found) if found else ())
+    ]
 
 
 def _on_wsl(system: SystemReader) -> list[Device]:
@@ -34,7 +38,7 @@ def _on_wsl(system: SystemReader) -> list[Device]:
         integrated = known.integrated if known.arch else gpu.integrated
         name = known.name if gpu.device_id else gpu.name or known.name
         found.append(known._replace(name=name, integrated=integrated))
-    return _apply_selector(system, found) if found else []
+    return found
 
 
 def _on_bus(system: SystemReader, card: pci.Card) -> Device:
@@ -73,8 +77,9 @@ def _apply_affinity(
     certain = by_bus or alike or len(positions) in (0, len(units))
     if not certain:
         # The order of unlike cards is the driver's to choose.
-        gpus = system.ask("which card ZE_AFFINITY_MASK means", LEVEL_ZERO)[1]
-        told = [card for card in cards if card.address in {s.address for s in gpus}]
+        told = visibility.reported(
+            cards, system.ask("which card ZE_AFFINITY_MASK means", LEVEL_ZERO)[1]
+        )
         shown, certain = told or cards, bool(told)
     return visibility.hide_others(found, shown, f"ZE_AFFINITY_MASK={value}", certain=certain)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from triarch._backends.common import variables
 from triarch._backends.sycl import arch as sycl
 from triarch._model.plan import Plan
 
@@ -39,11 +40,11 @@ def link_flags(plan: Plan) -> list[str]:
 
 
 def cmake_variables(plan: Plan) -> dict[str, str]:
-    return {"CMAKE_SYCL_COMPILER": plan.tools.compiler}
+    return variables.for_cmake("SYCL", plan.tools)
 
 
 def environment(plan: Plan) -> dict[str, str]:
-    return {"SYCLCXX": plan.tools.compiler, "TORCH_XPU_ARCH_LIST": _native(plan)}
+    return {**variables.for_shell("SYCL", plan.tools), "TORCH_XPU_ARCH_LIST": _native(plan)}
 
 
 def openmp_flags(plan: Plan) -> dict[str, list[str]]:

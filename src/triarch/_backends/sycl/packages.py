@@ -9,16 +9,20 @@ from triarch._model.machine import Device
 from triarch._model.package import PackageOptions, Variant, VirtualPackage
 from triarch._model.plan import Plan
 from triarch._model.request import Request
+from triarch._model.toolchain import BuildTarget
 
-NEEDS_TOOLCHAIN = True
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (VirtualPackage("intel_gpu", r"[0-9.]*[0-9]", "0"),)
+
+
+def toolchain(target: BuildTarget, options: PackageOptions) -> None:
+    return None
 
 
 def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
     tools = plan.tools
     environment = {
         "SYCLCXX": tools.compiler,
-        "DPL_ROOT": os.path.dirname(tools.sort_include_dirs[0]),
+        "DPL_ROOT": os.path.dirname(tools.parts[0]),
         "CONDA_OVERRIDE_INTEL_GPU": "0",
     }
     return Variant({"runtime_version": tools.version}, environment)

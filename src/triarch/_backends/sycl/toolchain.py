@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import filecmp
 import os
 import re
 import sys
+from pathlib import Path
 
-from triarch._backends.common import compiler_probes, search
+from triarch._backends.common import commands, compiler_probes, search
 from triarch._backends.sycl import arch as sycl
 from triarch._model.arch import Arch
 from triarch._model.request import Request
 from triarch._model.toolchain import (
+    BuildCommand,
     BuildTarget,
     Candidate,
     Toolchain,
@@ -18,78 +21,144 @@ from triarch._model.toolchain import (
     UnsuitableError,
 )
 
-_DPL_ROOTS = ("DPL_ROOT", "DPLROOT")
+_DPL_ROOTS = ("DPL_ROOT", "DPLROOT", "oneDPL_ROOT", "ONEDPL_ROOT")
 INSTALL_DPL = "Install the package onedpl-devel or point DPL_ROOT at oneDPL"
+_OLDEST_DPL = (2022, 6)
+_DPL_CONFIG = "oneapi/dpl/pstl/onedpl_config.h"
+_SYCL_VERSION = "sycl/version.hpp"
+_PROBE_SOURCE = f"#include <cstddef>\n#include <{_SYCL_VERSION}>\n#include <{_DPL_CONFIG}>\n"
 
 
-def probe(candidate: Candidate, request: Request, target: BuildTarget) -> Toolchain:
-    """Asks icpx and ocloc about each architecture. A detected card falls back to spir64."""
-    icpx = candidate.path
-    root = os.path.dirname(os.path.dirname(icpx))
-    path = request.environment.get("PATH", "").split(os.pathsep)
-    ocloc_dir = search.folder_with("ocloc", [os.path.dirname(icpx), *filter(None, path)])
-    flags = compiler_probes.host_library_flags(
-        request, search.user_flags(request, "CMAKE_SYCL_FLAGS", "SYCLFLAGS")
+def probe(
+    candidate: Candidate, request: Request, target: BuildTarget, command: BuildCommand
+) -> Toolchain:
+    """Finds the oneDPL and the ocloc that go with an icpx, and tries them as the build will."""
+    icpx = [candidate.path, *candidate.arguments]
+    version, library = compiler_probes.run_all(
+        request, [[*icpx, "--version"], [*icpx, "-print-file-name=libsycl.so"]]
     )
-    native = [a for a in (*target.architectures, *target.optional) if a.name != sycl.PORTABLE]
-    commands = [[icpx, "--version"], [icpx, "-print-file-name=libsycl.so"]]
-    for arch in native if ocloc_dir else ():
-        option = f"-fsycl-targets={sycl.target(arch.name)}"
-        commands.append([icpx, "-fsycl", option, "-###", "-c", compiler_probes.SOURCE])
-        commands.append([os.path.join(ocloc_dir, "ocloc"), "ids", arch.name])
-    version, library, *answers = compiler_probes.run_all(request, commands)
-
     number = re.search(r"DPC\+\+/C\+\+ Compiler ([0-9]+\.[0-9]+)", version.output)
     if not number:
         problem = version.failure or "is not Intel's DPC++ compiler"
-        raise UnsuitableError(f"{icpx} (from {candidate.origin}) {problem}.")
+        raise UnsuitableError(f"{candidate.label} {problem}.")
     title = f"icpx {number[1]} (from {candidate.origin})"
     runtime = library.output.strip()
     if not os.path.isabs(runtime):
         raise UnsuitableError(f"{title} has no libsycl.so.")
     # The program may be a link or a wrapper outside its installation.
-    include = _onedpl(root, os.path.realpath(f"{os.path.dirname(runtime)}/.."), request)
+    root, libraries = str(Path(candidate.path).parents[1]), Path(runtime).parent.resolve()
+    include = _onedpl(root, str(libraries.parent), request)
     if not include:
         raise UnsuitableError(f"{title} has no oneDPL.", INSTALL_DPL, "onedpl-devel")
 
+    path = request.environment.get("PATH", "").split(os.pathsep)
+    ocloc_dir = search.folder_with("ocloc", [os.path.dirname(candidate.path), *filter(None, path)])
+    given = [*candidate.arguments, *commands.user_flags(request, SOURCE)]
+    tools = candidate.toolchain(title, root)._replace(
+        flags=tuple(compiler_probes.host_library_flags(request, given)),
+        sort_include_dirs=() if include == "/usr/include" else (include,),  # for #include_next
+        runtime_library=str(libraries / "libsycl.so"),
+        tool_dir=os.path.abspath(ocloc_dir) if ocloc_dir else "",
+        standards=compiler_probes.standards(request, [*icpx, "-E"]),
+        version=number[1],
+        links=True,
+    )
+    tools = _with_architectures(tools, request, target)
+    return tools._replace(parts=(_try_out(tools, include, request, command),))
+
+
+def _with_architectures(tools: Toolchain, request: Request, target: BuildTarget) -> Toolchain:
+    """Asks icpx and ocloc about each. A detected card falls back to spir64."""
+    title, ocloc = tools.title, os.path.join(tools.tool_dir, "ocloc")
+    native = [a for a in (*target.architectures, *target.optional) if a.name != sycl.PORTABLE]
+    questions = []
+    for arch in native if tools.tool_dir else ():
+        option = f"-fsycl-targets={sycl.target(arch.name)}"
+        questions.append([tools.compiler, "-fsycl", option, "-###", "-c", compiler_probes.SOURCE])
+        questions.append([ocloc, "ids", arch.name])
+    answers = compiler_probes.run_all(request, questions)
+
     built = [arch for arch in target.architectures if arch.name == sycl.PORTABLE]
-    notes = []
+    built += [Arch(sycl.PORTABLE)] if "all" in target.groups else []
+    notes, refusals = [], []
     for i, arch in enumerate(native):
-        if not ocloc_dir:
+        if not tools.tool_dir:
             reason, fix = f"{title} needs ocloc to build {arch.name}.", "Install intel-ocloc"
         elif "target is invalid" in answers[2 * i].errors:
             reason = f"{title} does not know {arch.name}.{target.typo_hint(arch.name)}"
             fix = "Point CMPLR_ROOT at a newer icpx"
         elif answers[2 * i + 1].failure:
-            reason, fix = f"{ocloc_dir}/ocloc does not know {arch.name}.", "Update intel-ocloc"
+            reason, fix = f"{ocloc} does not know {arch.name}.", "Install an intel-ocloc that does"
         else:
             built.append(arch)
             continue
+        fix_or_wait = f"{fix}, or set TRIARCH_ARCH=spir64 to compile at run time"
+        refusals.append(UnsuitableError(reason, fix_or_wait))
         if target.detected:
             built.append(Arch(sycl.PORTABLE))
             notes.append(f"{reason} Building spir64, which is compiled when it first runs. {fix}.")
         elif arch in target.architectures:
-            raise UnsuitableError(
-                reason, f"{fix}, or set TRIARCH_ARCH=spir64 to compile at run time"
-            )
-    if target.also_main:
-        built.append(Arch(sycl.PORTABLE))
-    return Toolchain(
-        icpx,
-        title,
-        root,
-        tuple(built),
-        tuple(flags),
-        (include,),
-        os.path.join(os.path.realpath(os.path.dirname(runtime)), "libsycl.so"),
-        tool_dir=os.path.abspath(ocloc_dir) if ocloc_dir else "",
-        notes=tuple(notes),
-        version=number[1],
-        links=True,
+            raise refusals[-1]
+    if not built:
+        raise refusals[0]
+    lacking = [arch.name for arch in built if arch.name in sycl.WITHOUT_DOUBLE]
+    if lacking and not target.detected:
+        notes.append(f"There is no double precision on {' or '.join(lacking)}.")
+    return tools._replace(architectures=tuple(built), notes=tuple(notes))
+
+
+def _try_out(tools: Toolchain, include: str, request: Request, command: BuildCommand) -> str:
+    """Returns the folder of the oneDPL that the compiler finds, which CPATH may decide."""
+    words, files = command(tools), [compiler_probes.SOURCE, "-o", compiler_probes.OUTPUT]
+    device = [f"-fsycl-targets={sycl.PORTABLE}", "-fsycl-device-only", *compiler_probes.PREPROCESS]
+    listed, linked = compiler_probes.run_all(
+        request,
+        [[*words, *device], [*words, "-###", *files]],
+        _PROBE_SOURCE,
     )
+    for answer in (linked, listed):
+        if answer.failure:
+            raise UnsuitableError(
+                f"{tools.title} cannot compile for the device: "
+                f"{compiler_probes.complaint_of(answer)}",
+                "Check CMAKE_SYCL_FLAGS, SYCLFLAGS and the profiles",
+            )
+    headers = compiler_probes.LISTED.findall(listed.errors)
+    own = Path(tools.runtime_library).parents[1] / "include" / _SYCL_VERSION
+    for other in (Path(path) for path in headers if path.endswith(_SYCL_VERSION)):
+        if own.exists() and not filecmp.cmp(own, other, shallow=False):
+            raise UnsuitableError(
+                f"{tools.title} finds another compiler's SYCL headers in {other.parents[1]}.",
+                "Take that folder out of CPATH, or point DPL_ROOT at a prefix with oneDPL alone",
+            )
+    config = next((path for path in headers if path.endswith(_DPL_CONFIG)), "")
+    found = os.path.normpath(config.removesuffix(_DPL_CONFIG) or include)
+    meant = next(iter(request.ranked(_DPL_ROOTS)), None)
+    if meant and _version(found) != _version(include):
+        raise UnsuitableError(
+            f"{tools.title} finds the oneDPL in {found} before that of {meant.origin}, {include}.",
+            f"Take {found} out of CPATH and the flags",
+        )
+    if _version(found) < _OLDEST_DPL:
+        has, needs = (".".join(map(str, numbers)) for numbers in (_version(found), _OLDEST_DPL))
+        reason = f"The oneDPL in {found} is version {has}, and Triarch needs {needs} or newer."
+        raise UnsuitableError(reason, INSTALL_DPL)
+    return found
+
+
+def _version(include: str) -> tuple[int, ...]:
+    """Newer versions keep it in a file of its own."""
+    files = (Path(include, name) for name in ("oneapi/dpl/internal/version_impl.h", _DPL_CONFIG))
+    text = "".join(file.read_text(encoding="utf-8") for file in files if file.exists())
+    return tuple(map(int, re.findall(r"define ONEDPL_VERSION_M(?:AJ|IN)OR +([0-9]+)", text)))
 
 
 def _onedpl(root: str, real_root: str, request: Request) -> str:
+    for option in filter(None, map(request.option, _DPL_ROOTS)):
+        if not search.folder_with("oneapi/dpl/algorithm", [f"{option.value}/include"]):
+            raise UnsuitableError(
+                f"{option.origin} is {option.value}, which holds no oneDPL.", INSTALL_DPL
+            )
     roots = [prefix for prefix, _ in search.prefixes(request, _DPL_ROOTS)]
     roots += [root, real_root, f"{real_root}/../../dpl/latest", *search.conda_prefixes(request)]
     # The wheel installs into the prefix, three folders above site-packages.
@@ -98,15 +167,16 @@ def _onedpl(root: str, real_root: str, request: Request) -> str:
 
 
 SOURCE = ToolchainSource(
-    option="CMAKE_SYCL_COMPILER",
-    variable="SYCLCXX",
-    roots=("CMPLR_ROOT",),
-    programs=("bin/icpx", "linux/bin/icpx"),
+    language="SYCL",
+    roots=("CMPLR_ROOT", "SYCL_ROOT", "SYCL_HOME", "ONEAPI_ROOT"),
+    programs=("bin/icpx", "linux/bin/icpx", "compiler/latest/bin/icpx"),
     usual=("/opt/intel/oneapi/compiler/latest", "/opt/intel/oneapi/compiler/2*"),
     install=(
         "Install Intel's DPC++ compiler (the package intel-oneapi-compiler-dpcpp-cpp, or "
         "dpcpp_linux-64 from conda-forge) or point CMPLR_ROOT at it"
     ),
     probe=probe,
-    more_variables=_DPL_ROOTS,
+    parts=(*_DPL_ROOTS, "oneDPL_DIR"),
+    ignored=dict.fromkeys(("ACPP_TARGETS", "HIPSYCL_TARGETS"), "only AdaptiveCpp reads it"),
+    flags_replace_plan=True,
 )

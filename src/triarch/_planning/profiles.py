@@ -8,12 +8,16 @@ import stat
 from typing import Any, NamedTuple
 
 from triarch._backends import BACKENDS
+from triarch._model import settings as triarch_settings
 from triarch._model.errors import TriarchError, suggestion
+from triarch._model.request import Request
+from triarch._planning.resolve import split_profiles
 from triarch._system import locations
 from triarch._system.files import read_json
 
 FORMAT = 1
 FILE = "TriarchProfiles.json"
+MOST_PROFILES, MOST_INCLUDES = 1000, 10000  # in one file
 _KEYS = ("reason", "risk", "includes", "compile", "run")
 _FIX = "docs/tuning.md in Triarch's sources shows the form."
 
@@ -81,7 +85,16 @@ def _read(path: str) -> dict[str, Profile]:
     if document.get("format") != FORMAT:
         problem = f"Its format is {document.get('format')!r}, and this Triarch reads {FORMAT}."
         raise TriarchError(what, problem, _FIX)
-    return {name: _checked(name, entry, path) for name, entry in document["profiles"].items()}
+    found = {name: _checked(name, entry, path) for name, entry in document["profiles"].items()}
+    includes = sum(len(profile.includes) for profile in found.values())
+    if len(found) > MOST_PROFILES or includes > MOST_INCLUDES:
+        raise TriarchError(
+            what,
+            f"It has {len(found)} profiles with {includes} includes, and the limits are "
+            f"{MOST_PROFILES} and {MOST_INCLUDES}.",
+            "Take out those that are not used.",
+        )
+    return found
 
 
 def project_file(folder: str) -> str:
@@ -103,25 +116,35 @@ class Profiles:
         # A later Triarch may add a profile of the same name, so the project's wins.
         self.by_name = {**built_in, **own}
 
-    def _parts(self, name: str, origin: str, within: tuple[str, ...] = ()) -> list[str]:
-        if name not in self.by_name:
-            raise TriarchError(
-                f"'{name}' in {origin} is not a profile.",
-                suggestion(name, self.by_name),
-                f"The profiles are {', '.join(self.by_name)}. Add your own in {FILE}.",
-            )
-        if name in within:
-            raise TriarchError(f"the profile {name} includes itself.", f"Mend {FILE}.")
-        includes = self.by_name[name].includes
-        inner = (self._parts(other, f"the profile {name}", (*within, name)) for other in includes)
-        return [*(part for parts in inner for part in parts), name]
+    def _parts(self, names: list[str], origin: str) -> list[str]:
+        """Each after all that it includes."""
+        done: dict[str, None] = {}
+        # The profiles that are being expanded, each with the includes that it has left.
+        path = {"": iter(names)}
+        while path:
+            within = next(reversed(path))
+            name = next(path[within], None)
+            if name is None:
+                done[path.popitem()[0]] = None
+            elif name not in self.by_name:
+                where = f"the profile {within}" if within else origin
+                raise TriarchError(
+                    f"'{name}' in {where} is not a profile.",
+                    suggestion(name, self.by_name),
+                    f"The profiles are {', '.join(self.by_name)}. Add your own in {FILE}.",
+                )
+            elif name in path:
+                raise TriarchError(f"the profile {name} includes itself.", f"Mend {FILE}.")
+            elif name not in done:
+                path[name] = iter(self.by_name[name].includes)
+        return list(done)[:-1]
 
     def settings(self, names: list[str], backend: str, origin: str) -> ProfileSettings:
         """Each part counts once, where it first comes. Of two values the later wins."""
         flags: list[str] = []
         variables: dict[str, str] = {}
         idle = []
-        for name in dict.fromkeys(part for given in names for part in self._parts(given, origin)):
+        for name in self._parts(names, origin):
             part = self.by_name[name]
             flags += part.compile.get(backend, [])
             variables.update(part.run.get(backend, {}))
@@ -134,3 +157,28 @@ class Profiles:
 
 def idle_note(settings: ProfileSettings, backend: str) -> list[str]:
     return [f"The profile {name} has no meaning on {backend}." for name in settings.idle]
+
+
+class Chosen(NamedTuple):
+    """The profiles that a request names."""
+
+    known: Profiles
+    names: tuple[str, ...]
+    origin: str
+
+    def on(self, backend: str) -> ProfileSettings:
+        return self.known.settings(list(self.names), backend, self.origin)
+
+
+def file_for(request: Request) -> str:
+    """The project's own profiles: those of CMake's source folder, or else of the current one."""
+    source = request.option("CMAKE_SOURCE_DIR")
+    return project_file(source.value if source else ".")
+
+
+def chosen(request: Request) -> Chosen:
+    setting = request.get(triarch_settings.PROFILE.name)
+    if not setting:
+        return Chosen(Profiles(), (), "")
+    known = Profiles(file_for(request))
+    return Chosen(known, tuple(split_profiles(setting.value)), setting.origin)

@@ -1,0 +1,74 @@
+"""The request of a CMake build tree: its variables, and what it remembers."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from triarch._backends import GPU_BACKENDS
+from triarch._backends.common.search import TREE_COMPILER
+from triarch._model import settings
+from triarch._model.request import Request, Setting, split_paths
+from triarch._planning.resolve import ALL_SETTINGS
+
+_FROM_THE_COMMAND_LINE = "No help, variable specified on the command line."
+
+
+def read_variables(path: str) -> dict[str, str]:
+    """Lines of NAME=VALUE, with each value in hexadecimal. A cache entry that is in force has its
+    description as NAME.help."""
+    with open(path, encoding="ascii") as file:
+        pairs = (line.strip().partition("=") for line in file)
+        return {name: os.fsdecode(bytes.fromhex(value)) for name, _, value in pairs}
+
+
+def _locate_snapshots(text: str, variables: dict[str, str], known: dict[str, str]) -> str:
+    """CMake runs this in the build tree, so a relative path is resolved once and then kept."""
+    if text not in known or not all(map(os.path.exists, known[text].split(";"))):
+        bases = (os.environ.get("PWD", ""), variables["CMAKE_SOURCE_DIR"])
+        paths = []
+        for path in split_paths(text):
+            places = [os.path.abspath(os.path.join(base, path)) for base in bases]
+            paths.append(next(filter(os.path.exists, places), places[0]))
+        known[text] = ";".join(paths)
+    return known[text]
+
+
+def defaults(variables: dict[str, str], tree: dict[str, Any]) -> dict[str, str]:
+    """The cache entries that are no request: CMake or a package wrote them, or they came too late.
+
+    Packages relabel the user's entries as their own, so the tree remembers which were whose.
+    """
+    found, given = {}, {}
+    for backend in GPU_BACKENDS.values():
+        for name in (name for name in backend.settings if f"{name}.help" in variables):
+            value = variables[name]
+            before = (tree.get("defaults", {}).get(name), variables.get(f"_TRIARCH_DEFAULT_{name}"))
+            is_users = (
+                variables[f"{name}.help"] == _FROM_THE_COMMAND_LINE
+                or tree.get("given", {}).get(name) == value
+            )
+            is_new = before == (None, None) and name not in tree.get("given", {})
+            if not is_users and (
+                value in before or (is_new and backend.is_cmake_default(name, variables))
+            ):
+                found[name] = value
+            elif value:
+                given[name] = value
+    tree.update(defaults=found, given=given)
+    return found
+
+
+def request_of(variables: dict[str, str], tree: dict[str, Any]) -> Request:
+    """A build reconfigures by itself, often in a shell without the variables of the first
+    configure. So the tree keeps those, as CMake keeps CXX."""
+    options = {name: Setting(value, f"the option {name}") for name, value in variables.items()}
+    options[TREE_COMPILER] = Setting(tree.get("compiler", ""), "")
+    kept = {k: v for k, v in tree.get("environment", {}).items() if k not in os.environ}
+    environment = {**os.environ, **kept}
+    tree["environment"] = {k: environment[k] for k in ALL_SETTINGS if k in environment}
+    request = Request(options, environment, frozenset(kept))
+    if machine := request.get(settings.MACHINE.name):
+        located = _locate_snapshots(machine.value, variables, tree.setdefault("snapshots", {}))
+        return request.with_options({settings.MACHINE.name: Setting(located, machine.origin)})
+    return request

@@ -1,0 +1,39 @@
+"""The oldest toolchains build the queue example and libtriarch. Other tests have the newest."""
+
+import pytest
+from support.programs import ROOT, holds, run
+from support.trees import Tree, oldest_cmake
+
+pytestmark = pytest.mark.slow
+
+# The compiler's toolchain, that of oneDPL or nothing, and which CMake.
+IN_CI = [("cuda11", "", "oldest"), ("sycl2024", "sycl2024", "oldest")]
+EVERY = [
+    *IN_CI,
+    ("cuda120", "", "newest"),
+    ("cuda12", "", "newest"),
+    ("cuda", "", "oldest"),
+    ("sycl2024", "sycl", "newest"),
+    ("sycl", "sycl2024", "newest"),
+    ("sycl", "sycl", "oldest"),
+]
+
+
+@pytest.mark.parametrize(("tools", "onedpl", "cmake"), EVERY)
+def test_it_builds(tools, onedpl, cmake, toolchain, onedpl_of, missing, pytestconfig, tmp_path):
+    if (tools, onedpl, cmake) not in IN_CI and not pytestconfig.getoption("--every-version"):
+        pytest.skip("pass --every-version")
+    arch, backend = ("spir64", "sycl") if onedpl else ("sm_90", "cuda")
+    program = "cmake" if cmake == "newest" else oldest_cmake() or missing("needs CMake 3.25")
+    env = {**toolchain(tools), "TRIARCH_ARCH": arch, "DPL_ROOT": onedpl and onedpl_of(onedpl)}
+    example = Tree(ROOT / "examples/queue", tmp_path / "queue", env, program)
+    assert "Passed over" not in example.configure("-DCMAKE_BUILD_TYPE=Release").text
+    example.build()
+    library = Tree(ROOT, tmp_path / "library", env, program)
+    library.configure("-DTRIARCH_BUILD_TESTS=ON")
+    library.build("--target", "triarch_test_array_sorts")
+    module = library.folder / f"lib/libtriarch_{backend}.so"
+    assert holds(example.folder / "queue_demo") == holds(module) == [arch]
+    if onedpl:
+        assert run(example.folder / "queue_demo").text == "sorted 100000 particles on sycl"
+        assert "sycl: " in run(library.file("triarch_test_array_sorts")).text
