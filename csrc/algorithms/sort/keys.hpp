@@ -52,6 +52,20 @@ TRIARCH_INLINE EncodedKey encode(Bits bits, const Key& key) {
   return static_cast<Bits>(bits ^ (key.descending ? static_cast<Bits>(~flip) : flip));
 }
 
+// Not with memcpy on CUDA. nvcc takes that and the aligned load for one and the same, and keeps
+// either: a byte at a time for every key, or a fault at the first that is not aligned.
+template <class Bits>
+TRIARCH_INLINE Bits load_unaligned(const Byte* address) {
+  Bits bits = 0;
+#if defined(__CUDA_ARCH__)
+  TRIARCH_UNROLL
+  for (unsigned i = 0; i < sizeof(Bits); ++i) bits |= static_cast<Bits>(address[i]) << 8 * i;
+#else
+  __builtin_memcpy(&bits, address, sizeof(Bits));
+#endif
+  return bits;
+}
+
 template <class Bits, class Item, int N>
 TRIARCH_INLINE void load_codes_as(const Key& key, const Item (&items)[N], EncodedKey (&codes)[N]) {
   Bits bits[N];
@@ -63,7 +77,7 @@ TRIARCH_INLINE void load_codes_as(const Key& key, const Item (&items)[N], Encode
     }
   } else {
     TRIARCH_UNROLL
-    for (int i = 0; i < N; ++i) __builtin_memcpy(&bits[i], key.in(items[i]), sizeof(Bits));
+    for (int i = 0; i < N; ++i) bits[i] = load_unaligned<Bits>(key.in(items[i]));
   }
   TRIARCH_UNROLL
   for (int i = 0; i < N; ++i) codes[i] = encode(bits[i], key);
