@@ -21,8 +21,8 @@ else()
     OUTPUT_VARIABLE from
   )
   file(RELATIVE_PATH headers "${from}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-  file(CONFIGURE OUTPUT installed.cmake CONTENT "set(places [==[@headers@]==])\n" @ONLY)
-  install(FILES "${PROJECT_BINARY_DIR}/installed.cmake" DESTINATION "${package_dir}/detail")
+  file(WRITE "${PROJECT_BINARY_DIR}/include.path" "${headers}")
+  install(FILES "${PROJECT_BINARY_DIR}/include.path" DESTINATION "${package_dir}/detail")
   install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/licenses/triarch")
 endif()
 

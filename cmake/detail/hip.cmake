@@ -25,8 +25,12 @@ list(APPEND CMAKE_HIP_IMPLICIT_INCLUDE_DIRECTORIES /usr/include)
   )
 endif()
 
+# To identify the compiler CMake links with none of the linker's flags. Where that fails, it tries
+# again without the plan's flags too, and at last goes on with a compiler that it cannot drive.
+set(CMAKE_HIP_COMPILER_ID_TEST_FLAGS_FIRST "-v -c")
 set(CMAKE_HIP_PLATFORM amd)
 _triarch_enable_language(HIP "ROCM_PATH=${_triarch_root}" HIP_PATH=)
+unset(CMAKE_HIP_COMPILER_ID_TEST_FLAGS_FIRST)
 set(CMAKE_HIP_COMPILER_ROCM_ROOT "${_triarch_root}")
 
 # ROCm's package may have been found before the plan, and have picked architectures of its own.

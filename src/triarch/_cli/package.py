@@ -14,7 +14,6 @@ from triarch._backends import BACKENDS, CPU
 from triarch._cli import common
 from triarch._conda import conda_build, variants
 from triarch._conda.channel import Channel
-from triarch._model import settings
 from triarch._model.errors import TriarchError
 from triarch._model.package import PackageOptions, Variant
 from triarch._model.request import Request
@@ -48,7 +47,7 @@ def _checkout() -> Path:
 def _request(arguments: argparse.Namespace) -> Request:
     """A package is for other machines, so nothing comes from this one's GPU."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("TRIARCH_")}
-    dropped = Request({}, os.environ).ranked([setting.name for setting in settings.ALL])
+    dropped = Request({}, os.environ).ranked([setting.name for setting in common.PLAN_SETTINGS])
     common.warn([s.has_no_effect("a package is made from the command's options") for s in dropped])
     request = common.request(arguments, environment)
     given = (request.option(setting.name) for setting in (BACKEND, ARCH))
