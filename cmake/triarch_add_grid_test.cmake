@@ -30,6 +30,7 @@ function(triarch_add_grid_test target)
     return()
   endif()
 
+  set_property(TARGET "${target}" PROPERTY _TRIARCH_GRID_TEST ON)
   get_property(type TARGET "${target}" PROPERTY TYPE)
   _triarch_list_objects("${target}" objects)
   set(binary "")

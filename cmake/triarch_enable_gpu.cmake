@@ -5,7 +5,9 @@ Chooses the backend, the architectures and the compiler, says why, and enables t
 Call it after project(), outside any function, in a folder at or above every target that holds or
 links device code. Calling it again is harmless.
 
-Sets TRIARCH_BACKEND_USED, TRIARCH_ARCH_USED and TRIARCH_SORT_LIBRARY, and defines triarch::sort.
+Sets TRIARCH_BACKEND_USED, TRIARCH_ARCH_USED and TRIARCH_SORT_LIBRARY, and defines triarch::sort,
+triarch::openmp, triarch::runtime, triarch::blas, triarch::fft and triarch::rand. What no target links
+need not be installed, and a project that links only triarch::openmp needs no device compiler.
 
   project(transport CXX)
   find_package(Triarch REQUIRED)
@@ -17,16 +19,19 @@ include("${CMAKE_CURRENT_LIST_DIR}/detail/architectures.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/language.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/plan.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/detail/tree.cmake")
 
 # A macro, as a language cannot be enabled from a function.
 macro(triarch_enable_gpu)
   _triarch_check_call("${ARGN}")
   enable_language(CXX)
   _triarch_plan()
-  include("${_TRIARCH_BACKEND_FILE}")
+  if(_TRIARCH_BACKEND_FILE)
+    include("${_TRIARCH_BACKEND_FILE}")
+    _triarch_remember_plan()
+  endif()
   unset(_TRIARCH_BACKEND_FILE)
   _triarch_define_targets()
-  _triarch_remember_plan()
 endmacro()
 
 function(_triarch_check_call arguments)
@@ -39,4 +44,18 @@ function(_triarch_check_call arguments)
   elseif(NOT PROJECT_NAME)
     message(FATAL_ERROR "triarch_enable_gpu(): call it after project().")
   endif()
+endfunction()
+
+function(_triarch_require_enabled call)
+  _triarch_get(MISSING_COMPILER)
+  if(NOT TRIARCH_BACKEND_USED)
+    message(
+      FATAL_ERROR
+      "${call}: call triarch_enable_gpu() first, in this folder or one above it, "
+      "and outside any function."
+    )
+  elseif(MISSING_COMPILER)
+    message(FATAL_ERROR "${MISSING_COMPILER}")
+  endif()
+  _triarch_refuse_late_request("${call}")
 endfunction()

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 from hypothesis import settings
-from support.programs import ROOT, installed
+from support.programs import EMULATOR, ROOT, holds, installed, run
 from support.rocm import link
-from support.trees import build_preset
+from support.trees import Tree, build_preset
 
 from triarch._backends.machines import load_machines
 from triarch._model.machine import State
@@ -108,3 +108,32 @@ def onedpl_of(prefix, tmp_path):
         return str(tmp_path / f"onedpl-{name}")
 
     return alone
+
+
+@pytest.fixture
+def tree_for(toolchain, tmp_path):
+    """A build tree for a toolchain, and for the architecture that `prints` can run."""
+
+    def make(name, source, folder="build", **options):
+        backend = name.rstrip("0123456789")
+        arch = {"cuda": "sm_90", "hip": "gfx942", "sycl": "spir64", "cpu": ""}[backend]
+        env = {**toolchain(name), "TRIARCH_BACKEND": backend, "TRIARCH_ARCH": arch}
+        return Tree(source, tmp_path / folder, env, **options)
+
+    return make
+
+
+@pytest.fixture
+def prints(can_run):
+    """Checks a program's output, on the emulator for AMD. With no NVIDIA GPU, checks its code."""
+
+    def check(tree, program, expected):
+        backend = tree.env["TRIARCH_BACKEND"]
+        if backend == "hip":
+            assert run(EMULATOR, program).text == expected
+        elif can_run(backend):
+            assert run(program).text == expected
+        else:
+            assert holds(program) == [tree.env["TRIARCH_ARCH"]]
+
+    return check

@@ -22,5 +22,19 @@ _triarch_describe_backend(
   TARGET_PROPERTIES CUDA_ARCHITECTURES
 )
 
+# triarch::runtime must be the one that CMake links too.
+get_property(_triarch_files GLOBAL PROPERTY _TRIARCH_FILES_runtime)
+if(_triarch_files MATCHES "^[^$;]*cudart_static")
+  set(_triarch_shared "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>")
+  list(POP_FRONT _triarch_files _triarch_runtime)
+  string(REGEX REPLACE "_static$" "" _triarch_dynamic "${_triarch_runtime}")
+  string(REGEX REPLACE "_static\\.a$" ".so" _triarch_dynamic "${_triarch_dynamic}")
+  list(PREPEND _triarch_files "$<IF:${_triarch_shared},${_triarch_dynamic},${_triarch_runtime}>")
+  set_property(GLOBAL PROPERTY _TRIARCH_FILES_runtime "${_triarch_files}")
+endif()
+
+unset(_triarch_files)
+unset(_triarch_shared)
+unset(_triarch_dynamic)
 unset(_triarch_runtime)
 unset(_triarch_environment)

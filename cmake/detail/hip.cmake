@@ -47,8 +47,8 @@ if(TARGET hip::device)
   _triarch_retarget_hip_device(INTERFACE_LINK_LIBRARIES LINK_LANGUAGE)
 endif()
 
-# Device code is complete in each object, so the project's own compiler links it. CMake would hand
-# every program that uses such a library to clang, with clang's own C and OpenMP runtimes.
+# Device code is linked before the host's is, so the project's own compiler can link. CMake would
+# hand every program that uses such a library to clang, with clang's own C and OpenMP runtimes.
 get_property(_triarch_owns_hip GLOBAL PROPERTY _TRIARCH_OWNS_HIP)
 if(_triarch_owns_hip)
   set(CMAKE_HIP_LINKER_PREFERENCE_PROPAGATES 0)
@@ -62,6 +62,7 @@ _triarch_describe_backend(
   MODULE_FOLDER cuda_hip
   NONUNIFORM_GRIDS
   LINK_LIBRARIES "${_triarch_runtime}"
+  SEPARABLE_FLAGS -fgpu-rdc --no-offload-new-driver
   TARGET_PROPERTIES HIP_ARCHITECTURES
 )
 

@@ -109,7 +109,7 @@ function(_triarch_follow_standard target language)
   endif()
 
   if(language STREQUAL "CXX")
-    target_compile_features("${target}" PRIVATE cxx_std_17)
+    set_property(TARGET "${target}" APPEND PROPERTY COMPILE_FEATURES cxx_std_17)
   elseif(language STREQUAL "ICPX")
     # The last one wins. The later ones are for what the target's dependencies ask for.
     set(flags -std=c++${standard})
@@ -126,6 +126,7 @@ function(_triarch_follow_standard target language)
     if(set OR wanted GREATER 17)
       set_property(TARGET "${target}" PROPERTY ${own} ${standard})
     endif()
-    target_compile_features("${target}" PRIVATE ${prefix}_std_17)
+    # Not target_compile_features(), as the language may not be enabled in the current folder.
+    set_property(TARGET "${target}" APPEND PROPERTY COMPILE_FEATURES ${prefix}_std_17)
   endif()
 endfunction()

@@ -150,7 +150,13 @@ function(_triarch_plan)
   else()
     _triarch_refuse_late_request("triarch_enable_gpu()")
   endif()
-  _triarch_get(BACKEND ARCH SORT_LIBRARY VARIABLES)
+  _triarch_get(
+    BACKEND
+    ARCH
+    SORT_LIBRARY
+    VARIABLES
+    MISSING_COMPILER
+  )
   foreach(name IN LISTS VARIABLES)
     _triarch_get(${name})
     set(${name} "${${name}}" PARENT_SCOPE)
@@ -158,7 +164,9 @@ function(_triarch_plan)
   set(TRIARCH_BACKEND_USED "${BACKEND}" PARENT_SCOPE)
   set(TRIARCH_ARCH_USED "${ARCH}" PARENT_SCOPE)
   set(TRIARCH_SORT_LIBRARY "${SORT_LIBRARY}" PARENT_SCOPE)
-  set(_TRIARCH_BACKEND_FILE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${BACKEND}.cmake" PARENT_SCOPE)
+  if(NOT MISSING_COMPILER)
+    set(_TRIARCH_BACKEND_FILE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${BACKEND}.cmake" PARENT_SCOPE)
+  endif()
 endfunction()
 
 # Only once the language works does the tree belong to it.

@@ -6,14 +6,21 @@ enable_language(ICPX)
 list(POP_FRONT CMAKE_MODULE_PATH)
 
 get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
+_triarch_include_dir(_triarch_headers)
 _triarch_keep_runtime_path()
 _triarch_describe_backend(
   LANGUAGE ICPX
   MODULE_FOLDER sycl
   AT_FOLDER_END _triarch_take_sycl_flags
   LINK_LIBRARIES "${_triarch_runtime}"
+  # With -c, the rule's -r does nothing.
+  SEPARABLE_FLAGS
+    -c
+    -Qunused-arguments
+    "--include=${_triarch_headers}/triarch/detail/needs_device_link.hpp"
 )
 unset(_triarch_runtime)
+unset(_triarch_headers)
 
 # As for CMake's own languages, the flags count that a folder has at its end. The plan's are
 # among them and not in the rule, as only a change of flags makes Make rebuild.

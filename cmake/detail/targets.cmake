@@ -1,4 +1,4 @@
-# Defines triarch::device, which every target with device sources links, and triarch::sort.
+# Defines triarch::device, which every target with device sources links, and the vendor's libraries.
 
 include_guard(GLOBAL)
 
@@ -20,21 +20,41 @@ function(_triarch_include_dir result)
 endfunction()
 
 # They exist without a plan too, as a static library that was built with Triarch names them when it
-# is exported. Such a library brings its own runtime: see triarch_target_sources().
+# is exported. Such a library brings its own runtime: see _triarch_link_runtime().
 function(_triarch_declare_targets)
   if(TARGET triarch::device OR CMAKE_SCRIPT_MODE_FILE)
     return()
   endif()
   _triarch_include_dir(headers)
-  add_library(triarch::device INTERFACE IMPORTED GLOBAL)
+  foreach(
+    name
+    IN
+    ITEMS device sort separable openmp runtime blas fft rand
+  )
+    add_library(triarch::${name} INTERFACE IMPORTED GLOBAL)
+  endforeach()
   target_include_directories(triarch::device INTERFACE "${headers}")
-  add_library(triarch::sort INTERFACE IMPORTED GLOBAL)
-  target_link_libraries(triarch::sort INTERFACE triarch::device)
+  set_property(
+    TARGET triarch::sort triarch::separable
+    PROPERTY INTERFACE_LINK_LIBRARIES triarch::device
+  )
+  set_property(
+    TARGET triarch::blas triarch::fft triarch::rand
+    PROPERTY INTERFACE_LINK_LIBRARIES triarch::runtime
+  )
+endfunction()
+
+function(_triarch_define_library name)
+  _triarch_get(INCLUDE_DIRS_${name} FILES_${name} DEFINITIONS_${name})
+  target_include_directories(triarch::${name} INTERFACE ${INCLUDE_DIRS_${name}})
+  target_compile_definitions(triarch::${name} INTERFACE ${DEFINITIONS_${name}})
+  target_link_libraries(triarch::${name} INTERFACE ${FILES_${name}})
 endfunction()
 
 function(_triarch_define_targets)
   _triarch_get(
     TARGETS_DEFINED
+    BACKEND
     LANGUAGE
     LINK_LIBRARIES
     NEWER_LIBSTDCXX
@@ -45,6 +65,16 @@ function(_triarch_define_targets)
   endif()
   set_property(GLOBAL PROPERTY _TRIARCH_TARGETS_DEFINED ON)
   target_link_libraries(triarch::device INTERFACE ${LINK_LIBRARIES} ${NEWER_LIBSTDCXX})
+  foreach(name IN ITEMS runtime blas fft rand)
+    _triarch_define_library(${name})
+  endforeach()
+  target_link_libraries(triarch::runtime INTERFACE ${NEWER_LIBSTDCXX})
+  string(TOUPPER "${BACKEND}" name)
+  set_property(
+    TARGET triarch::device triarch::openmp triarch::runtime
+    APPEND
+    PROPERTY INTERFACE_COMPILE_DEFINITIONS TRIARCH_BACKEND_IS_${name}
+  )
 
   # The vendors' own targets would put device flags on host sources, and the libraries are headers.
   # As an option too, since CMake leaves out a folder that the compiler searches, however late.
@@ -63,7 +93,14 @@ endfunction()
 # Each backend's file calls this to say how device sources are built. MODULE_FOLDER is where in
 # csrc/backends its part of libtriarch is. AT_FOLDER_END is a macro for folders with such sources.
 function(_triarch_describe_backend)
-  set(lists LINK_LIBRARIES EXPORTED_LIBRARIES SOURCE_FLAGS TARGET_PROPERTIES)
+  set(
+    lists
+    LINK_LIBRARIES
+    EXPORTED_LIBRARIES
+    SOURCE_FLAGS
+    SEPARABLE_FLAGS
+    TARGET_PROPERTIES
+  )
   set(values LANGUAGE MODULE_FOLDER AT_FOLDER_END)
   cmake_parse_arguments(PARSE_ARGV 0 arg NONUNIFORM_GRIDS "${values}" "${lists}")
   foreach(name IN ITEMS NONUNIFORM_GRIDS ${values} ${lists})

@@ -14,9 +14,12 @@ endif()
 
 triarch_add_library(
   field
-  SOURCES field.cpp
-  DEFAULT_GRID UNIFORM
-  NONUNIFORM_KERNELS field::scale_tail
+  SOURCES
+  field.cpp
+  DEFAULT_GRID
+  UNIFORM
+  NONUNIFORM_KERNELS
+  field::scale_tail
 )
 
 add_executable(field_demo main.cpp)

@@ -42,7 +42,7 @@ rocm_with_headers_of() {
     suite=$(debian_suite libamdhip64-dev "$1" "${@:3}")
     clang_for_hip 20 hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3 cmake ninja
     ln -sfn lib/amdgcn "$prefix/amdgcn"
-    debian "$suite" download "$scratch/rocm" libamdhip64-dev librocprim-dev librocthrust-dev
+    debian "$suite" download "$scratch/rocm" libamdhip64-dev librocprim-dev librocthrust-dev libhipcub-dev
     rocm_headers "$scratch/rocm" hip
     require_rocm "$1" "$2" 20 "$prefix/bin/clang++"
 }
@@ -67,7 +67,8 @@ install_hip7() {
     ln -s lib/llvm "$prefix/llvm"
 
     debian "$suite" download "$scratch/rocm" libamdhip64-{dev,7} libhiprtc{7,-builtins7} \
-        libhsa-runtime{-dev,64-1} libamd-comgr{-dev,3} librocprim-dev librocthrust-dev rocm-device-libs-22
+        libhsa-runtime{-dev,64-1} libamd-comgr{-dev,3} librocprim-dev librocthrust-dev libhipcub-dev \
+        libhipblas{-dev,3,-common-dev} libhipfft{-dev,0} libhiprand{-dev,1} librocrand{-dev,1} rocm-device-libs-22
     rocm_headers "$scratch/rocm" $(ls "$scratch"/rocm/usr/lib/*-linux-gnu/cmake)
     cp -r "$scratch/rocm/usr/lib/llvm-22/lib/clang/22/amdgcn/bitcode" "$prefix/amdgcn"
     for library in "$scratch"/rocm/usr/lib/*-linux-gnu/lib*.so*; do
@@ -117,18 +118,18 @@ debians_clang() {
     ln -s "$llvm/bin" "$prefix/bin"
 }
 
-# oneapi ICPX ONEDPL TBB
+# oneapi ICPX WHEEL...
 oneapi() {
     conda_forge "dpcpp_linux-64=$1" "intel-opencl-rt=$1" cmake ninja
     # conda-forge's TBB needs a newer libstdc++ than most programs have loaded; Intel's own does not.
     python3 -m venv "$scratch/pip"
-    "$scratch/pip/bin/pip" install --quiet --no-deps --ignore-installed --prefix "$prefix" "$2" "$3"
+    "$scratch/pip/bin/pip" install --quiet --no-deps --ignore-installed --prefix "$prefix" "${@:2}"
 }
 
 install_sycl2024() { oneapi 2024.2 'onedpl-devel==2022.6.*' 'tbb==2021.13.*'; }
 
 install_sycl() {
-    oneapi 2025.3.2 onedpl-devel 'tbb==2022.3.*'
+    oneapi 2025.3.2 onedpl-devel 'tbb==2022.3.*' {mkl,mkl-include,onemkl-sycl-{include,blas,dft,rng}}'==2025.3.*'
 
     # This ocloc needs a newer glibc than the host may have, so it runs on the one it came with.
     local tree=$prefix/opt/ocloc ocloc
@@ -144,7 +145,7 @@ EOT
     chmod +x "$prefix/bin/ocloc"
 }
 
-install_cuda() { conda_forge 'cuda-version=13.*' cuda-nvcc cuda-cudart-dev cuda-cudart-static; }
+install_cuda() { conda_forge 'cuda-version=13.*' cuda-nvcc cuda-cudart-{dev,static} libcu{blas,fft,rand}-dev; }
 
 install_cuda12() { conda_forge cuda-version=12.9 cuda-nvcc cuda-cudart-dev cuda-cudart-static; }
 
@@ -166,11 +167,37 @@ install_cuda11() {
     sed -e 's|nvidia-cuda-toolkit/libdevice|cuda/nvvm/libdevice|' -e "s|/usr/|$prefix/|g" \
         -e "s|^PATH.*|&$prefix/bin:|" -e "s|^#INCLUDES.*|INCLUDES += -I$prefix/include|" \
         "$tree/etc/nvcc.profile" >"$own/nvcc.profile"
-    # Its links to the C++ library, and gcc's own headers, expect to be under /usr.
-    find "$prefix/lib/gcc" -xtype l -printf '%p\0%l\0' | while IFS= read -rd '' link && IFS= read -rd '' target; do
-        ln -sf "/usr/lib/x86_64-linux-gnu/${target##*/}" "$link"
+    relink_gcc_libraries
+}
+
+# GCC's links to its own runtime libraries expect to be under /usr.
+relink_gcc_libraries() {
+    local link target
+    find "$prefix/lib/gcc" -xtype l -name '*.so' -printf '%p\0%l\0' |
+        while IFS= read -rd '' link && IFS= read -rd '' target; do
+            ln -sf "/usr/lib/x86_64-linux-gnu/${target##*/}" "$link"
+        done
+}
+
+# Debian 12's compilers that offload OpenMP, moved from /usr to the prefix.
+install_openmp() {
+    local tree=$scratch/openmp llvm
+    debian bookworm download "$tree" {gcc,g++,gfortran,cpp}-12 lib{gcc,stdc++,gfortran}-12-dev \
+        gcc-12-offload-{nvptx,amdgcn} {nvptx,amdgcn}-tools libgomp1 libgomp-plugin-{nvptx1,amdgcn1} \
+        libgfortran5 libquadmath0 {clang,clang-tools,lld,llvm}-19 libomp{-19-dev,5-19} {llvm,lld}-13 \
+        lib{llvm13,llvm19,clang-cpp19,clang-common-19-dev} libz3-4 libedit2 libxml2 libicu72
+    mv "$tree/usr" "$prefix"
+    relink_gcc_libraries
+    ln -sf /usr/bin/ar "$prefix/bin/nvptx-none-ar"
+    ln -sf /usr/bin/ranlib "$prefix/bin/nvptx-none-ranlib"
+    # LLVM's programs look for their libraries in ../lib.
+    for llvm in "$prefix"/lib/llvm-{13,19}/lib; do
+        mkdir -p "$llvm"
+        ln -sf "$prefix"/lib/x86_64-linux-gnu/lib{LLVM,z3,edit,xml2,icu}* "$llvm"
     done
 }
+
+install_mpi() { conda_forge mpich; }
 
 install_conda() { conda_forge conda conda-build=26.3.0 python=3.12; }
 

@@ -32,9 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--openmp",
         nargs="?",
         const="",
-        choices=("", "clang", "gcc", "nvhpc", "icx"),
+        choices=("", "clang", "gcc", "nvhpc", "icx", "cray"),
         metavar="FAMILY",
-        help="the flags for OpenMP offload with clang, gcc, nvhpc or icx; needs no toolchain",
+        help="the flags for OpenMP offload with clang, gcc, nvhpc, icx or cray; needs no toolchain",
     )
     what.add_argument(
         "--grid",
@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _openmp(plan: Plan, family: str) -> list[str]:
-    families = plan.target.flags.openmp_flags(plan)
+    families = plan.target.openmp.flags(plan.names)
     if family and family not in families:
         raise TriarchError(
             f"{family} cannot offload to {' and '.join(plan.names)} in one build.",

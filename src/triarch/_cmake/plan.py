@@ -11,14 +11,14 @@ from typing import Any
 
 from triarch._backends import GPU_BACKENDS
 from triarch._cmake.request import defaults, read_variables, request_of
-from triarch._model import settings
+from triarch._model import library, settings
 from triarch._model.errors import TriarchError, printable
 from triarch._model.plan import PLAN_FILE, Plan
 from triarch._model.request import Request, Setting
 from triarch._planning import profiles
-from triarch._planning.decide import plan_here
+from triarch._planning.decide import UnbuildableError, plan_here
 from triarch._system.files import write_atomically
-from triarch._system.quoting import cmake_text
+from triarch._system.quoting import cmake_error, cmake_text
 
 _TREE_FORMAT = 1
 
@@ -32,6 +32,8 @@ def _hold_to_tree(plan: Plan, tree: dict[str, Any]) -> None:
         "host compiler": tools.host_compiler if tools else "",
     }
     for what, value in now.items():
+        if not tools and plan.target.is_gpu and what != "backend":
+            continue  # it may yet be installed
         before = tree.get(what, value)
         if before != value and (
             what == "backend" or os.path.realpath(before) != os.path.realpath(value)
@@ -44,9 +46,52 @@ def _hold_to_tree(plan: Plan, tree: dict[str, Any]) -> None:
         tree[what] = before
 
 
+def _plan(request: Request) -> tuple[Plan, dict[str, str]]:
+    """With less, if it must: the error of what is missing waits until the project needs that."""
+    try:
+        return plan_here(request), {}
+    except UnbuildableError as error:
+        without_sort = error
+    try:
+        return plan_here(request, sorts=False), {"MISSING_sort": cmake_error(without_sort)}
+    except UnbuildableError as error:
+        if error.named:
+            raise without_sort from None
+    plan = plan_here(request, with_toolchain=False)
+    note = f"No device compiler is usable, so only triarch::openmp is. {without_sort.details[0]}"
+    return plan._replace(notes=(*plan.notes, note)), {"MISSING_COMPILER": cmake_error(without_sort)}
+
+
+def _libraries(plan: Plan, request: Request) -> dict[str, str]:
+    results = {}
+    for name in library.NAMES:
+        found = GPU_BACKENDS[plan.backend].libraries.find(name, plan.tools, request)
+        if found.missing:
+            results[f"MISSING_{name}"] = cmake_error(
+                TriarchError(f"triarch::{name} is not installed.", *found.missing)
+            )
+            continue
+        # Naming /usr/include would break #include_next.
+        folders = dict.fromkeys(f for f in found.include_dirs if f != "/usr/include")
+        results[f"INCLUDE_DIRS_{name}"] = ";".join(folders)
+        results[f"FILES_{name}"] = ";".join(found.files)
+        results[f"DEFINITIONS_{name}"] = ";".join(found.definitions)
+    return results
+
+
 def _of_the_toolchain(plan: Plan) -> dict[str, str]:
     tools, backend = plan.tools, GPU_BACKENDS[plan.backend]
+    writer, first = backend.flags, plan._replace(architectures=plan.architectures[:1])
+    compiler = [tools.compiler, *tools.arguments]
+    checking = [
+        *writer.language_flags(first),
+        *writer.compile_flags(plan),
+        *writer.option_check_flags(),
+    ]
     return {
+        "DEVICE_COMPILER": shlex.join([*compiler, *tools.flags]),
+        "OPTION_CHECK": shlex.join([*compiler, "-std=c++17", *checking]),
+        "OPENMP_TOOLKIT": shlex.join(backend.openmp.toolkit_flags(tools)),
         "LANGUAGE_FLAGS": shlex.join(backend.flags.language_flags(plan)),
         "CHECK_FLAGS": shlex.join([*tools.arguments, *tools.flags]),
         "STANDARDS": ";".join(map(str, tools.standards)),
@@ -60,9 +105,17 @@ def _of_the_toolchain(plan: Plan) -> dict[str, str]:
     }
 
 
+def _has_compiler(plan: Plan) -> bool:
+    return bool(plan.toolchain) or not plan.target.is_gpu
+
+
+def _cmake_variables(plan: Plan) -> dict[str, str]:
+    return plan.target.flags.cmake_variables(plan) if _has_compiler(plan) else {}
+
+
 def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, str]:
     writer = plan.target.flags
-    cmake_variables = writer.cmake_variables(plan)
+    cmake_variables = _cmake_variables(plan)
     gpus, checked = GPU_BACKENDS.values(), request.get(settings.CHECK_ARCH.name)
     return {
         "BACKEND": plan.backend,
@@ -70,8 +123,8 @@ def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, st
         "SORT_LIBRARY": plan.target.sort_library,
         "SUMMARY": "\n".join(f"     {line}" for line in plan.summary()),
         "WARNINGS": "\n".join(f" Triarch: {printable(warning)}" for warning in plan.warnings),
-        "COMPILE_FLAGS": ";".join(writer.compile_flags(plan)),
-        **(_of_the_toolchain(plan) if plan.toolchain else {}),
+        "COMPILE_FLAGS": ";".join(writer.compile_flags(plan) if _has_compiler(plan) else ()),
+        **({**_of_the_toolchain(plan), **_libraries(plan, request)} if plan.toolchain else {}),
         "CHECK_ARCH": "ON" if checked and checked.as_switch() and plan.toolchain else "",
         "PROFILE": ";".join(plan.profiles),
         "PROFILES_FILE": profiles.file_for(request),
@@ -90,7 +143,7 @@ def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, st
 def _with_defaults(plan: Plan, written: dict[str, str]) -> Plan:
     """One may have been the user's after all, where it is just what CMake would have written."""
     why = "CMake or the project wrote it there as a default. Pass it with -D to ask for it"
-    planned = plan.target.flags.cmake_variables(plan)
+    planned = _cmake_variables(plan)
     notes = (
         Setting(value, f"the cache's {name}").has_no_effect(why)
         for name, value in written.items()
@@ -128,7 +181,8 @@ def main(variables_path: str, settings_path: str, plan_path: str) -> int:
         write_atomically(settings_path, _cache_entries())
         written = defaults(variables, tree)
         request = request_of({**variables, **dict.fromkeys(written, "")}, tree)
-        plan = _with_defaults(plan_here(request), written)
+        plan, missing = _plan(request)
+        plan = _with_defaults(plan, written)
         _hold_to_tree(plan, tree)
         if variables.get("SKBUILD"):
             _tell_the_terminal(plan)
@@ -136,11 +190,10 @@ def main(variables_path: str, settings_path: str, plan_path: str) -> int:
             write_atomically(os.environ[PLAN_FILE], json.dumps(_for_the_wheel(plan)))
         lines = (
             f"set_property(GLOBAL PROPERTY _TRIARCH_{name} {cmake_text(value)})\n"
-            for name, value in _results(plan, request, tree).items()
+            for name, value in {**_results(plan, request, tree), **missing}.items()
         )
         write_atomically(plan_path, "".join(lines))
     except TriarchError as error:
-        # CMake rewraps the lines of a message unless they are indented.
-        print(" " + str(error).replace("\n", "\n "), file=sys.stderr)
+        print(cmake_error(error), file=sys.stderr)
         return 2
     return 0

@@ -10,11 +10,11 @@ import zipfile
 from collections.abc import Iterator
 
 from triarch._backends import GPU_BACKENDS
-from triarch._backends.common import elf
+from triarch._backends.common import archive, elf
 from triarch._model.errors import TriarchError
 from triarch._model.image import Bundle, DamagedError, Image, Region
 
-_ARCHIVE, _THIN_ARCHIVE, _ZIP = b"!<arch>\n", b"!<thin>\n", b"PK\x03\x04"
+_ZIP = b"PK\x03\x04"
 _OPENMP_SECTION = ".llvm.offloading"
 # What reading needs beyond the standard library: each package, and its module.
 READERS = {"pyelftools": "elftools", "msgpack": "msgpack", "zstandard": "zstandard", "lz4": "lz4"}
@@ -59,13 +59,14 @@ def _any_file(file: Region) -> Iterator[Bundle]:
     head = file.read(0, 32)
     if head.startswith(elf.MAGIC):
         yield from _elf_file(file)
-    elif head.startswith(_ARCHIVE):
-        yield from _archive(file)
+    elif head.startswith(archive.MAGIC):
+        for member in archive.objects(file):
+            yield from _elf_file(member)
     elif head.startswith(_ZIP):
         yield from _wheel(file)
     elif bundles := [bundle for reader in _FORMATS for bundle in reader.in_file(file)]:
         yield from bundles
-    elif head.startswith(_THIN_ARCHIVE):
+    elif head.startswith(archive.THIN_MAGIC):
         raise DamagedError("it is a thin archive, which only names its objects: inspect those")
     else:
         raise DamagedError("it is not a Linux binary" if head else "it is empty")
@@ -73,7 +74,7 @@ def _any_file(file: Region) -> Iterator[Bundle]:
 
 def _wheel(file: Region) -> Iterator[Bundle]:
     """Each binary is unpacked to a temporary file, as it is not read from start to end."""
-    magics = (elf.MAGIC, _ARCHIVE, *(magic for reader in _FORMATS for magic in reader.MAGICS))
+    magics = (elf.MAGIC, archive.MAGIC, *(magic for reader in _FORMATS for magic in reader.MAGICS))
     with zipfile.ZipFile(file.file) as wheel:
         for member in wheel.infolist():
             with wheel.open(member) as packed:
@@ -82,15 +83,6 @@ def _wheel(file: Region) -> Iterator[Bundle]:
                         unpacked.write(head)
                         shutil.copyfileobj(packed, unpacked)
                         yield from _any_file(Region.of(unpacked))
-
-
-def _archive(file: Region) -> Iterator[Bundle]:
-    at = len(_ARCHIVE)
-    while at < file.size:
-        member = file.part(at + 60, int(file.take(at, 60)[48:58]))
-        if member.read(0, 4) == elf.MAGIC:
-            yield from _elf_file(member)
-        at += 60 + member.size + member.size % 2
 
 
 def _elf_file(file: Region) -> Iterator[Bundle]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from triarch._model.arch import Arch
 from triarch._model.image import Bundle, Image, Region
+from triarch._model.library import Library
 from triarch._model.machine import Device, Vendor
 from triarch._model.package import PackageOptions, Variant, VirtualPackage
 from triarch._model.request import Request
@@ -15,6 +16,10 @@ from triarch._model.toolchain import BuildTarget, Toolchain, ToolchainSource
 
 if TYPE_CHECKING:
     from triarch._model.plan import Plan
+
+
+# Runs a command, to which it adds -o and a file, and gives that file's content.
+Runner = Callable[[list[str]], bytes]
 
 
 class Architectures(Protocol):
@@ -77,11 +82,52 @@ class FlagWriter(Protocol):
     def environment(self, plan: Plan) -> dict[str, str]:
         """The environment variables that CMake, PyTorch and Make builds read."""
 
-    def openmp_flags(self, plan: Plan) -> dict[str, list[str]]:
-        """The flags for OpenMP offload, for each family of compilers that can; the usual first."""
+    def host_option(self, option: str) -> list[list[str]]:
+        """The ways to try of giving the device compiler an option that is meant for the host."""
+
+    def option_check_flags(self) -> list[str]:
+        """With which the device compiler fails on just the options that it cannot heed."""
 
     def kokkos_names(self, plan: Plan) -> tuple[str, str]:
         """Kokkos's names of the backend and the first architecture, each empty if it has none."""
+
+
+class OpenMpOffload(Protocol):
+    """openmp.py: offload by the project's own compilers, to the architectures in `names`."""
+
+    INSTALL: dict[str, str]  # family of compilers -> what it needs, as a sentence with no full stop
+
+    def flags(self, names: Sequence[str]) -> dict[str, list[str]]:
+        """For each family of compilers that can; the usual first."""
+
+    def toolkit_flags(self, tools: Toolchain) -> list[str]:
+        """Those that show a clang the plan's toolkit."""
+
+    def attempts(self, names: Sequence[str], family: str) -> list[list[str]]:
+        """The flags to try with a compiler that is at hand, the best first."""
+
+    def holds_code(self, program: bytes, names: Sequence[str], family: str) -> bool:
+        """Whether a linked program has device code for them all."""
+
+
+class LibraryFinder(Protocol):
+    """libraries.py: the vendor's runtime and maths libraries."""
+
+    def find(self, name: str, tools: Toolchain, request: Request) -> Library:
+        """One of `library.NAMES`, from that toolchain's toolkit and no other."""
+
+
+class DeviceLinker(Protocol):
+    """separable.py: links relocatable device code, where CMake does not."""
+
+    OWN_OPTIONS: tuple[str, ...]  # how those start that a host compiler cannot take
+    HOST_OPTIONS: tuple[str, ...]  # for the link that takes the result
+
+    def targets(self, code: Region) -> frozenset[str]:
+        """What an object has relocatable code for; nothing if its code is linked."""
+
+    def link(self, run: Runner, compiler: list[str], objects: dict[str, frozenset[str]]) -> bytes:
+        """An object for the host, with the code of those whose paths and `targets` are given."""
 
 
 class BinaryReader(Protocol):
@@ -123,6 +169,7 @@ class Backend:
     name: str
     sort_library: str
     flags: FlagWriter
+    openmp: OpenMpOffload
 
     is_gpu: ClassVar[bool] = False
 
@@ -135,6 +182,7 @@ class GpuBackend(Backend):
     detect: Detector
     toolchain: ToolchainSource
     binary: BinaryReader
+    libraries: LibraryFinder
     packages: Packager
     example: str  # an architecture, for messages
     aliases: tuple[str, ...] = ()  # that are accepted for its name
@@ -143,6 +191,7 @@ class GpuBackend(Backend):
     arch_variables: tuple[str, ...] = ()  # other tools', which never do
     # Whether CMake or the vendor's package wrote this cache entry, given the project's variables.
     is_cmake_default: Callable[[str, Mapping[str, str]], bool] = lambda _name, _variables: False
+    device_linker: DeviceLinker | None = None
     portable_arch: str = ""  # that runs on any of its devices
     nonuniform_grids: bool = False
     embedded_ptx: Callable[[Sequence[Arch]], tuple[str, ...]] | None = None

@@ -22,6 +22,7 @@ class BuildTarget(NamedTuple):
     detected: bool = False  # the hardware called for it; the user named no architecture
     driver_version: str = ""  # the oldest on the machines that it is for
     known: tuple[str, ...] = ()  # all of the backend's architectures
+    sorts: bool = True  # the sort library is needed, where it does not come with the compiler
 
     def typo_hint(self, name: str) -> str:
         """For a name that neither Triarch nor the compiler knows."""

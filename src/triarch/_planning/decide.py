@@ -27,12 +27,14 @@ class UnbuildableError(TriarchError):
     named = False
 
 
-def plan_here(request: Request, *, with_toolchain: bool = True) -> Plan:
+def plan_here(request: Request, *, with_toolchain: bool = True, sorts: bool = True) -> Plan:
     """The plan from this machine's compilers, and its hardware or the request's snapshots."""
     chosen = profiles.chosen(request)
 
     def find(target: BuildTarget) -> Toolchain:
-        return toolchains.find(request, target, chosen.on(target.backend).flags)
+        return toolchains.find(
+            request, target._replace(sorts=sorts), chosen.on(target.backend).flags
+        )
 
     plan = decide(load_machines(request.snapshots()), request, find if with_toolchain else None)
     return plan._replace(profiles=chosen.names, profile_flags=chosen.on(plan.backend).flags)

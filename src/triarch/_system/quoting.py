@@ -11,3 +11,8 @@ def cmake_text(text: str) -> str:
     # CMake drops a newline that directly follows the opening bracket.
     lead = "\n" if text.startswith(("\n", "\r\n")) else ""
     return f"[{fence}[{lead}{text}]{fence}]"
+
+
+def cmake_error(error: Exception) -> str:
+    """For message(), which rewraps lines unless they are indented."""
+    return " " + str(error).replace("\n", "\n ")

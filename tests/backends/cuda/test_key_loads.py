@@ -6,7 +6,9 @@ from support.programs import ROOT, run, triarch_json
 SOURCE = """
 #include "algorithms/sort/keys.hpp"
 using namespace triarch::impl;
-__global__ void load(Key key, EncodedKey* codes) { codes[threadIdx.x] = load_code(key, threadIdx.x); }
+__global__ void load(Key key, EncodedKey* codes) {
+  codes[threadIdx.x] = load_code(key, threadIdx.x);
+}
 """
 
 

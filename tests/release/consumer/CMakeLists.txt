@@ -33,10 +33,14 @@ endif()
 triarch_add_library(
   device
   STATIC
-  SOURCES device.cpp
-  PROFILE default
-  DEFAULT_GRID UNIFORM
-  NONUNIFORM_KERNELS a
+  SOURCES
+  device.cpp
+  PROFILE
+  default
+  DEFAULT_GRID
+  UNIFORM
+  NONUNIFORM_KERNELS
+  a
 )
 triarch_target_grids(device UNIFORM_KERNELS b)
 triarch_add_grid_test(device)

@@ -54,12 +54,11 @@ def _opened(region: Region) -> Any:
     return file
 
 
-def notes(data: bytes, owner: str) -> dict[int, bytes]:
-    """The content of one owner's notes, by their types' numbers."""
+def notes(data: bytes, owner: str, kind: int) -> list[bytes]:
+    """The content of an owner's notes of one type, which is over 5: pyelftools renames those."""
     parts = _opened(in_memory(data)).iter_sections("SHT_NOTE")
     found = (note for part in parts for note in part.iter_notes())
-    # pyelftools gives the types from 1 to 5 GNU's names. None of those is read here.
-    return {note["n_type"]: note["n_descdata"] for note in found if note["n_name"] == owner}
+    return [n["n_descdata"] for n in found if (n["n_name"], n["n_type"]) == (owner, kind)]
 
 
 def sections(file: Region, wanted: tuple[str, ...]) -> Iterator[tuple[str, Region]]:
@@ -69,6 +68,18 @@ def sections(file: Region, wanted: tuple[str, ...]) -> Iterator[tuple[str, Regio
             if section["sh_type"] == "SHT_NOBITS":
                 raise DamagedError("it holds only debug information")
             yield section.name, file.part(section["sh_offset"], section["sh_size"])
+
+
+def section_names(file: Region) -> list[str]:
+    """Of a 64-bit file, and without pyelftools, which a build may not have."""
+    table, count, index = struct.unpack("<40xQ12xHH", file.take(0, 64))
+    if not table:
+        return []
+    # The first entry holds the numbers that are too large for the header.
+    many, far = struct.unpack("<32xQI20x", file.take(table, 64))
+    entries = list(struct.iter_unpack("<I20xQQ24x", file.take(table, 64 * (count or many))))
+    names = file.take(*entries[far if index == 0xFFFF else index][1:])
+    return [names[at : names.index(0, at)].decode(errors="replace") for at, _, _ in entries]
 
 
 def contents(data: bytes, wanted: tuple[str, ...]) -> dict[str, bytes]:

@@ -42,8 +42,12 @@ def environment(plan: Plan) -> dict[str, str]:
     return {}
 
 
-def openmp_flags(plan: Plan) -> dict[str, list[str]]:
-    return {"clang": ["-fopenmp"], "gcc": ["-fopenmp"], "nvhpc": ["-mp"], "icx": ["-fiopenmp"]}
+def host_option(option: str) -> list[list[str]]:
+    return [[option]]
+
+
+def option_check_flags() -> list[str]:
+    return []
 
 
 def kokkos_names(plan: Plan) -> tuple[str, str]:

@@ -1,16 +1,27 @@
 """NVIDIA's GPUs, with nvcc and Thrust."""
 
-from triarch._backends.cuda import arch, binary, detect, flags, packages, toolchain
+from triarch._backends.cuda import (
+    arch,
+    binary,
+    detect,
+    flags,
+    libraries,
+    openmp,
+    packages,
+    toolchain,
+)
 from triarch._model.backend import GpuBackend
 
 BACKEND = GpuBackend(
     name="cuda",
     sort_library="thrust",
     flags=flags,
+    openmp=openmp,
     arch=arch,
     detect=detect,
     toolchain=toolchain.SOURCE,
     binary=binary,
+    libraries=libraries,
     packages=packages,
     example="sm_90",
     arch_options=("CMAKE_CUDA_ARCHITECTURES",),

@@ -30,10 +30,24 @@ def in_file(file: Region) -> Iterator[Bundle]:
 
 
 def in_sections(sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
-    """Relocatable code counts only until it has been linked."""
+    """Once relocatable code has been linked, only its PTX counts, which the driver can link anew."""
     linked = [content for name, content in sections if name == ".nv_fatbin"]
-    for content in linked or [content for name, content in sections if name == "__nv_relfatbin"]:
-        yield from bundles(content)
+    parts = [b for name, content in sections if name == "__nv_relfatbin" for b in bundles(content)]
+    if not linked:
+        yield from parts
+    symbols = {kernel.symbol for part in parts for image in part for kernel in image.kernels}
+    of_each = [{image.arch: image for image in part if image.kind == "PTX"} for part in parts]
+    portable = tuple(
+        image._replace(kernels=tuple(kernel for ptx in of_each for kernel in ptx[arch].kernels))
+        for arch, image in (of_each[0] if of_each else {}).items()
+        if all(arch in ptx for ptx in of_each)
+    )
+    for bundle in (bundle for content in linked for bundle in bundles(content)):
+        is_their_link = all(
+            image.kind == "machine code" and symbols.issuperset(k.symbol for k in image.kernels)
+            for image in bundle
+        )
+        yield (*bundle, *portable) if is_their_link else bundle
 
 
 def bundles(section: Region) -> Iterator[Bundle]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 
 from triarch._backends.common import variables
@@ -89,19 +90,18 @@ def environment(plan: Plan) -> dict[str, str]:
     }
 
 
-def openmp_flags(plan: Plan) -> dict[str, list[str]]:
-    numbers = [n for n, _, _ in _codes(plan)]
-    capabilities = list(dict.fromkeys(map(plain, numbers)))
-    return {
-        "clang": ["-fopenmp", *(f"--offload-arch=sm_{n}" for n in numbers)],
-        "nvhpc": ["-mp=gpu", "-gpu=" + ",".join(f"cc{n}" for n in capabilities)],
-        # GCC emits PTX, which the oldest card's serves for all.
-        "gcc": [
-            "-fopenmp",
-            "-foffload=nvptx-none",
-            f"-foffload-options=nvptx-none=-march-map=sm_{capabilities[0]}",
-        ],
-    }
+def host_option(option: str) -> list[list[str]]:
+    # The first two find fault with the code that nvcc hands to the host compiler. With the last,
+    # each object's table of device code would clash with the others'.
+    if re.match(r"-W?pedantic|-W(error=)?(pedantic|old-style-cast)$|-flto", option):
+        return []
+    passed_on = ["-Xcompiler=" + option.replace(",", "\\,")]
+    # Alone, that one takes the next word for its value.
+    return [passed_on] if option == "-Werror" else [[option], passed_on]
+
+
+def option_check_flags() -> list[str]:
+    return ["-forward-unknown-to-host-compiler"]  # as CMake passes
 
 
 def kokkos_names(plan: Plan) -> tuple[str, str]:

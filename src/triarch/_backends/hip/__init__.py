@@ -1,17 +1,30 @@
 """AMD's GPUs, with clang and rocThrust."""
 
-from triarch._backends.hip import arch, binary, detect, flags, packages, toolchain
+from triarch._backends.hip import (
+    arch,
+    binary,
+    detect,
+    flags,
+    libraries,
+    openmp,
+    packages,
+    separable,
+    toolchain,
+)
 from triarch._model.backend import GpuBackend
 
 BACKEND = GpuBackend(
     name="hip",
     sort_library="rocthrust",
     flags=flags,
+    openmp=openmp,
     arch=arch,
     detect=detect,
     toolchain=toolchain.SOURCE,
     binary=binary,
+    libraries=libraries,
     packages=packages,
+    device_linker=separable,
     example="gfx942",
     aliases=("rocm",),
     arch_options=("CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS", "GPU_BUILD_TARGETS"),

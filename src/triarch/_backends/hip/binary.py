@@ -90,15 +90,14 @@ def _kernel(entry: dict[str, Any], says_grid: bool) -> Kernel:
 
 
 def machine_code(data: bytes) -> Image:
-    """Machine code, described by the metadata in its note."""
+    """Machine code, described by the metadata in its notes: one for each of the linker's parts."""
     import msgpack
 
-    note = elf.notes(data, "AMDGPU").get(_METADATA_NOTE)
-    if not note:
+    parts = [msgpack.unpackb(note) for note in elf.notes(data, "AMDGPU", _METADATA_NOTE)]
+    if not parts:
         raise DamagedError("an AMD code object has no metadata of version 3 or later")
-    metadata = msgpack.unpackb(note)
     # Code objects before version 5 never say whether a kernel is uniform.
-    says = metadata["amdhsa.version"] >= [1, 2]
-    kernels = tuple(_kernel(k, says) for k in metadata.get("amdhsa.kernels", ()))
-    arch = metadata.get("amdhsa.target", "--unknown").partition("--")[2]
+    says = parts[0]["amdhsa.version"] >= [1, 2]
+    kernels = tuple(_kernel(k, says) for part in parts for k in part.get("amdhsa.kernels", ()))
+    arch = parts[0].get("amdhsa.target", "--unknown").partition("--")[2]
     return Image("hip", arch, "machine code", kernels)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 
-from triarch._backends.common import variables
+from triarch._backends.common import clang, variables
 from triarch._backends.hip.arch import processor
 from triarch._model.plan import Plan
 
@@ -72,12 +72,12 @@ def environment(plan: Plan) -> dict[str, str]:
     }
 
 
-def openmp_flags(plan: Plan) -> dict[str, list[str]]:
-    flags = {"clang": ["-fopenmp", *_offload(plan)]}
-    if len(plan.names) == 1:  # GCC builds for one
-        march = f"-foffload-options=amdgcn-amdhsa=-march={processor(plan.names[0])}"
-        flags["gcc"] = ["-fopenmp", "-foffload=amdgcn-amdhsa", march]
-    return flags
+def host_option(option: str) -> list[list[str]]:
+    return clang.host_option(option)
+
+
+def option_check_flags() -> list[str]:
+    return list(clang.STRICT_OPTIONS)
 
 
 def kokkos_names(plan: Plan) -> tuple[str, str]:

@@ -54,8 +54,8 @@ def probe(
     rocm.require_meant(request, title, root)
     clang_major, hip_version = int(number[2]), rocm.version(root)
     bridge = _headers_for_the_pair(title, clang_major, hip_version)
-    includes = rocm.include_dirs(request, root)
-    if not includes:
+    includes = rocm.include_dirs(request, root) if target.sorts else []
+    if target.sorts and not includes:
         raise UnsuitableError(
             f"{title} has no rocThrust under {root}.", "Install the package rocthrust"
         )
@@ -97,15 +97,17 @@ def _try_out(
         others = [word for word in words if not re.match(hip.IN_FLAGS, word)]
         return [*others, f"--offload-arch={arch.name}", "--cuda-device-only"]
 
+    source = _PROBE_SOURCE if target.sorts else "#include <hip/hip_runtime.h>\n"
     answers = compiler_probes.run_all(
-        request, [[*alone(arch), *PREPROCESS] for arch in wanted], _PROBE_SOURCE
+        request, [[*alone(arch), *PREPROCESS] for arch in wanted], source
     )
     built = {arch: answer for arch, answer in zip(wanted, answers) if not answer.failure}
     for arch, answer in zip(wanted, answers):
         if answer.failure and (arch in target.architectures or not built):
             raise _cannot_build(tools.title, arch, answer, target)
     headers = LISTED.findall(next(iter(built.values())).errors)
-    compiler_probes.require_thrust(tools.title, headers, amd=True)
+    if target.sorts:
+        compiler_probes.require_thrust(tools.title, headers, amd=True)
     tools = tools._replace(architectures=tuple(built))
     # rocThrust 7 would take NVIDIA's libcu++ for AMD's port of it. This is that header's guard.
     folders = (path.removesuffix(_LIBCUDACXX) for path in headers if path.endswith(_LIBCUDACXX))
@@ -190,7 +192,8 @@ def _cannot_build(title: str, arch: Arch, answer: Outcome, target: BuildTarget) 
     if "/rocprim/" in complaint:
         said = complaint.rpartition("error: ")[2]
         return UnsuitableError(f"The rocPRIM of {title} cannot build {arch.name}: {said}.", newer)
-    reason = f"{title} cannot preprocess rocThrust for {arch.name}: {complaint}"
+    library = "rocThrust" if target.sorts else "HIP's headers"
+    reason = f"{title} cannot preprocess {library} for {arch.name}: {complaint}"
     return UnsuitableError(reason, _CHECK_FLAGS)
 
 

@@ -1,17 +1,30 @@
 """Intel's GPUs, with icpx and oneDPL."""
 
-from triarch._backends.sycl import arch, binary, detect, flags, packages, toolchain
+from triarch._backends.sycl import (
+    arch,
+    binary,
+    detect,
+    flags,
+    libraries,
+    openmp,
+    packages,
+    separable,
+    toolchain,
+)
 from triarch._model.backend import GpuBackend
 
 BACKEND = GpuBackend(
     name="sycl",
     sort_library="onedpl",
     flags=flags,
+    openmp=openmp,
     arch=arch,
     detect=detect,
     toolchain=toolchain.SOURCE,
     binary=binary,
+    libraries=libraries,
     packages=packages,
+    device_linker=separable,
     example="pvc",
     misnomers=("oneapi",),
     arch_options=("CMAKE_SYCL_DEVICE_TARGETS",),

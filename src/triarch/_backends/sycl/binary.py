@@ -90,10 +90,10 @@ def _kernel(symbol: str, info: str) -> Kernel:
 def machine_code(data: bytes) -> Image:
     """What ocloc makes."""
     found = elf.contents(data, (".text._Z", ".ze_info"))
-    note = elf.notes(data, "IntelGT").get(_PRODUCT_NOTE)
-    if not note:
+    notes = elf.notes(data, "IntelGT", _PRODUCT_NOTE)
+    if not notes:
         raise DamagedError("its code for an Intel GPU does not say which")
-    product = int.from_bytes(note, "little")
+    product = int.from_bytes(notes[0], "little")
     version = f"{product >> 22}.{product >> 14 & 0xFF}"
     info = found.get(".ze_info", b"").decode(errors="replace")
     kernels = tuple(_kernel(name[6:], info) for name in found if name.startswith(".text."))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from triarch._backends.common import variables
+from triarch._backends.common import clang, variables
 from triarch._backends.sycl import arch as sycl
 from triarch._model.plan import Plan
 
@@ -47,11 +47,12 @@ def environment(plan: Plan) -> dict[str, str]:
     return {**variables.for_shell("SYCL", plan.tools), "TORCH_XPU_ARCH_LIST": _native(plan)}
 
 
-def openmp_flags(plan: Plan) -> dict[str, list[str]]:
-    if sycl.PORTABLE in plan.names:
-        return {"icx": ["-fiopenmp", "-fopenmp-targets=spir64"]}
-    backend = ["-Xopenmp-target-backend", f"-device {_native(plan)}"]
-    return {"icx": ["-fiopenmp", "-fopenmp-targets=spir64_gen", *backend]}
+def host_option(option: str) -> list[list[str]]:
+    return clang.host_option(option)
+
+
+def option_check_flags() -> list[str]:
+    return list(clang.STRICT_OPTIONS)
 
 
 def kokkos_names(plan: Plan) -> tuple[str, str]:

@@ -26,7 +26,7 @@ INSTALL_DPL = "Install the package onedpl-devel or point DPL_ROOT at oneDPL"
 _OLDEST_DPL = (2022, 6)
 _DPL_CONFIG = "oneapi/dpl/pstl/onedpl_config.h"
 _SYCL_VERSION = "sycl/version.hpp"
-_PROBE_SOURCE = f"#include <cstddef>\n#include <{_SYCL_VERSION}>\n#include <{_DPL_CONFIG}>\n"
+_PROBE_SOURCE = f"#include <cstddef>\n#include <{_SYCL_VERSION}>\n"
 
 
 def probe(
@@ -47,8 +47,8 @@ def probe(
         raise UnsuitableError(f"{title} has no libsycl.so.")
     # The program may be a link or a wrapper outside its installation.
     root, libraries = str(Path(candidate.path).parents[1]), Path(runtime).parent.resolve()
-    include = _onedpl(root, str(libraries.parent), request)
-    if not include:
+    include = _onedpl(root, str(libraries.parent), request) if target.sorts else ""
+    if target.sorts and not include:
         raise UnsuitableError(f"{title} has no oneDPL.", INSTALL_DPL, "onedpl-devel")
 
     path = request.environment.get("PATH", "").split(os.pathsep)
@@ -56,7 +56,9 @@ def probe(
     given = [*candidate.arguments, *commands.user_flags(request, SOURCE)]
     tools = candidate.toolchain(title, root)._replace(
         flags=tuple(compiler_probes.host_library_flags(request, given)),
-        sort_include_dirs=() if include == "/usr/include" else (include,),  # for #include_next
+        sort_include_dirs=()
+        if include in ("", "/usr/include")
+        else (include,),  # for #include_next
         runtime_library=str(libraries / "libsycl.so"),
         tool_dir=os.path.abspath(ocloc_dir) if ocloc_dir else "",
         standards=compiler_probes.standards(request, [*icpx, "-E"]),
@@ -108,13 +110,16 @@ def _with_architectures(tools: Toolchain, request: Request, target: BuildTarget)
 
 
 def _try_out(tools: Toolchain, include: str, request: Request, command: BuildCommand) -> str:
-    """Returns the folder of the oneDPL that the compiler finds, which CPATH may decide."""
+    """Returns the folder of the oneDPL that the compiler finds, which CPATH may decide.
+
+    `include` is that of the oneDPL that is meant, and empty if none is needed.
+    """
     words, files = command(tools), [compiler_probes.SOURCE, "-o", compiler_probes.OUTPUT]
     device = [f"-fsycl-targets={sycl.PORTABLE}", "-fsycl-device-only", *compiler_probes.PREPROCESS]
     listed, linked = compiler_probes.run_all(
         request,
         [[*words, *device], [*words, "-###", *files]],
-        _PROBE_SOURCE,
+        _PROBE_SOURCE + (f"#include <{_DPL_CONFIG}>\n" if include else ""),
     )
     for answer in (linked, listed):
         if answer.failure:
@@ -131,6 +136,8 @@ def _try_out(tools: Toolchain, include: str, request: Request, command: BuildCom
                 f"{tools.title} finds another compiler's SYCL headers in {other.parents[1]}.",
                 "Take that folder out of CPATH, or point DPL_ROOT at a prefix with oneDPL alone",
             )
+    if not include:
+        return ""
     config = next((path for path in headers if path.endswith(_DPL_CONFIG)), "")
     found = os.path.normpath(config.removesuffix(_DPL_CONFIG) or include)
     meant = next(iter(request.ranked(_DPL_ROOTS)), None)

@@ -1,0 +1,5 @@
+// Makes cub:: mean hipCUB.
+#pragma once
+
+namespace hipcub {}
+namespace cub = hipcub;

@@ -1,0 +1,7 @@
+// Makes hipcub:: mean CUB.
+#pragma once
+
+#include <cub/config.cuh>
+
+namespace cub {}
+namespace hipcub = cub;

@@ -1,0 +1,9 @@
+// Included in each SEPARABLE SYCL source. A host linker would take such an object as it is, and its
+// kernels would be missed only at run time. So it needs a symbol that only the device link defines.
+#pragma once
+
+#if !defined(__SYCL_DEVICE_ONLY__)
+extern "C" [[gnu::visibility("hidden")]] const char triarch_separable_code_needs_a_device_link;
+[[gnu::used, gnu::retain]] static const char* const triarch_detail_device_link =
+    &triarch_separable_code_needs_a_device_link;
+#endif

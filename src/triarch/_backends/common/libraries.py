@@ -1,0 +1,31 @@
+"""Finds a library's header and files within given installations."""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Iterable, Sequence
+
+from triarch._backends.common import search
+from triarch._model.library import Library
+
+_LIBRARY_FOLDERS = ("lib", "lib64", "lib/*-linux-gnu", "lib/intel64")
+
+
+def _file(prefixes: Sequence[str], name: str) -> str:
+    """Vendors' wheels have no link without the version."""
+    for prefix in map(glob.escape, prefixes):
+        for pattern in (f"{f}/lib{name}.so{v}" for f in _LIBRARY_FOLDERS for v in ("", ".[0-9]*")):
+            for path in sorted(glob.glob(os.path.join(prefix, pattern))):
+                return os.path.normpath(path)
+    return ""
+
+
+def find(prefixes: Sequence[str], header: str, names: Iterable[str], fix: str) -> Library:
+    """`prefixes` must all belong to one toolkit, whose root is the first."""
+    include = search.folder_with(header, (f"{prefix}/include" for prefix in prefixes))
+    files = {f"lib{name}.so": _file(prefixes, name) for name in names}
+    lacking = [name for name, path in {header: include, **files}.items() if not path]
+    if lacking:
+        return Library(missing=(f"The toolkit in {prefixes[0]} has no {lacking[0]}.", fix))
+    return Library((include,), tuple(files.values()))

@@ -1,0 +1,30 @@
+"""The libraries of a ROCm. This is its `LibraryFinder`."""
+
+from __future__ import annotations
+
+from triarch._backends.common import libraries, search
+from triarch._backends.hip import rocm
+from triarch._model.library import Library
+from triarch._model.request import Request
+from triarch._model.toolchain import Toolchain
+
+# Each one's package, and a header of another package that its own include.
+_MATH = {
+    "blas": ("hipblas", "hipblas-common"),
+    "fft": ("hipfft", ""),
+    "rand": ("hiprand", "rocrand"),
+}
+
+
+def find(name: str, tools: Toolchain, request: Request) -> Library:
+    if name == "runtime":
+        return Library(
+            (f"{tools.root}/include",), (tools.runtime_library,), ("__HIP_PLATFORM_AMD__",)
+        )
+    # Spack gives each part a prefix. One with HIP's headers in it is another ROCm.
+    parts = [prefix for prefix, _ in search.prefixes(request, ()) if not rocm.version(prefix)]
+    prefixes, (stem, needed) = [tools.root, *parts], _MATH[name]
+    fix = f"Install the package {stem}-dev (lib{stem}-dev on Debian, {stem}-devel with RPM)."
+    found = libraries.find(prefixes, f"{stem}/{stem}.h", [stem], fix)
+    more = needed and search.folder_with(needed, (f"{prefix}/include" for prefix in prefixes))
+    return found._replace(include_dirs=(*found.include_dirs, *filter(None, [more])))

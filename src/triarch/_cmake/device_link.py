@@ -1,0 +1,121 @@
+"""Runs a link command, with the relocatable device code of its inputs linked first.
+
+cmake/detail/separable.cmake puts this before the commands of the targets that need it.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from triarch._backends import GPU_BACKENDS
+from triarch._backends.common import archive, elf
+from triarch._model.backend import DeviceLinker
+from triarch._model.errors import TriarchError
+from triarch._model.image import DamagedError, Region
+
+# It names a file of three lines: the backend, the device compiler's command, and a folder for PATH.
+_SETTINGS = "--triarch-device-link="
+
+
+def _expanded(words: Iterable[str]) -> Iterator[str]:
+    for word in words:
+        if word.startswith("@") and os.path.isfile(word[1:]):
+            yield from _expanded(shlex.split(os.fsdecode(Path(word[1:]).read_bytes())))
+        else:
+            yield word
+
+
+def _response_file(words: Iterable[str], path: Path) -> str:
+    escaped = (re.sub(r"""([\s\\'"])""", r"\\\1", word) for word in words)
+    path.write_bytes(os.fsencode("\n".join(escaped)))
+    return f"@{path}"
+
+
+def _relocatable(linker: DeviceLinker, words: list[str], folder: Path) -> dict[str, frozenset[str]]:
+    """All of a library's objects count: the host needs none that has only device functions."""
+    found = {}
+    inputs = (word for word in words if word.endswith((".o", ".a")) and os.path.isfile(word))
+    for path in dict.fromkeys(map(os.path.realpath, inputs)):
+        with open(path, "rb") as opened:
+            file = Region.of(opened)
+            try:
+                if file.read(0, 4) == elf.MAGIC and (targets := linker.targets(file)):
+                    found[path] = targets
+                elif file.read(0, len(archive.MAGIC)) == archive.MAGIC:
+                    for member in archive.objects(file):
+                        if targets := linker.targets(member):
+                            copy = folder / f"{Path(path).name}.{len(found)}.o"
+                            copy.write_bytes(member.read())
+                            found[str(copy)] = targets
+            except DamagedError as error:
+                raise TriarchError(f"cannot link {path}: {error}.", "Build it again.") from None
+    return found
+
+
+def _divide(linker: DeviceLinker, words: list[str]) -> tuple[list[str], list[str]]:
+    """The words for the host's link, and the project's options for the device's."""
+    host: list[str] = []
+    device: list[str] = []
+    rest = iter(words)
+    for word in rest:
+        if word.startswith(linker.OWN_OPTIONS):
+            device += [word, next(rest)] if word.startswith("-X") else [word]
+        elif not word.startswith(_SETTINGS):
+            host.append(word)
+    return host, device
+
+
+def _link(command: list[str], folder: Path) -> int:
+    words = list(_expanded(command))
+    settings = [word.removeprefix(_SETTINGS) for word in words if word.startswith(_SETTINGS)]
+    if not settings:  # another of the rule's commands
+        return subprocess.call(command, close_fds=False)
+    backend, compiler, tools = os.fsdecode(Path(settings[0]).read_bytes()).split("\n")[:3]
+    linker = GPU_BACKENDS[backend].device_linker
+    assert linker
+    environment = {**os.environ, "PATH": os.pathsep.join(filter(None, [os.getenv("PATH"), tools]))}
+
+    def run(device: list[str]) -> bytes:
+        output = folder / "linked"
+        rest = _response_file([*device[1:], "-o", str(output)], folder / "device.rsp")
+        done = subprocess.run([device[0], rest], env=environment, stderr=subprocess.PIPE)
+        sys.stderr.buffer.write(done.stderr)
+        sys.stderr.flush()
+        # icpx only warns of one, and the kernel then fails when it is launched.
+        if re.search(rb"Undefined function|undefined (\w+ )?symbol", done.stderr):
+            raise TriarchError(
+                "device code uses a function or variable that no SEPARABLE object here defines.",
+                "Give SEPARABLE to the library that holds it, and link that as a static library.",
+            )
+        if done.returncode:
+            raise TriarchError(f"{device[0]} could not link the device code, for the reason above.")
+        return output.read_bytes()
+
+    host, options = _divide(linker, words)
+    more = []
+    if objects := _relocatable(linker, host, folder):
+        linked = folder / "device_code.o"
+        linked.write_bytes(linker.link(run, [*shlex.split(compiler), *options], objects))
+        more = [str(linked), *linker.HOST_OPTIONS]
+    # Before the libraries, which it needs, and after any launcher and the compiler's name.
+    at = host.index("-o")
+    host[at:at] = more
+    if any(word.startswith("@") for word in command):
+        host[at:] = [_response_file(host[at:], folder / "host.rsp")]
+    return subprocess.call(host, close_fds=False)
+
+
+def main(*command: str) -> int:
+    try:
+        with tempfile.TemporaryDirectory(prefix="triarch-") as folder:
+            return _link(list(command), Path(folder))
+    except TriarchError as error:
+        print(error, file=sys.stderr)
+        return 1

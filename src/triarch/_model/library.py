@@ -1,0 +1,17 @@
+"""A vendor's library, as a CMake target needs it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+# Each is the CMake target triarch::<name>.
+NAMES = ("runtime", "blas", "fft", "rand")
+
+
+class Library(NamedTuple):
+    """Where one is installed, or else why it cannot be linked."""
+
+    include_dirs: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()  # the cause and the fix

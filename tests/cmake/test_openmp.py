@@ -1,0 +1,143 @@
+"""triarch::openmp, with Debian's GCC and clang."""
+
+import pytest
+from support.programs import holds, run, sample, script
+from support.trees import KERNEL, USE, Tree, project
+
+pytestmark = pytest.mark.slow
+
+IN_C = """
+int NAME(void) {
+  int sum = 0;
+#pragma omp target teams distribute parallel for reduction(+ : sum) map(tofrom : sum)
+  for (int i = 0; i < 10; ++i) sum += i;
+  return sum;
+}
+#ifndef _OPENMP
+#error no OpenMP
+#endif
+"""
+FORTRAN = """
+program main
+  use iso_c_binding
+  interface
+    integer(c_int) function in_c() bind(c)
+      import
+    end function
+  end interface
+  integer :: total = 0
+!$omp target map(tofrom: total)
+  !$ total = 100
+!$omp end target
+  print '(i0)', total + in_c()
+end program
+"""
+FILES = {
+    "c_c": IN_C.replace("NAME", "in_c"),
+    "main_cpp": IN_C.replace("NAME", "in_cxx") + 'extern "C" int in_c();\n'
+    "int main() { return in_c() + in_cxx() != 90; }",
+    "main_f90": FORTRAN,
+}
+C_AND_CXX = """
+add_library(c STATIC c.c)
+target_link_libraries(c PRIVATE triarch::openmp)
+add_executable(app main.cpp)
+target_link_libraries(app PRIVATE c triarch::openmp)
+"""
+WITH_FORTRAN = """
+enable_language(Fortran)
+add_executable(fortran main.f90)
+target_link_libraries(fortran PRIVATE c triarch::openmp)
+"""
+
+
+@pytest.fixture
+def compilers(prefix):
+    def of(family):
+        programs = f"{prefix('openmp')}/bin"
+        names = {"gcc": ("gcc-12", "g++-12", "gfortran-12"), "clang": ("clang-19", "clang++-19")}
+        return {name: f"{programs}/{n}" for name, n in zip(("CC", "CXX", "FC"), names[family])}
+
+    return of
+
+
+def make(tmp_path, env, body=C_AND_CXX, **files):
+    source = project(tmp_path / "p", USE + body, "C CXX", **{**FILES, **files})
+    return Tree(source, tmp_path / "b", {"TRIARCH_MACHINE": sample("login-node"), **env})
+
+
+def test_host_threads_on_the_cpu_backend(tmp_path):
+    tree = make(tmp_path, {"TRIARCH_BACKEND": "cpu"}, C_AND_CXX + WITH_FORTRAN)
+    tree.configure()
+    tree.build()
+    run(tree.folder / "app")
+    assert run(tree.folder / "fortran").text == "145"
+
+
+@pytest.mark.parametrize(
+    ("arch", "mark"), [("sm_90", b".target sm_80"), ("gfx908", b"amdhsa--gfx908")]
+)
+def test_gcc_in_three_languages(arch, mark, compilers, tmp_path):
+    tree = make(tmp_path, {**compilers("gcc"), "TRIARCH_ARCH": arch}, C_AND_CXX + WITH_FORTRAN)
+    said = tree.configure().text
+    tree.build()
+    for program in ("app", "fortran"):
+        assert mark in (tree.folder / program).read_bytes()
+    if arch == "gfx908":
+        assert "No device compiler is usable, so only triarch::openmp is" in said
+
+
+@pytest.mark.parametrize(("name", "arch"), [("cuda12", "sm_90"), ("", "gfx90a;gfx942")])
+def test_clang(name, arch, compilers, toolchain, tmp_path):
+    env = {**compilers("clang"), **(toolchain(name) if name else {}), "TRIARCH_ARCH": arch}
+    tree = make(tmp_path, env)
+    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.build()
+    assert holds(tree.folder / "app") == arch.split(";")
+
+
+def test_intels_compilers(prefix, toolchain, tmp_path):
+    programs = {"CC": f"{prefix('sycl')}/bin/icx", "CXX": f"{prefix('sycl')}/bin/icpx"}
+    tree = make(tmp_path, {**programs, **toolchain("sycl"), "TRIARCH_ARCH": "pvc"})
+    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.build()
+    assert b"openmp-spir64_gen" in (tree.folder / "app").read_bytes()
+
+
+def test_a_compiler_that_does_not_offload_is_told_what_to_install(compilers, tmp_path):
+    said = make(tmp_path / "a", {**compilers("gcc"), "TRIARCH_ARCH": "gfx942"}).configure(status=1)
+    assert "cannot build for gfx942" in said.text and "offload-amdgcn, of a version" in said.text
+
+    # It takes the flags, and makes a program for the host alone.
+    drop = 'for word; do shift; case $word in -foffload*) ;; *) set -- "$@" "$word";; esac; done'
+    quiet = script(tmp_path / "g++", f'{drop}\nexec g++ -foffload=disable "$@"')
+    said = make(tmp_path / "b", {"CXX": quiet, "TRIARCH_ARCH": "sm_90"}).configure(status=1).text
+    assert "would run on the host" in said and "offload-nvptx" in said
+
+
+def test_compilers_of_two_families_are_refused(compilers, tmp_path):
+    env = {"CXX": compilers("clang")["CXX"], "TRIARCH_ARCH": "gfx90a"}
+    said = make(tmp_path, env).configure(status=1).text
+    assert "The CXX compiler is clang, and the C compiler is gcc" in said
+
+
+def test_a_device_source_with_target_regions_is_refused(compilers, toolchain, tmp_path):
+    env = {**compilers("gcc"), **toolchain("cuda"), "TRIARCH_ARCH": "sm_90"}
+    body = C_AND_CXX + "triarch_target_sources(app k.cpp)\n"
+    tree = make(tmp_path, env, body, k_cpp=KERNEL + IN_C)
+    assert "regions would run on the host" in tree.configure(status=1).text
+
+    (tree.source / "k.cpp").write_text(KERNEL)
+    tree.configure()
+    tree.build()
+    assert holds(tree.folder / "app") == ["sm_90"]
+    assert b".target sm_80" in (tree.folder / "app").read_bytes()
+
+
+def test_with_no_device_compiler_only_openmp_is_offered(compilers, tmp_path):
+    env = {**compilers("clang"), "TRIARCH_ARCH": "gfx90a"}
+    for i, line in enumerate(
+        ("triarch_target_sources(app k.cpp)", "target_link_libraries(app PRIVATE triarch::runtime)")
+    ):
+        said = make(tmp_path / str(i), env, f"{C_AND_CXX}{line}\n").configure(status=1).text
+        assert "ROCM_PATH" in said

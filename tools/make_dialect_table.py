@@ -1,0 +1,224 @@
+#!/usr/bin/env python3
+"""Writes the table of CUDA's and HIP's equal names, from the vendors' installed headers.
+
+    tools/make_dialect_table.py --clang CLANG --cuda INCLUDE_FOLDER... --hip INCLUDE_FOLDER...
+
+Two names are a pair if they are of one kind and differ only in the vendor's prefix, or by one of
+RESPELLINGS. Two functions must also take and return the same types. Give the folders of the oldest
+and the newest versions: a pair counts if any two of them have it.
+"""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import json
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+SOURCE = Path(__file__).resolve().parents[1] / "src"
+sys.path.insert(0, str(SOURCE))
+
+from triarch._cmake.dialect import TABLE  # noqa: E402
+from triarch._system.files import write_atomically  # noqa: E402
+
+# Those whose names are paired. Each brings the first with it.
+HEADERS = (
+    ("cuda_runtime.h", "hip/hip_runtime.h"),
+    ("cuComplex.h", "hip/hip_complex.h"),
+    ("math_constants.h", "hip/hip_math_constants.h"),
+    ("cublas_v2.h", "hipblas/hipblas.h"),
+    ("cufft.h", "hipfft/hipfft.h"),
+    ("curand.h", "hiprand/hiprand.h"),
+    ("curand_kernel.h", "hiprand/hiprand_kernel.h"),
+)
+# Those with no prefixed names of their own.
+FORWARDED = (
+    ("cuda.h", "hip/hip_runtime.h"),
+    ("builtin_types.h", "hip/hip_runtime.h"),
+    ("device_launch_parameters.h", "hip/hip_runtime.h"),
+    ("vector_functions.h", "hip/hip_runtime.h"),
+    ("cuda_runtime_api.h", "hip/hip_runtime_api.h"),
+    ("vector_types.h", "hip/hip_vector_types.h"),
+    ("cuda_fp16.h", "hip/hip_fp16.h"),
+    ("cuda_bf16.h", "hip/hip_bf16.h"),
+    ("cooperative_groups.h", "hip/hip_cooperative_groups.h"),
+)
+# Folders whose headers are paired by their names.
+FOLDERS = (("cub", "hipcub"), ("thrust/system/cuda", "thrust/system/hip"))
+# Where the vendors chose different words for one thing.
+RESPELLINGS = {
+    r"^Dev(ice)?Attr(?!ibute)": "DeviceAttribute",
+    r"^PointerAttributes": "PointerAttribute",
+    r"^HostAlloc": "HostMalloc",
+    r"^FreeHost": "HostFree",
+    r"^ThreadSynchronize": "DeviceSynchronize",
+    r"^ThreadExit": "DeviceReset",
+    r"^FloatComplex": "Complex",
+    r"^FFT_INVERSE$": "FFT_BACKWARD",
+    r"^(blas\w+)_v2": r"\1",
+    r"R0[0-9]00$": "",
+    r"_t$": "",
+}
+# Parts of the headers' own machinery, and numbers on each vendor's own scale.
+UNPAIRED = re.compile(r"VER(SION|_)|_H_?$|API$|EXPORT|DEPRECATED|_CB$")
+_PREFIX = re.compile(r"^(make_)?(?:cuda|cu(?=[A-Z]|blas|fft|rand)|hip|CUDART|CUDA|CU(?=[BFR])|HIP)")
+_SAME_TYPES = {
+    **dict.fromkeys(("int64_t", "hipblasStride"), "longlong"),
+    "hipDevice_t": "int",
+    "hipDeviceptr_t": "void*",
+}
+_KINDS = {
+    **dict.fromkeys(("FunctionDecl", "FunctionTemplateDecl"), "function"),
+    **dict.fromkeys(("TypedefDecl", "TypeAliasDecl", "CXXRecordDecl", "EnumDecl"), "type"),
+    "EnumConstantDecl": "constant",
+}
+
+
+@dataclass
+class Name:
+    kind: str
+    signatures: set[str] = field(default_factory=set)
+    deprecated: bool = False
+
+
+def stem(name: str) -> str:
+    return _PREFIX.sub(r"\1", name)
+
+
+def meaning(name: str) -> str:
+    """The same for both of a pair. A name in capitals is never paired with one that is not."""
+    text = stem(name)
+    for pattern, replacement in RESPELLINGS.items():
+        text = re.sub(pattern, replacement, text)
+    return text if name.isupper() else text.lower()
+
+
+def _declarations(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Each has the names of its template's parameters, under "generic"."""
+    children = node.get("inner", ())
+    generic = [c.get("name") for c in children if c.get("kind") == "TemplateTypeParmDecl"]
+    for child in children:
+        opaque = child.get("kind") == "CXXRecordDecl" and not child.get("completeDefinition")
+        if child.get("kind") in _KINDS and _PREFIX.match(child.get("name", "")) and not opaque:
+            yield {**child, "generic": generic}
+        if child.get("kind") in ("LinkageSpecDecl", "EnumDecl", "FunctionTemplateDecl"):
+            yield from _declarations(child)
+
+
+def _signature(node: dict[str, Any]) -> str:
+    """With each vendor's name as its meaning, no qualifier, and ? for a template's parameter."""
+    unimportant = r"\b(const|enum|struct|__restrict|noexcept)\b|__attribute__.*"
+    words = {**_SAME_TYPES, **dict.fromkeys(node["generic"], "?")}
+    text = re.sub(unimportant, "", node["type"]["qualType"])
+    text = re.sub(r"\w+", lambda word: words.get(word[0]) or meaning(word[0]), text)
+    return text.replace(" ", "").replace("void)", ")")
+
+
+def _agree(first: Name, second: Name) -> bool:
+    def fits(general: str, particular: str) -> bool:
+        return bool(re.fullmatch(re.escape(general).replace(r"\?", "[^,()]+"), particular))
+
+    both = itertools.product(first.signatures, second.signatures)
+    return first.kind != "function" or any(fits(a, b) or fits(b, a) for a, b in both)
+
+
+def names_in(clang: list[str], header: str) -> dict[str, Name]:
+    def ask(*options: str) -> str:
+        command = [*clang, "-w", *options, "-"]
+        source = f"#include <{header}>\n"
+        return subprocess.check_output(command, input=source, text=True)
+
+    found = list(_declarations(json.loads(ask("-fsyntax-only", "-Xclang", "-ast-dump=json"))))
+    names: dict[str, Name] = {}
+    for node in found:
+        name = names.setdefault(node["name"], Name(_KINDS[node["kind"]]))
+        name.deprecated |= any(n.get("kind") == "DeprecatedAttr" for n in node.get("inner", ()))
+        if node["kind"] == "FunctionDecl":
+            name.signatures.add(_signature(node))
+    for macro, body in re.findall(r"^#define (\w+) (.+)$", ask("-E", "-dM"), re.MULTILINE):
+        if _PREFIX.match(macro):
+            names[macro] = names.get(body) or names.get(macro) or Name("constant")
+    return {text: name for text, name in names.items() if not UNPAIRED.search(text)}
+
+
+def merged(clang: list[str], folders: list[Path], header: str) -> dict[str, Name]:
+    names: dict[str, Name] = {}
+    having = [folder for folder in folders if (folder / header).exists()]
+    if not having:
+        sys.exit(f"None of the folders has {header}. Install its package, or name another folder.")
+    for folder in having:
+        for text, name in names_in([*clang, f"-I{folder}"], header).items():
+            names.setdefault(text, name).signatures |= name.signatures
+            names[text].deprecated |= name.deprecated
+    return names
+
+
+def pairs(cuda: dict[str, Name], hip: dict[str, Name]) -> list[tuple[str, str]]:
+    """Where a name has several equals, the best comes first."""
+    by_meaning = defaultdict(list)
+    for text, name in hip.items():
+        by_meaning[meaning(text), name.kind].append(text)
+    found = [
+        (text, other)
+        for text, name in cuda.items()
+        for other in by_meaning[meaning(text), name.kind]
+        if _agree(name, hip[other])
+    ]
+
+    def rank(pair: tuple[str, str]) -> tuple[object, ...]:
+        old = cuda[pair[0]].deprecated + hip[pair[1]].deprecated
+        return meaning(pair[0]), old, stem(pair[0]) != stem(pair[1]), len("".join(pair)), pair
+
+    best, given = [], set()
+    for pair in sorted(found, key=rank):
+        if not given.issuperset(pair):
+            best.append(pair)
+            given.update(pair)
+    return best
+
+
+def headers_in(folders: list[Path], part: str) -> dict[str, str]:
+    """The public ones, by their paths without the vendor's own words."""
+    roots = [root for folder in folders for root in (folder, folder / "cccl")]
+    paths = (p.relative_to(root / part) for root in roots for p in (root / part).rglob("*.*h*"))
+    public = (path for path in paths if not {"detail", "backend", "agent"} & set(path.parts))
+    return {str(path.with_suffix("")).removeprefix("hip"): f"{part}/{path}" for path in public}
+
+
+def rows(clang: str, cuda: list[Path], hip: list[Path]) -> Iterator[tuple[str, str, str]]:
+    as_cuda = [clang, "-xc++", "-std=c++17"]
+    as_hip = [clang, "-xhip", "-std=c++17", "--cuda-host-only", "-nogpulib"]
+    as_hip.append("-D__AMDGCN_WAVEFRONT_SIZE=64")  # ROCm 6 reads it, and a newer clang lacks it
+    of_runtime: list[tuple[str, str]] = []
+    for first, second in HEADERS:
+        yield "header", first, second
+        found = pairs(merged(as_cuda, cuda, first), merged(as_hip, hip, second))
+        yield from (("name", *pair) for pair in found if pair not in of_runtime)
+        of_runtime = of_runtime or found
+    yield from (("header", *pair) for pair in FORWARDED)
+    for first, second in FOLDERS:
+        ours, theirs = headers_in(cuda, first), headers_in(hip, second)
+        yield from (("header", ours[key], theirs[key]) for key in sorted(ours.keys() & theirs))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--clang", required=True, help="one that can compile HIP")
+    parser.add_argument("--cuda", required=True, nargs="+", type=Path)
+    parser.add_argument("--hip", required=True, nargs="+", type=Path)
+    parser.add_argument("--output", default=TABLE)
+    given = parser.parse_args()
+    lines = ["# Made by tools/make_dialect_table.py. Each name belongs to the header above it."]
+    lines += map("\t".join, rows(given.clang, given.cuda, given.hip))
+    write_atomically(given.output, "\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    main()
