@@ -137,3 +137,18 @@ def prints(can_run):
             assert holds(program) == [tree.env["TRIARCH_ARCH"]]
 
     return check
+
+
+@pytest.fixture
+def openmp_compilers(prefix):
+    """The environment for Debian's "gcc" or "clang", whose parts expect to be under /usr."""
+
+    def of(family):
+        root = prefix("openmp")
+        names = {"gcc": ("gcc-12", "g++-12", "gfortran-12"), "clang": ("clang-19", "clang++-19")}
+        env = {key: f"{root}/bin/{name}" for key, name in zip(("CC", "CXX", "FC"), names[family])}
+        if family == "gcc":
+            return {**env, "LD_LIBRARY_PATH": f"{root}/lib/llvm-13/lib"}
+        return {**env, "LIBRARY_PATH": f"{root}/lib/llvm-19/lib"}
+
+    return of

@@ -1,5 +1,6 @@
 """Sources in one vendor's spelling, built unchanged for the other."""
 
+import math
 import re
 
 import pytest
@@ -11,13 +12,20 @@ from triarch._system.files import read_lines
 
 pytestmark = pytest.mark.slow
 
-SOLVED = "576 cells are right, and their median is 1.2773"
+KNOWN = sorted(math.sin(0.3 * x) + 0.1 * y for x in range(24) for y in range(24))
+SOLVED = f"576 cells are right, and their median is {KNOWN[288]:.4f}"
+
+
+@pytest.fixture
+def with_maths(prefix):
+    """The machine's own CUDA may be the compiler alone."""
+    return lambda name: [f"-DCUDAToolkit_ROOT={prefix('cuda')}"] if name == "cuda" else []
 
 
 @pytest.mark.parametrize("name", ["cuda", "hip7"])
-def test_the_solver(name, tree_for, prints):
+def test_the_solver(name, with_maths, tree_for, prints):
     tree = tree_for(name, ROOT / "examples/solver")
-    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.configure("-DCMAKE_BUILD_TYPE=Release", *with_maths(name))
     if name == "hip7":
         # This hipBLAS has no rocBLAS under it, so it can be linked and not run.
         tree.configure("-DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined")
@@ -181,11 +189,12 @@ MATHS = """
 __global__ void sample(cuDoubleComplex* out, __half* half) {
   curandStatePhilox4_32_10_t state;
   curand_init(1, cooperative_groups::this_thread_block().thread_rank(), 0, &state);
-  const thrust::complex<double> z = exp(thrust::complex<double>(0, CUDART_PI * curand_uniform(&state)));
+  const auto z = exp(thrust::complex<double>(0, CUDART_PI * curand_uniform(&state)));
   *out = cuCmul(*out, make_cuDoubleComplex(z.real(), z.imag() + curand_normal_double(&state)));
   *half = __shfl_down_sync(__activemask(), *half, 1);
 }
-bool use(cublasHandle_t blas, cufftHandle fft, curandGenerator_t random, cuDoubleComplex* z, float* x) {
+bool use(cublasHandle_t blas, cufftHandle fft, curandGenerator_t random, cuDoubleComplex* z,
+         float* x) {
   return cublasZscal(blas, 1, z, z, 1) == CUBLAS_STATUS_SUCCESS &&
          cufftExecZ2Z(fft, z, z, CUFFT_INVERSE) == CUFFT_SUCCESS &&
          curandGenerateUniform(random, x, 1) == CURAND_STATUS_SUCCESS;
@@ -196,7 +205,7 @@ HIP_NAMES = dict(row.split("\t")[1:] for row in read_lines(TABLE)[::-1] if row.s
 
 
 @pytest.mark.parametrize(("name", "dialect"), [("hip7", "CUDA"), ("cuda", "HIP")])
-def test_the_maths_libraries(name, dialect, prefix, tree_for, tmp_path):
+def test_the_maths_libraries(name, dialect, with_maths, tree_for, tmp_path):
     text = MATHS
     if dialect == "HIP":
         text = re.sub(r"[\w.]+\.h\b", lambda word: HIP_HEADERS.get(word[0], word[0]), text)
@@ -207,7 +216,7 @@ def test_the_maths_libraries(name, dialect, prefix, tree_for, tmp_path):
     )
     body += "target_link_options(k PRIVATE LINKER:-z,defs)\n"
     tree = tree_for(name, project(tmp_path / "p", USE + body, k_cu=text))
-    tree.configure(*([f"-DCUDAToolkit_ROOT={prefix('cuda')}"] if name == "cuda" else []))
+    tree.configure(*with_maths(name))
     tree.build()
     vendor = "hip" if name == "hip7" else "cu"
     used = run("nm", "-Du", tree.folder / "libk.so").text

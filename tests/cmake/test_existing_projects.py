@@ -28,7 +28,8 @@ def main(*names):
 
 SHAPES = """
 add_library(warnings INTERFACE)
-target_compile_options(warnings INTERFACE -Wall -Werror -Wlogical-op $<$<CONFIG:Release>:-march=x86-64>)
+target_compile_options(warnings INTERFACE -Wall -Werror -Wlogical-op
+                       $<$<CONFIG:Release>:-march=x86-64>)
 add_compile_options(-fno-omit-frame-pointer -ftree-loop-distribution)
 
 triarch_add_library(objects OBJECT SOURCES one.cpp $<IF:$<CONFIG:Debug>,debug.cpp,release.cpp>)
@@ -36,7 +37,8 @@ target_link_libraries(objects PRIVATE warnings)
 triarch_add_library(sources INTERFACE SOURCES shared.cpp)
 add_library(p::sources ALIAS sources)
 triarch_add_library(made STATIC SOURCES made.cpp)
-add_custom_command(OUTPUT made.cpp COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/made.in made.cpp)
+add_custom_command(OUTPUT made.cpp
+                   COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/made.in made.cpp)
 add_subdirectory(programs)
 """
 PROGRAMS = """
@@ -89,7 +91,7 @@ def test_a_project_that_enables_the_language_itself(
     target_link_libraries(app PRIVATE own)
     """
     files = {
-        f"own_{suffix}": "__global__ void k() {}\nint own() { return 20; }",
+        f"own_{suffix}": "#include <triarch/device.hpp>\n__global__ void k() {}\nint own() { return 20; }",
         "one_cpp": kernel("one", 1),
         "main_cpp": main("one", "own"),
     }
@@ -124,7 +126,8 @@ def test_mpi_in_a_device_source(name, wrapper, prefix, tree_for, tmp_path):
     tree.build(env=mpi)
     assert holds(tree.folder / "app") == [tree.env["TRIARCH_ARCH"]]
     if name == "hip7":
-        assert run(EMULATOR, tree.folder / "app").text == "7"
+        libraries = {"LD_LIBRARY_PATH": f"{prefix('mpi')}/lib"}
+        assert run(EMULATOR, tree.folder / "app", env=libraries).text == "7"
 
 
 OPTIONAL = """

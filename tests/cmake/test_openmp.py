@@ -1,5 +1,7 @@
 """triarch::openmp, with Debian's GCC and clang."""
 
+import os
+
 import pytest
 from support.programs import holds, run, sample, script
 from support.trees import KERNEL, USE, Tree, project
@@ -51,16 +53,6 @@ target_link_libraries(fortran PRIVATE c triarch::openmp)
 """
 
 
-@pytest.fixture
-def compilers(prefix):
-    def of(family):
-        programs = f"{prefix('openmp')}/bin"
-        names = {"gcc": ("gcc-12", "g++-12", "gfortran-12"), "clang": ("clang-19", "clang++-19")}
-        return {name: f"{programs}/{n}" for name, n in zip(("CC", "CXX", "FC"), names[family])}
-
-    return of
-
-
 def make(tmp_path, env, body=C_AND_CXX, **files):
     source = project(tmp_path / "p", USE + body, "C CXX", **{**FILES, **files})
     return Tree(source, tmp_path / "b", {"TRIARCH_MACHINE": sample("login-node"), **env})
@@ -77,35 +69,43 @@ def test_host_threads_on_the_cpu_backend(tmp_path):
 @pytest.mark.parametrize(
     ("arch", "mark"), [("sm_90", b".target sm_80"), ("gfx908", b"amdhsa--gfx908")]
 )
-def test_gcc_in_three_languages(arch, mark, compilers, tmp_path):
-    tree = make(tmp_path, {**compilers("gcc"), "TRIARCH_ARCH": arch}, C_AND_CXX + WITH_FORTRAN)
+def test_gcc_in_three_languages(arch, mark, openmp_compilers, tmp_path):
+    tree = make(
+        tmp_path, {**openmp_compilers("gcc"), "TRIARCH_ARCH": arch}, C_AND_CXX + WITH_FORTRAN
+    )
     said = tree.configure().text
-    tree.build()
+    tree.build(env=tree.env)
     for program in ("app", "fortran"):
         assert mark in (tree.folder / program).read_bytes()
     if arch == "gfx908":
         assert "No device compiler is usable, so only triarch::openmp is" in said
 
 
-@pytest.mark.parametrize(("name", "arch"), [("cuda12", "sm_90"), ("", "gfx90a;gfx942")])
-def test_clang(name, arch, compilers, toolchain, tmp_path):
-    env = {**compilers("clang"), **(toolchain(name) if name else {}), "TRIARCH_ARCH": arch}
+@pytest.mark.parametrize(("name", "arch"), [("cuda12", "sm_90"), ("hip", "gfx90a;gfx942")])
+def test_clang(name, arch, openmp_compilers, toolchain, tmp_path):
+    env = {**openmp_compilers("clang"), **toolchain(name), "TRIARCH_ARCH": arch}
     tree = make(tmp_path, env)
     tree.configure("-DCMAKE_BUILD_TYPE=Release")
-    tree.build()
+    tree.build(env=tree.env)
     assert holds(tree.folder / "app") == arch.split(";")
 
 
-def test_intels_compilers(prefix, toolchain, tmp_path):
-    programs = {"CC": f"{prefix('sycl')}/bin/icx", "CXX": f"{prefix('sycl')}/bin/icpx"}
-    tree = make(tmp_path, {**programs, **toolchain("sycl"), "TRIARCH_ARCH": "pvc"})
+@pytest.mark.parametrize("arch", ["pvc", "spir64"])
+def test_intels_compilers(arch, prefix, toolchain, tmp_path):
+    root = prefix("sycl")
+    env = {"CC": f"{root}/bin/icx", "CXX": f"{root}/bin/icpx", **toolchain("sycl")}
+    env["PATH"] = f"{os.environ['PATH']}:{root}/bin"  # for ocloc
+    tree = make(tmp_path, {**env, "TRIARCH_ARCH": arch})
     tree.configure("-DCMAKE_BUILD_TYPE=Release")
-    tree.build()
-    assert b"openmp-spir64_gen" in (tree.folder / "app").read_bytes()
+    tree.build(env=env)
+    program = (tree.folder / "app").read_bytes()
+    assert b"openmp-spir64" in program and (b"openmp-spir64_gen" in program) == (arch == "pvc")
 
 
-def test_a_compiler_that_does_not_offload_is_told_what_to_install(compilers, tmp_path):
-    said = make(tmp_path / "a", {**compilers("gcc"), "TRIARCH_ARCH": "gfx942"}).configure(status=1)
+def test_a_compiler_that_does_not_offload_is_told_what_to_install(openmp_compilers, tmp_path):
+    said = make(tmp_path / "a", {**openmp_compilers("gcc"), "TRIARCH_ARCH": "gfx942"}).configure(
+        status=1
+    )
     assert "cannot build for gfx942" in said.text and "offload-amdgcn, of a version" in said.text
 
     # It takes the flags, and makes a program for the host alone.
@@ -115,14 +115,14 @@ def test_a_compiler_that_does_not_offload_is_told_what_to_install(compilers, tmp
     assert "would run on the host" in said and "offload-nvptx" in said
 
 
-def test_compilers_of_two_families_are_refused(compilers, tmp_path):
-    env = {"CXX": compilers("clang")["CXX"], "TRIARCH_ARCH": "gfx90a"}
+def test_compilers_of_two_families_are_refused(openmp_compilers, toolchain, tmp_path):
+    env = {**openmp_compilers("clang"), **toolchain("hip"), "CC": "gcc", "TRIARCH_ARCH": "gfx90a"}
     said = make(tmp_path, env).configure(status=1).text
     assert "The CXX compiler is clang, and the C compiler is gcc" in said
 
 
-def test_a_device_source_with_target_regions_is_refused(compilers, toolchain, tmp_path):
-    env = {**compilers("gcc"), **toolchain("cuda"), "TRIARCH_ARCH": "sm_90"}
+def test_a_device_source_with_target_regions_is_refused(openmp_compilers, toolchain, tmp_path):
+    env = {**openmp_compilers("gcc"), **toolchain("cuda"), "TRIARCH_ARCH": "sm_90"}
     body = C_AND_CXX + "triarch_target_sources(app k.cpp)\n"
     tree = make(tmp_path, env, body, k_cpp=KERNEL + IN_C)
     assert "regions would run on the host" in tree.configure(status=1).text
@@ -134,8 +134,8 @@ def test_a_device_source_with_target_regions_is_refused(compilers, toolchain, tm
     assert b".target sm_80" in (tree.folder / "app").read_bytes()
 
 
-def test_with_no_device_compiler_only_openmp_is_offered(compilers, tmp_path):
-    env = {**compilers("clang"), "TRIARCH_ARCH": "gfx90a"}
+def test_with_no_device_compiler_only_openmp_is_offered(openmp_compilers, tmp_path):
+    env = {**openmp_compilers("gcc"), "TRIARCH_ARCH": "gfx908"}
     for i, line in enumerate(
         ("triarch_target_sources(app k.cpp)", "target_link_libraries(app PRIVATE triarch::runtime)")
     ):

@@ -87,8 +87,8 @@ def test_onemkl(tree_for, prints, tmp_path):
 def test_a_missing_one_names_its_package(name, library, package, prefix, tree_for, tmp_path):
     tree = tree_for(name, project(tmp_path / "p", linking(f"triarch::{library}"), main_cpp=HOST))
     # Another toolkit's must not stand in.
-    other = prefix({"cuda12": "cuda", "hip": "hip7", "sycl2024": "sycl"}[name])
-    said = tree.configure(f"-DCMAKE_PREFIX_PATH={other}", status="failure").text
+    others = ";".join(prefix(other) for other in ("cuda", "hip7") if name != "sycl2024")
+    said = tree.configure(f"-DCMAKE_PREFIX_PATH={others}", status="failure").text
     assert f"triarch::{library} is not installed" in said and package in said
 
 

@@ -54,6 +54,13 @@ def assert_the_examples_run(installed, backend, env, tmp_path):
     assert run(folder / "ranks").text == f"highest first: 2 0 1, on {backend}"
 
 
+def offload_example(installed, env, tmp_path):
+    tree = Tree(ROOT / "examples/offload", tmp_path / "offload", env)
+    tree.configure(f"-DCMAKE_PREFIX_PATH={installed}", "-DCMAKE_BUILD_TYPE=Release", package=None)
+    tree.build(env=env)
+    return tree.folder / "offload"
+
+
 def test_the_auto_workflow_on_a_login_node(tmp_path):
     source = checkout(tmp_path / "triarch")
     env = {"TRIARCH_MACHINE": sample("login-node"), "PYTHONPATH": ""}
@@ -68,6 +75,7 @@ def test_the_auto_workflow_on_a_login_node(tmp_path):
     assert_only_triarch_is_exported(installed)
     assert run(consumer(installed, tmp_path)).text == "7 2.5 -1 on cpu"
     assert_the_examples_run(installed, "cpu", env, tmp_path)
+    assert run(offload_example(installed, env, tmp_path)).text.endswith("pass on the host")
     example = Tree(ROOT / "examples/queue", tmp_path / "example", env)
     example.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
     example.build()
@@ -104,7 +112,9 @@ def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
         ("hip5", "mi355x", ["gfx950"], b"rocprim"),
     ],
 )
-def test_a_gpu_module(name, machines, architectures, library, toolchain, can_run, tmp_path):
+def test_a_gpu_module(
+    name, machines, architectures, library, toolchain, can_run, openmp_compilers, tmp_path
+):
     backend = name.rstrip("0123456789")
     env = {**toolchain(name), "TRIARCH_MACHINE": ";".join(map(sample, machines.split()))}
     tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={name == backend}")
@@ -125,6 +135,13 @@ def test_a_gpu_module(name, machines, architectures, library, toolchain, can_run
     assert_only_triarch_is_exported(installed)
     where = backend if can_run(backend) else "cpu"
     assert run(consumer(installed, tmp_path)).text == f"7 2.5 -1 on {where}"
+
+    if name == "hip":
+        program = offload_example(installed, {**env, **openmp_compilers("clang")}, tmp_path)
+        assert holds(program) == architectures
+    else:
+        program = offload_example(installed, {**env, **openmp_compilers("gcc")}, tmp_path)
+        assert b".target sm_80" in program.read_bytes()
 
 
 @pytest.fixture

@@ -129,7 +129,7 @@ oneapi() {
 install_sycl2024() { oneapi 2024.2 'onedpl-devel==2022.6.*' 'tbb==2021.13.*'; }
 
 install_sycl() {
-    oneapi 2025.3.2 onedpl-devel 'tbb==2022.3.*' {mkl,mkl-include,onemkl-sycl-{include,blas,dft,rng}}'==2025.3.*'
+    oneapi 2025.3.2 onedpl-devel 'tbb==2022.3.*' {intel-openmp,mkl,mkl-include,onemkl-sycl-{include,blas,dft,rng}}'==2025.3.*'
 
     # This ocloc needs a newer glibc than the host may have, so it runs on the one it came with.
     local tree=$prefix/opt/ocloc ocloc

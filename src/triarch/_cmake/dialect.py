@@ -1,4 +1,4 @@
-"""Writes headers with one vendor's names for the other's runtime, for cmake/detail/dialect.cmake."""
+"""Writes headers that give a runtime the other vendor's names, for cmake/detail/dialect.cmake."""
 
 from __future__ import annotations
 

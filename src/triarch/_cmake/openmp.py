@@ -75,6 +75,8 @@ def _flags(
     attempts = backend.openmp.attempts(names, family)
     if family == "clang" and toolkit:  # it may have its own, and flang does not take them all
         attempts = [*([*flags, *toolkit] for flags in attempts), *attempts]
+    if family == "gcc" and language == "Fortran" and backend.is_gpu:  # GCC 14 adds it by itself
+        attempts = [[*flags, "-foffload-options=-lgfortran"] for flags in attempts]
     failures = []
     for flags in attempts:
         failures.append(_failure([*compiler, *flags], language, backend, names, family))

@@ -30,7 +30,7 @@ def in_file(file: Region) -> Iterator[Bundle]:
 
 
 def in_sections(sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
-    """Once relocatable code has been linked, only its PTX counts, which the driver can link anew."""
+    """Once relocatable code is linked, only its PTX counts, which the driver can link anew."""
     linked = [content for name, content in sections if name == ".nv_fatbin"]
     parts = [b for name, content in sections if name == "__nv_relfatbin" for b in bundles(content)]
     if not linked:

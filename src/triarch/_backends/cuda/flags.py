@@ -72,10 +72,12 @@ def is_cmake_default(name: str, project: Mapping[str, str]) -> bool:
     """CMake writes nvcc's default, or CUDAARCHS, when the project enables the language itself."""
     if project.get(f"{name}.help") != "CUDA architectures":
         return False
-    found = [project.get(n) for n in ("CMAKE_CUDA_ARCHITECTURES_DEFAULT", "architectures_detected")]
-    # Those are left over from identifying the compiler, which an older tree has done before.
-    identified_now = "CMAKE_CUDA_COMPILER_PRODUCED_OUTPUT" in project
-    written = project[name] in (*found, os.environ.get("CUDAARCHS")) or not identified_now
+    # Left over from identifying the compiler, which an older tree has done before.
+    output = project.get("CMAKE_CUDA_COMPILER_PRODUCED_OUTPUT")
+    value = project[name]
+    written = (
+        output is None or f"-arch compute_{value} " in output or value == os.getenv("CUDAARCHS")
+    )
     return written and "CMAKE_CUDA_COMPILER_LOADED" in project
 
 

@@ -20,6 +20,9 @@
 // HIP's takes a narrower size of shared memory, which is far more than there is.
 #define cudaLaunchCooperativeKernel hipLaunchCooperativeKernel
 
+// HIP's functions of the same spelling are deprecated, or take only a void**.
+#define cudaHostAlloc hipHostMalloc
+#define cudaFreeHost hipHostFree
 #if defined(__cplusplus)
 #define cudaMallocHost hipHostMalloc
 #else
