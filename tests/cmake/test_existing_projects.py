@@ -90,8 +90,9 @@ def test_a_project_that_enables_the_language_itself(
     triarch_add_executable(app SOURCES main.cpp one.cpp SEPARABLE)
     target_link_libraries(app PRIVATE own)
     """
+    own = "#include <triarch/device.hpp>\n__global__ void k() {}\nint own() { return 20; }"
     files = {
-        f"own_{suffix}": "#include <triarch/device.hpp>\n__global__ void k() {}\nint own() { return 20; }",
+        f"own_{suffix}": own,
         "one_cpp": kernel("one", 1),
         "main_cpp": main("one", "own"),
     }

@@ -41,15 +41,15 @@ FILES = {
     "main_f90": FORTRAN,
 }
 C_AND_CXX = """
-add_library(c STATIC c.c)
-target_link_libraries(c PRIVATE triarch::openmp)
+add_library(sums STATIC c.c)
+target_link_libraries(sums PRIVATE triarch::openmp)
 add_executable(app main.cpp)
-target_link_libraries(app PRIVATE c triarch::openmp)
+target_link_libraries(app PRIVATE sums triarch::openmp)
 """
 WITH_FORTRAN = """
 enable_language(Fortran)
 add_executable(fortran main.f90)
-target_link_libraries(fortran PRIVATE c triarch::openmp)
+target_link_libraries(fortran PRIVATE sums triarch::openmp)
 """
 
 
@@ -67,7 +67,7 @@ def test_host_threads_on_the_cpu_backend(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arch", "mark"), [("sm_90", b".target sm_80"), ("gfx908", b"amdhsa--gfx908")]
+    ("arch", "mark"), [("sm_90", b".target sm_80"), ("gfx906", b"amdhsa--gfx906")]
 )
 def test_gcc_in_three_languages(arch, mark, openmp_compilers, tmp_path):
     tree = make(
@@ -77,7 +77,7 @@ def test_gcc_in_three_languages(arch, mark, openmp_compilers, tmp_path):
     tree.build(env=tree.env)
     for program in ("app", "fortran"):
         assert mark in (tree.folder / program).read_bytes()
-    if arch == "gfx908":
+    if arch == "gfx906":
         assert "No device compiler is usable, so only triarch::openmp is" in said
 
 
@@ -135,7 +135,7 @@ def test_a_device_source_with_target_regions_is_refused(openmp_compilers, toolch
 
 
 def test_with_no_device_compiler_only_openmp_is_offered(openmp_compilers, tmp_path):
-    env = {**openmp_compilers("gcc"), "TRIARCH_ARCH": "gfx908"}
+    env = {**openmp_compilers("gcc"), "TRIARCH_ARCH": "gfx906"}
     for i, line in enumerate(
         ("triarch_target_sources(app k.cpp)", "target_link_libraries(app PRIVATE triarch::runtime)")
     ):

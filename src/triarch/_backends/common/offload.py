@@ -5,12 +5,10 @@ from __future__ import annotations
 import re
 
 CRAY = ["-fopenmp"]  # its craype-accel module names the architecture
-# Without -lc, GCC 12 finds no memset for an unoptimised reduction.
-_LIBRARIES = ["-foffload-options=-lm", "-foffload-options=-lc"]
 # Ubuntu's GCC turns on two kinds of hardening that its offload compilers do not have.
 GCC_EXTRAS = (
-    _LIBRARIES,
-    [*_LIBRARIES, "-foffload-options=-fcf-protection=none -fno-stack-protector"],
+    ["-foffload-options=-lm"],
+    ["-foffload-options=-lm", "-foffload-options=-fcf-protection=none -fno-stack-protector"],
 )
 
 
