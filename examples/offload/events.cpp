@@ -45,7 +45,8 @@ Tally run_events(int count) {
       for (int i = 0; i < length; ++i) {
         look_up(particles[queue[i].particle]);
         const Item &before = queue[i ? i - 1 : 0], &item = queue[i];
-        out_of_order += before.material * groups + before.group > item.material * groups + item.group;
+        out_of_order +=
+            before.material * groups + before.group > item.material * groups + item.group;
       }
       tally.out_of_order += out_of_order;
 

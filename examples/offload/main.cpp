@@ -35,7 +35,8 @@ int main() try {
   const int count = 200000;
   const Tally tally = run_events(count);
   const bool right = tally.absorbed == run_histories(count) && tally.out_of_order == 0;
-  std::printf("%d particles %s on the %s\n", count, right ? "pass" : "FAIL", on_host ? "host" : "GPU");
+  std::printf("%d particles %s on the %s\n", count, right ? "pass" : "FAIL",
+              on_host ? "host" : "GPU");
   return !right;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "offload: %s\n", error.what());

@@ -24,7 +24,9 @@ inline Particle born(int number) {
   return {0x9e3779b97f4a7c15u * (number + 1u), slabs / 2, groups - 1, 0};
 }
 
-inline int material_of(const Particle& particle) { return particle.slab % materials; }
+inline int material_of(const Particle& particle) {
+  return particle.slab % materials;
+}
 
 inline void look_up(Particle& particle) {
   particle.absorption = 40 * (1 + material_of(particle)) + 3 * (groups - particle.group);

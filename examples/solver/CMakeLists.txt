@@ -7,9 +7,15 @@ find_package(Triarch REQUIRED)
 triarch_enable_gpu()
 triarch_add_executable(
   solver
-  SOURCES main.cpp material.cu stencil.cu vectors.cu statistics.cu
+  SOURCES
+  main.cpp
+  material.cu
+  stencil.cu
+  vectors.cu
+  statistics.cu
   SEPARABLE
-  DIALECT CUDA
+  DIALECT
+  CUDA
 )
 target_link_libraries(solver PRIVATE triarch::sort)
 

@@ -57,7 +57,8 @@ int main() try {
   bool right = std::equal(known.begin(), known.end(), found.begin(), near);
   std::sort(known.begin(), known.end());
   right = right && near(middle, known[cells / 2]);
-  std::printf("%d cells are %s, and their median is %.4f\n", cells, right ? "right" : "WRONG", middle);
+  std::printf("%d cells are %s, and their median is %.4f\n", cells, right ? "right" : "WRONG",
+              middle);
   return !right;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "solver: %s\n", error.what());

@@ -10,7 +10,9 @@ inline void check(cudaError_t status) {
 }
 
 constexpr int block_size = 128;
-inline int blocks_for(int count) { return (count + block_size - 1) / block_size; }
+inline int blocks_for(int count) {
+  return (count + block_size - 1) / block_size;
+}
 
 // material.cu
 void set_conductivities(double plate, double insert);

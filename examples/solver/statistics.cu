@@ -6,7 +6,8 @@
 double median(double* values, int count, cudaStream_t stream) {
   double middle = 0;
   thrust::sort(thrust::cuda::par.on(stream), values, values + count);
-  check(cudaMemcpyAsync(&middle, values + count / 2, sizeof middle, cudaMemcpyDeviceToHost, stream));
+  check(
+      cudaMemcpyAsync(&middle, values + count / 2, sizeof middle, cudaMemcpyDeviceToHost, stream));
   check(cudaStreamSynchronize(stream));
   return middle;
 }

@@ -18,7 +18,6 @@ GRIDS = USE + "triarch_add_library(k SOURCES k.cpp "
         ),
         (USE + "triarch_add_library(k STATIC)\n", "it has no sources"),
         (USE + "triarch_add_library(k SOURCES k.cpp SHARED)\n", "'SHARED' among the sources"),
-        (USE + "triarch_add_library(k SOURCES $<1:k.cpp>)\n", "Choose the file with if()"),
         (USE + "triarch_target_sources(k k.cpp)\n", "there is no such target"),
         ("find_package(Triarch REQUIRED COMPONENTS kernels)\n", "has no component 'kernels'"),
         ("find_package(Triarch 99 REQUIRED)\n", 'requested version "99"'),

@@ -67,7 +67,7 @@ def test_host_threads_on_the_cpu_backend(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arch", "mark"), [("sm_90", b".target sm_80"), ("gfx906", b"amdhsa--gfx906")]
+    ("arch", "mark"), [("sm_90", b".target sm_80"), ("gfx906", b"amdhsa.kernels")]
 )
 def test_gcc_in_three_languages(arch, mark, openmp_compilers, tmp_path):
     tree = make(
@@ -98,8 +98,12 @@ def test_intels_compilers(arch, prefix, toolchain, tmp_path):
     tree = make(tmp_path, {**env, "TRIARCH_ARCH": arch})
     tree.configure("-DCMAKE_BUILD_TYPE=Release")
     tree.build(env=env)
-    program = (tree.folder / "app").read_bytes()
-    assert b"openmp-spir64" in program and (b"openmp-spir64_gen" in program) == (arch == "pvc")
+    if arch == "pvc":
+        assert b".ze_info" in (tree.folder / "app").read_bytes()
+        return
+    device = {"LIBOMPTARGET_PLUGIN": "opencl", "LIBOMPTARGET_DEVICETYPE": "cpu"}
+    device.update(OCL_ICD_VENDORS=f"{root}/etc/OpenCL/vendors", LD_LIBRARY_PATH=f"{root}/lib")
+    run(tree.folder / "app", env={**device, "OMP_TARGET_OFFLOAD": "MANDATORY"})
 
 
 def test_a_compiler_that_does_not_offload_is_told_what_to_install(openmp_compilers, tmp_path):

@@ -35,5 +35,8 @@ def attempts(names: Sequence[str], family: str) -> list[list[str]]:
 
 
 def holds_code(program: bytes, names: Sequence[str], family: str) -> bool:
-    named = all(f"amdhsa--{processor(name)}".encode() in program for name in names)
+    # GCC builds for one architecture, and may write a form of code object that does not name it.
+    named = family == "gcc" or all(
+        f"amdhsa--{processor(name)}".encode() in program for name in names
+    )
     return named and offload.has_machine_code(program, ELF_MACHINE)

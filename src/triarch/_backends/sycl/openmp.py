@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from triarch._backends.common import offload
 from triarch._backends.sycl.arch import PORTABLE
+from triarch._backends.sycl.binary import ELF_MACHINE
 from triarch._model.toolchain import Toolchain
 
 INSTALL = {"icx": "Install Intel's compilers whole, and intel-ocloc on PATH for machine code"}
@@ -26,4 +28,5 @@ def attempts(names: Sequence[str], family: str) -> list[list[str]]:
 
 
 def holds_code(program: bytes, names: Sequence[str], family: str) -> bool:
-    return b"__CLANG_OFFLOAD_BUNDLE__openmp-spir64" in program
+    complete = PORTABLE in names or offload.has_machine_code(program, ELF_MACHINE)
+    return complete and b"__CLANG_OFFLOAD_BUNDLE__openmp-spir" in program

@@ -40,7 +40,8 @@
 #include <new>
 #include <utility>
 
-// Sources tell device code from host code by these. Pascal's features are the ones that AMD has too.
+// Sources tell device code from host code by these. Pascal's features are the ones that AMD has
+// too.
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0

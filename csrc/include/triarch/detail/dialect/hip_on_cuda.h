@@ -49,10 +49,10 @@
 namespace triarch::detail::dialect {
 constexpr unsigned whole_warp = 0xffffffff;
 }
-#define TRIARCH_DETAIL_ON_WHOLE_WARP(name)                                   \
-  template <class... Arguments>                                              \
-  __device__ auto triarch_detail##name(Arguments... arguments) {             \
-    return name##_sync(triarch::detail::dialect::whole_warp, arguments...);  \
+#define TRIARCH_DETAIL_ON_WHOLE_WARP(name)                                  \
+  template <class... Arguments>                                             \
+  __device__ auto triarch_detail##name(Arguments... arguments) {            \
+    return name##_sync(triarch::detail::dialect::whole_warp, arguments...); \
   }
 TRIARCH_DETAIL_ON_WHOLE_WARP(__shfl)
 TRIARCH_DETAIL_ON_WHOLE_WARP(__shfl_up)

@@ -12,9 +12,9 @@
 
 #include <type_traits>
 
-#define TRIARCH_DETAIL_NARROW_MASK                                                              \
-  "Triarch: this lane mask has 32 bits, and a wave of this GPU has 64 lanes. Make masks "      \
-  "unsigned long long, with ~0ull for all lanes, count with __popcll and __ffsll, and use "     \
+#define TRIARCH_DETAIL_NARROW_MASK                                                          \
+  "Triarch: this lane mask has 32 bits, and a wave of this GPU has 64 lanes. Make masks "   \
+  "unsigned long long, with ~0ull for all lanes, count with __popcll and __ffsll, and use " \
   "warpSize in place of 32."
 
 // The host's pass must take what either kind of device does.
@@ -47,29 +47,29 @@ class lane_mask {
 
   __host__ __device__ constexpr lane_mask operator~() const { return ~bits_; }
 
-#define TRIARCH_DETAIL_OPERATOR(op)                                                       \
-  template <class T>                                                                      \
-  __host__ __device__ constexpr lane_mask operator op(T other) const {                    \
-    return bits_ op lane_mask(other).bits_;                                               \
-  }                                                                                       \
-  template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>                    \
-  __host__ __device__ friend constexpr lane_mask operator op(T other, lane_mask mask) {   \
-    return mask op other;                                                                 \
-  }                                                                                       \
-  template <class T>                                                                      \
-  __host__ __device__ constexpr lane_mask& operator op##=(T other) {                      \
-    return *this = *this op other;                                                        \
+#define TRIARCH_DETAIL_OPERATOR(op)                                                     \
+  template <class T>                                                                    \
+  __host__ __device__ constexpr lane_mask operator op(T other) const {                  \
+    return bits_ op lane_mask(other).bits_;                                             \
+  }                                                                                     \
+  template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>                  \
+  __host__ __device__ friend constexpr lane_mask operator op(T other, lane_mask mask) { \
+    return mask op other;                                                               \
+  }                                                                                     \
+  template <class T>                                                                    \
+  __host__ __device__ constexpr lane_mask& operator op## = (T other) {                  \
+    return *this = *this op other;                                                      \
   }
   TRIARCH_DETAIL_OPERATOR(&)
   TRIARCH_DETAIL_OPERATOR(|)
   TRIARCH_DETAIL_OPERATOR(^)
 #undef TRIARCH_DETAIL_OPERATOR
 
-#define TRIARCH_DETAIL_OPERATOR(op)                                                            \
-  template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>                         \
-  __host__ __device__ constexpr bool operator op(T other) const                                \
+#define TRIARCH_DETAIL_OPERATOR(op)                                                              \
+  template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>                           \
+  __host__ __device__ constexpr bool operator op(T other) const                                  \
       __attribute__((diagnose_if(other == 0xffffffffll, TRIARCH_DETAIL_NARROW_MASK, "error"))) { \
-    return bits_ op static_cast<unsigned long long>(other);                                    \
+    return bits_ op static_cast<unsigned long long>(other);                                      \
   }
   TRIARCH_DETAIL_OPERATOR(==)
   TRIARCH_DETAIL_OPERATOR(!=)
@@ -107,7 +107,9 @@ __device__ inline TRIARCH_DETAIL_MASK __ballot(int predicate) {
   return triarch_detail_ballot(predicate);
 #endif
 }
-__device__ inline TRIARCH_DETAIL_MASK __activemask() { return __ballot(1); }
+__device__ inline TRIARCH_DETAIL_MASK __activemask() {
+  return __ballot(1);
+}
 __device__ inline TRIARCH_DETAIL_MASK __ballot_sync(TRIARCH_DETAIL_MASK mask, int predicate) {
   return __ballot(predicate) & mask;
 }
@@ -127,7 +129,7 @@ __device__ inline void __syncwarp(TRIARCH_DETAIL_MASK = __activemask()) {
 #define TRIARCH_DETAIL_SHUFFLE(name, Lane)                                                     \
   template <class T>                                                                           \
   __device__ auto name##_sync(TRIARCH_DETAIL_MASK, T value, Lane lane, int width = warpSize) { \
-    (void)__activemask(); /* for its check of the wave's size */ \
+    (void)__activemask(); /* for its check of the wave's size */                               \
     return name(value, lane, width);                                                           \
   }
 TRIARCH_DETAIL_SHUFFLE(__shfl, int)
