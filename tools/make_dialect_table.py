@@ -176,7 +176,8 @@ def pairs(cuda: dict[str, Name], hip: dict[str, Name]) -> list[tuple[str, str]]:
         old = cuda[pair[0]].deprecated + hip[pair[1]].deprecated
         return meaning(pair[0]), old, stem(pair[0]) != stem(pair[1]), len("".join(pair)), pair
 
-    best, given = [], set()
+    best = []
+    given: set[str] = set()
     for pair in sorted(found, key=rank):
         if not given.issuperset(pair):
             best.append(pair)

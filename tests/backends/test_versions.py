@@ -35,5 +35,8 @@ def test_it_builds(tools, onedpl, cmake, toolchain, onedpl_of, missing, pytestco
     module = library.folder / f"lib/libtriarch_{backend}.so"
     assert holds(example.folder / "queue_demo") == holds(module) == [arch]
     if onedpl:
-        assert run(example.folder / "queue_demo").text == "sorted 100000 particles on sycl"
-        assert "sycl: " in run(library.file("triarch_test_array_sorts")).text
+        # The OpenCL runtime of 2024.2 makes wrong code for a processor that it does not know.
+        cpu = {"CL_CONFIG_CPU_TARGET_ARCH": "core-avx2"}
+        said = run(example.folder / "queue_demo", env=cpu).stdout
+        assert said == "sorted 100000 particles on sycl\n"
+        assert "sycl: " in run(library.file("triarch_test_array_sorts"), env=cpu).text

@@ -35,7 +35,8 @@ def test_the_example(backend, shared, toolchain, can_run, tmp_path):
     commands = json.loads((tmp_path / "compile_commands.json").read_text())
     (host,) = (entry["command"].split() for entry in commands if "main.cpp" in entry["file"])
     assert host[0] == shutil.which("g++")
-    assert not [flag for flag in host if flag.startswith(("-f", "-x", "--", "-DTRIARCH"))]
+    ours = [flag for flag in host if flag.startswith(("-f", "-x", "--", "-DTRIARCH"))]
+    assert ours == [f"-DTRIARCH_BACKEND_IS_{backend.upper()}"]
     assert f"&& {host[0]} " in next(line for line in log.splitlines() if "-o queue_demo" in line)
     tree.assert_up_to_date()
 
