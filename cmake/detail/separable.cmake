@@ -2,8 +2,8 @@
 Compiles SEPARABLE targets to relocatable device code, and links that where it ends up.
 
 A target with such code links triarch::separable, which static libraries hand on, installed ones too.
-CMake links CUDA's device code by itself. For the others a launcher does it just before the project's
-own compiler links the program.
+A launcher runs just before the project's own compiler links a program. It links the device code,
+unless that is CUDA's, which CMake has linked by then.
 #]=]
 
 include_guard(GLOBAL)
@@ -102,7 +102,11 @@ function(_triarch_launch_device_link target profiles)
   set(file "${folder}/CMakeFiles/${target}.device-link.$<CONFIG>")
   set(command "${DEVICE_COMPILER} ${LANGUAGE_FLAGS} ${flags} ${by_config} ${profiles}")
   file(GENERATE OUTPUT "${file}" CONTENT "${BACKEND}\n${command}\n${TOOL_DIR}\n")
-  set_property(TARGET "${target}" APPEND PROPERTY LINK_OPTIONS "--triarch-device-link=${file}")
+  set_property(
+    TARGET "${target}"
+    APPEND
+    PROPERTY LINK_OPTIONS "$<HOST_LINK:--triarch-device-link=${file}>"
+  )
   set_property(TARGET "${target}" APPEND PROPERTY LINK_DEPENDS "${file}")
   _triarch_python_command(device_link run)
   _triarch_add_launcher("${target}" RULE_LAUNCH_LINK ${run})
@@ -174,12 +178,11 @@ function(_triarch_link_device_code)
     if(LANGUAGE STREQUAL "CUDA")
       _triarch_give_architectures("${target}")
       set_property(TARGET "${target}" PROPERTY CUDA_RESOLVE_DEVICE_SYMBOLS ON)
-    else()
-      get_property(profiles TARGET "${target}" PROPERTY _TRIARCH_LINK_PROFILES)
-      list(REMOVE_DUPLICATES profiles)
-      list(JOIN profiles " " profiles)
-      _triarch_launch_device_link("${target}" "${profiles}")
     endif()
+    get_property(profiles TARGET "${target}" PROPERTY _TRIARCH_LINK_PROFILES)
+    list(REMOVE_DUPLICATES profiles)
+    list(JOIN profiles " " profiles)
+    _triarch_launch_device_link("${target}" "${profiles}")
   endforeach()
 endfunction()
 

@@ -1,5 +1,7 @@
 """Device code that uses functions and variables from other files."""
 
+import re
+
 import pytest
 from support.programs import EMULATOR, run, script, triarch_json
 from support.trees import USE, oldest_cmake, project
@@ -48,15 +50,17 @@ FILES = {
     "thrice_cpp": THRICE,
     "first_cpp": CALLER.replace("NAME", "first"),
     "second_cpp": CALLER.replace("NAME", "second"),
+    "third_cpp": CALLER.replace("NAME", "third"),
+    "both_cpp": 'extern "C" int third(int);\nint both() { return third(1); }',
     "main_cpp": MAIN,
     "main_f90": FORTRAN,
 }
-# The same device function ends up in a shared library, and in the program that loads that.
+# The same device code ends up in a shared library, and in the program that loads that.
 EVERY_KIND = """
-triarch_add_library(functions STATIC SOURCES thrice.cpp SEPARABLE)
+triarch_add_library(functions STATIC SOURCES thrice.cpp third.cpp SEPARABLE)
 triarch_add_library(kernels STATIC SOURCES first.cpp SEPARABLE)
 target_link_libraries(kernels PRIVATE functions)
-triarch_add_library(plugin SHARED SOURCES second.cpp SEPARABLE)
+triarch_add_library(plugin SHARED SOURCES second.cpp both.cpp SEPARABLE)
 target_link_libraries(plugin PUBLIC functions)
 add_executable(app main.cpp)
 target_link_libraries(app kernels plugin)
@@ -80,6 +84,9 @@ def test_libraries_and_programs_that_the_host_compilers_link(
     prints(tree, tree.folder / "app", "6 15")
     prints(tree, tree.folder / "fortran", "12")
     tree.assert_up_to_date()
+    # Either would otherwise register the other's device code, and miss its own.
+    shared = run("nm", "-D", tree.folder / "app", tree.folder / "libplugin.so").text
+    assert not re.search("__fatbinwrap|__cudaRegisterLinkedBinary|__hip_fatbin", shared)
 
     (source / "thrice.cpp").write_text(THRICE.replace("3 *", "4 *"))
     tree.build()

@@ -5,6 +5,7 @@ cmake/detail/separable.cmake puts this before the commands of the targets that n
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import shlex
@@ -22,6 +23,7 @@ from triarch._model.image import DamagedError, Region
 
 # It names a file of three lines: the backend, the device compiler's command, and a folder for PATH.
 _SETTINGS = "--triarch-device-link="
+_LINKED_BY_CMAKE = "cmake_device_link.o"
 
 
 def _expanded(words: Iterable[str]) -> Iterator[str]:
@@ -59,17 +61,35 @@ def _relocatable(linker: DeviceLinker, words: list[str], folder: Path) -> dict[s
     return found
 
 
-def _divide(linker: DeviceLinker, words: list[str]) -> tuple[list[str], list[str]]:
+def _divide(own_options: tuple[str, ...], words: list[str]) -> tuple[list[str], list[str]]:
     """The words for the host's link, and the project's options for the device's."""
     host: list[str] = []
     device: list[str] = []
     rest = iter(words)
     for word in rest:
-        if word.startswith(linker.OWN_OPTIONS):
+        if word.startswith(own_options):
             device += [word, next(rest)] if word.startswith("-X") else [word]
         elif not word.startswith(_SETTINGS):
             host.append(word)
     return host, device
+
+
+def _run(device: list[str], folder: Path, tools: str) -> bytes:
+    environment = {**os.environ, "PATH": os.pathsep.join(filter(None, [os.getenv("PATH"), tools]))}
+    output = folder / "linked"
+    rest = _response_file([*device[1:], "-o", str(output)], folder / "device.rsp")
+    done = subprocess.run([device[0], rest], env=environment, stderr=subprocess.PIPE)
+    sys.stderr.buffer.write(done.stderr)
+    sys.stderr.flush()
+    # icpx only warns of one, and the kernel then fails when it is launched.
+    if re.search(rb"Undefined function|undefined (\w+ )?symbol", done.stderr):
+        raise TriarchError(
+            "device code uses a function or variable that no SEPARABLE object here defines.",
+            "Give SEPARABLE to the library that holds it, and link that as a static library.",
+        )
+    if done.returncode:
+        raise TriarchError(f"{device[0]} could not link the device code, for the reason above.")
+    return output.read_bytes()
 
 
 def _link(command: list[str], folder: Path) -> int:
@@ -77,36 +97,27 @@ def _link(command: list[str], folder: Path) -> int:
     settings = [word.removeprefix(_SETTINGS) for word in words if word.startswith(_SETTINGS)]
     if not settings:  # another of the rule's commands
         return subprocess.call(command, close_fds=False)
-    backend, compiler, tools = os.fsdecode(Path(settings[0]).read_bytes()).split("\n")[:3]
-    linker = GPU_BACKENDS[backend].device_linker
-    assert linker
-    environment = {**os.environ, "PATH": os.pathsep.join(filter(None, [os.getenv("PATH"), tools]))}
+    name, compiler, tools = os.fsdecode(Path(settings[0]).read_bytes()).split("\n")[:3]
+    backend = GPU_BACKENDS[name]
+    linker = backend.device_linker
+    host, options = _divide(linker.OWN_OPTIONS if linker else (), words)
 
-    def run(device: list[str]) -> bytes:
-        output = folder / "linked"
-        rest = _response_file([*device[1:], "-o", str(output)], folder / "device.rsp")
-        done = subprocess.run([device[0], rest], env=environment, stderr=subprocess.PIPE)
-        sys.stderr.buffer.write(done.stderr)
-        sys.stderr.flush()
-        # icpx only warns of one, and the kernel then fails when it is launched.
-        if re.search(rb"Undefined function|undefined (\w+ )?symbol", done.stderr):
-            raise TriarchError(
-                "device code uses a function or variable that no SEPARABLE object here defines.",
-                "Give SEPARABLE to the library that holds it, and link that as a static library.",
-            )
-        if done.returncode:
-            raise TriarchError(f"{device[0]} could not link the device code, for the reason above.")
-        return output.read_bytes()
+    code = b""
+    if linker and (objects := _relocatable(linker, host, folder)):
+        run = functools.partial(_run, folder=folder, tools=tools)
+        code = linker.link(run, [*shlex.split(compiler), *options], objects)
+        host += linker.HOST_OPTIONS
+    for path in [word for word in host if os.path.basename(word) == _LINKED_BY_CMAKE]:
+        code = Path(path).read_bytes()
+        host.remove(path)
 
-    host, options = _divide(linker, words)
-    more = []
-    if objects := _relocatable(linker, host, folder):
-        linked = folder / "device_code.o"
-        linked.write_bytes(linker.link(run, [*shlex.split(compiler), *options], objects))
-        more = [str(linked), *linker.HOST_OPTIONS]
     # Before the libraries, which it needs, and after any launcher and the compiler's name.
     at = host.index("-o")
-    host[at:at] = more
+    if code:
+        # A static library may go into both a program and a shared library that it loads. Each has
+        # linked that code for itself, and must not take the other's.
+        (folder / "device_code.o").write_bytes(elf.with_hidden(code, backend.device_link_symbols))
+        host.insert(at, str(folder / "device_code.o"))
     if any(word.startswith("@") for word in command):
         host[at:] = [_response_file(host[at:], folder / "host.rsp")]
     return subprocess.call(host, close_fds=False)

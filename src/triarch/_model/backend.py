@@ -192,6 +192,8 @@ class GpuBackend(Backend):
     # Whether CMake or the vendor's package wrote this cache entry, given the project's variables.
     is_cmake_default: Callable[[str, Mapping[str, str]], bool] = lambda _name, _variables: False
     device_linker: DeviceLinker | None = None
+    # How the names start that tie relocatable objects to their linked device code.
+    device_link_symbols: tuple[str, ...] = ()
     portable_arch: str = ""  # that runs on any of its devices
     nonuniform_grids: bool = False
     embedded_ptx: Callable[[Sequence[Arch]], tuple[str, ...]] | None = None

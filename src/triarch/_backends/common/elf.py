@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import io
 import struct
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from triarch._model.image import DamagedError, Region
 
 MAGIC = b"\x7fELF"
+_SYMBOLS, _HIDDEN = 2, 2  # a type of section, and a symbol's visibility
 
 
 class _Stream(io.RawIOBase):
@@ -70,16 +71,40 @@ def sections(file: Region, wanted: tuple[str, ...]) -> Iterator[tuple[str, Regio
             yield section.name, file.part(section["sh_offset"], section["sh_size"])
 
 
-def section_names(file: Region) -> list[str]:
-    """Of a 64-bit file, and without pyelftools, which a build may not have."""
+def _section_table(file: Region) -> tuple[list[tuple[int, ...]], int]:
+    """Of a 64-bit file, and without pyelftools, which a build may not have.
+
+    Returns each section's name, type, place, size and link, and which of them holds the names.
+    """
     table, count, index = struct.unpack("<40xQ12xHH", file.take(0, 64))
-    if not table:
-        return []
+    if not table or file.take(4, 1) != b"\x02":
+        return [], 0
     # The first entry holds the numbers that are too large for the header.
     many, far = struct.unpack("<32xQI20x", file.take(table, 64))
-    entries = list(struct.iter_unpack("<I20xQQ24x", file.take(table, 64 * (count or many))))
-    names = file.take(*entries[far if index == 0xFFFF else index][1:])
-    return [names[at : names.index(0, at)].decode(errors="replace") for at, _, _ in entries]
+    entries = struct.iter_unpack("<II16xQQI20x", file.take(table, 64 * (count or many)))
+    return list(entries), far if index == 0xFFFF else index
+
+
+def _strings(file: Region, section: tuple[int, ...], places: Iterable[int]) -> list[str]:
+    text = file.take(*section[2:4])
+    return [text[at : text.index(0, at)].decode(errors="replace") for at in places]
+
+
+def section_names(file: Region) -> list[str]:
+    entries, names = _section_table(file)
+    return _strings(file, entries[names], (entry[0] for entry in entries)) if entries else []
+
+
+def with_hidden(data: bytes, starts: tuple[str, ...]) -> bytes:
+    """An object, with the symbols whose names start so kept within whatever it is linked into."""
+    file, result = in_memory(data), bytearray(data)
+    entries, _ = _section_table(file)
+    for _, _, at, size, strings in (entry for entry in entries if entry[1] == _SYMBOLS):
+        places = [name for (name,) in struct.iter_unpack("<I20x", file.take(at, size))]
+        for i, name in enumerate(_strings(file, entries[strings], places)):
+            if name.startswith(starts):
+                result[at + 24 * i + 5] = _HIDDEN
+    return bytes(result)
 
 
 def contents(data: bytes, wanted: tuple[str, ...]) -> dict[str, bytes]:

@@ -23,6 +23,7 @@ BACKEND = GpuBackend(
     binary=binary,
     libraries=libraries,
     packages=packages,
+    device_link_symbols=("__cudaRegisterLinkedBinary_", "__fatbinwrap_"),
     example="sm_90",
     arch_options=("CMAKE_CUDA_ARCHITECTURES",),
     arch_variables=("CUDAARCHS", "TORCH_CUDA_ARCH_LIST"),

@@ -25,6 +25,7 @@ BACKEND = GpuBackend(
     libraries=libraries,
     packages=packages,
     device_linker=separable,
+    device_link_symbols=("__hip_fatbin", "__hip_gpubin_handle"),
     example="gfx942",
     aliases=("rocm",),
     arch_options=("CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS", "GPU_BUILD_TARGETS"),
