@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 
 _LONGEST = ("conda", "hip", "kernels", "library", "wheel")
 _PREFIXES = ("TRIARCH_", "CUDA", "NVCC_", "HIP", "ROC", "HSA_", "ZE_", "SYCL")
-_NAMES = (*ALL_SETTINGS, "CONDA_PREFIX", "CMAKE_ARGS", "CXX")
+_NAMES = (*ALL_SETTINGS, "CONDA_PREFIX", "CMAKE_ARGS", "CXX", "CONDA_BUILD", "CIBUILDWHEEL")
 
 
 def pytest_addoption(parser):

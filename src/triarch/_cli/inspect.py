@@ -9,8 +9,9 @@ from triarch._cli import common
 from triarch._inspect import compatibility, containers
 from triarch._inspect.demangle import demangle
 from triarch._model import settings
-from triarch._model.errors import printable
+from triarch._model.errors import TriarchError, printable
 from triarch._model.image import Kernel
+from triarch._planning.arch_list import by_vendor, parse
 
 FORMAT = 1
 _LISTED = 40
@@ -19,6 +20,11 @@ _LISTED = 40
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", help="a library, program, object file, static archive or wheel")
     parser.add_argument("--check", action="store_true", help="exit 1 if it does not run")
+    parser.add_argument(
+        "--require",
+        metavar="LIST",
+        help="exit 1 unless it has code for each of these architectures",
+    )
     parser.add_argument("--kernels", action="store_true", help="list the kernels, however many")
     common.add_settings(parser, settings.MACHINE)
     common.add_json(parser)
@@ -30,14 +36,26 @@ def _row(arch: str, kernel: Kernel) -> tuple[str, ...]:
     return (arch, grid, *("-" if n is None else str(n) for n in numbers), demangle(kernel.symbol))
 
 
+def _required(text: str | None) -> list[str]:
+    if text is None:
+        return []
+    lists = [parse(words, "--require") for words in by_vendor(text, "--require").values()]
+    if not lists or any(wanted.keywords for wanted in lists):
+        raise TriarchError(f"--require is '{text}'.", "Name each architecture, as in sm_90,gfx942.")
+    return [arch.name for wanted in lists for arch in wanted.architectures]
+
+
 def run(arguments: argparse.Namespace) -> int:
+    required = _required(arguments.require)
     bundles = containers.read(arguments.file)
+    lacking = compatibility.lacking(bundles, required)
     machines = common.machines(arguments)
     results = [
         (machine.snapshot, compatibility.check_compatibility(bundles, machine))
         for machine in machines
     ]
     runs = all(result.runs for _, result in results)
+    status = int(bool(lacking) or (arguments.check and not runs))
     names = compatibility.architectures(bundles)
     images = sorted((i for bundle in bundles for i in bundle), key=lambda i: names.index(i.arch))
     kernels = list(dict.fromkeys((i.arch, i.kind, k) for i in images for k in i.kernels))
@@ -53,11 +71,12 @@ def run(arguments: argparse.Namespace) -> int:
             "kernels": [
                 {"name": demangle(k.symbol), "arch": arch, **k._asdict()} for arch, _, k in kernels
             ],
+            **({"lacking": lacking} if required else {}),
             "runs": runs,
             "machines": [{"snapshot": path or None, **v._asdict()} for path, v in results],
         }
         common.print_json(document)
-        return int(arguments.check and not runs)
+        return status
 
     if kinds:
         rows = [(b, arch, kind, str(counts[arch, kind])) for b, arch, kind in kinds]
@@ -72,4 +91,6 @@ def run(arguments: argparse.Namespace) -> int:
     for path, result in results:
         outcome = "runs" if result.runs else "does not run"
         print(printable(f"{arguments.file} {outcome} on {path or 'this machine'}. {result.reason}"))
-    return int(arguments.check and not runs)
+    if lacking:
+        print(printable(f"{arguments.file} has no code for {' '.join(lacking)}."))
+    return status

@@ -27,6 +27,12 @@ def architectures(bundles: Sequence[Bundle]) -> list[str]:
     ]
 
 
+def lacking(bundles: Sequence[Bundle], names: Sequence[str]) -> list[str]:
+    """The architectures that there is no code for. One with features serves its plain name."""
+    held = {name for arch in architectures(bundles) for name in (arch, arch.partition(":")[0])}
+    return [name for name in names if name not in held]
+
+
 def check_compatibility(bundles: Sequence[Bundle], machine: Machine) -> Compatibility:
     """A file with code for several vendors, as a wheel may have, runs if one vendor's does."""
     if not bundles:

@@ -8,6 +8,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from importlib.util import find_spec
 
 from triarch._backends import GPU_BACKENDS
 from triarch._backends.common import archive, elf
@@ -21,6 +22,10 @@ READERS = {"pyelftools": "elftools", "msgpack": "msgpack", "zstandard": "zstanda
 _FORMATS = [backend.binary for backend in GPU_BACKENDS.values()]
 _MACHINE_CODE = {reader.ELF_MACHINE: reader.machine_code for reader in _FORMATS}
 _KINDS = "Give a library, a program, an object file, a static archive or a wheel."
+
+
+def absent_readers() -> list[str]:
+    return [package for package, module in READERS.items() if not find_spec(module)]
 
 
 def read(path: str) -> list[Bundle]:

@@ -10,7 +10,7 @@ from triarch._model.arch import Arch
 from triarch._model.image import Bundle, Image, Region
 from triarch._model.library import Library
 from triarch._model.machine import Device, Vendor
-from triarch._model.package import PackageOptions, Variant, VirtualPackage
+from triarch._model.package import PackageOptions, Runtime, Variant, VirtualPackage
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, Toolchain, ToolchainSource
 
@@ -148,8 +148,10 @@ class BinaryReader(Protocol):
 
 
 class Packager(Protocol):
-    """packages.py: the backend in conda."""
+    """packages.py: the backend in conda and in wheels."""
 
+    COMPILERS: tuple[str, ...]  # programs that a recipe brings only to build for its GPUs
+    RUNTIME: Runtime
     VIRTUAL_PACKAGES: tuple[VirtualPackage, ...]
 
     def toolchain(self, target: BuildTarget, options: PackageOptions) -> Toolchain | None:

@@ -37,6 +37,7 @@ class Device(NamedTuple):
     remark: str = ""  # why it is not usable, or what else is worth knowing
     driver_version: str = ""
     snapshot: str = ""
+    compute_units: int = 0  # of an AMD card or its partition, if they are known
 
     @property
     def backend(self) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from triarch._backends import GPU_BACKENDS
@@ -64,38 +64,58 @@ def _group(word: str) -> str | None:
     return next((name for name, gpu in GPU_BACKENDS.items() if gpu.arch.group(word)), None)
 
 
-def parse(text: str, origin: str, setting: str = "") -> ArchList:
-    """Splits at spaces, commas and semicolons. `origin` says where the text came from, and
-    `setting` names the variable."""
+class _Entry(NamedTuple):
+    words: str  # that parse to it
+    backend: str | None
+    arch: Arch | None = None
+    keyword: str = ""
+
+
+def _entries(text: str, origin: str, setting: str) -> Iterator[_Entry]:
     cards = _cards()
-    found: list[tuple[str, Arch]] = []
-    keywords, one_of_each = set(), {}
     for part in re.split(r"[,;]", text):
         words = [new for word in part.split() for new in _respelt(word, setting)]
         while words:
             lengths = range(min(_LONGEST_CARD_NAME, len(words)), 0, -1)
             length = next((n for n in lengths if _squash(words[:n]) in cards), 0)
+            first = words[0].lower()
             if length:
-                found += cards[_squash(words[:length])]
-            elif words[0].lower() in _KEYWORDS:
-                keywords.add(_KEYWORDS[words[0].lower()])
-            elif owner := _group(words[0].lower()):
-                keywords.add(words[0].lower())
-                one_of_each[owner] = words[0]
+                yield from (_Entry(a.name, b, a) for b, a in cards[_squash(words[:length])])
+            elif first in _KEYWORDS:
+                yield _Entry(words[0], None, keyword=_KEYWORDS[first])
+            elif owner := _group(first):
+                yield _Entry(words[0], owner, keyword=first)
             else:
-                found.append(_read_word(words[0], origin))
+                yield _Entry(words[0], *_read_word(words[0], origin))
             del words[: length or 1]
-    if not found and not keywords:
+
+
+def by_vendor(text: str, origin: str) -> dict[str, str]:
+    """A list for each backend that the text names, in the order of the backends."""
+    entries = list(_entries(text, origin, ""))
+    return {
+        name: ";".join(entry.words for entry in entries if entry.backend in (name, None))
+        for name in GPU_BACKENDS
+        if any(entry.backend == name for entry in entries)
+    }
+
+
+def parse(text: str, origin: str, setting: str = "") -> ArchList:
+    """Splits at spaces, commas and semicolons. `origin` says where the text came from, and
+    `setting` names the variable."""
+    entries = list(_entries(text, origin, setting))
+    if not entries:
         raise TriarchError(f"{origin} is '{text}', which names no architecture.", "Unset it.")
-    one_of_each.update((backend, arch.name) for backend, arch in found)
+    one_of_each = {e.backend: e.arch.name if e.arch else e.words for e in entries if e.backend}
     if len(one_of_each) > 1:
         mixed = " and ".join(
             f"{a} ({GPU_BACKENDS[b].vendor.title})" for b, a in one_of_each.items()
         )
         raise TriarchError(
             f"{origin} mixes vendors: {mixed}.",
-            "A build is for one vendor. Use a build tree for each.",
+            "A build tree is for one vendor, so use one for each. A wheel can hold several.",
         )
+    found = (entry.arch for entry in entries if entry.arch)
     backend = next(iter(one_of_each), None)
-    architectures = GPU_BACKENDS[backend].merged(arch for _, arch in found) if backend else ()
-    return ArchList(backend, architectures, frozenset(keywords))
+    architectures = GPU_BACKENDS[backend].merged(found) if backend else ()
+    return ArchList(backend, architectures, frozenset(e.keyword for e in entries if e.keyword))

@@ -14,7 +14,7 @@ from triarch._model.machine import Machine, State
 from triarch._model.plan import Plan
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, NoToolchainError, Toolchain
-from triarch._planning import cards, profiles, toolchains, unheeded
+from triarch._planning import cards, packaging, profiles, toolchains, unheeded
 from triarch._planning.arch_list import ArchList
 from triarch._planning.resolve import NamedArchitectures, ResolvedRequest, resolve
 
@@ -42,8 +42,13 @@ def plan_here(request: Request, *, with_toolchain: bool = True, sorts: bool = Tr
 
 def decide(machines: Sequence[Machine], given: Request, find: FindToolchain | None) -> Plan:
     """A function of its arguments alone. Without `find`, no toolchain is looked for."""
-    request = resolve(given)
+    for_others = packaging.kind(given)
+    request = resolve(given, variables_imply=bool(for_others))
     named = request.named
+    if for_others and not named and not request.cmake_options:
+        packaging.refuse_a_guess(given, machines)
+    if for_others:
+        machines = [Machine((), (f"This is {for_others}, so the builder's GPUs do not count.",))]
     if named:
         plan = _plan_for_backend(named.backend, machines, request, find, named.reason)
     else:

@@ -150,12 +150,14 @@ def _arch_settings(request: Request, backend: Backend) -> ArchSettings:
     return ArchSettings(lists, flags, _of_the_site(request, gpu))
 
 
-def resolve(request: Request) -> ResolvedRequest:
+def resolve(request: Request, *, variables_imply: bool = False) -> ResolvedRequest:
+    """With `variables_imply`, other tools' lists of architectures call for their backend too."""
     arch_settings = {backend: _arch_settings(request, backend) for backend in BACKENDS.values()}
     cmake_options: dict[Backend, Setting] = {}
     for gpu in GPU_BACKENDS.values():
         for setting, name, _ in arch_settings[gpu].lists:
-            if name in gpu.arch_options and setting == request.option(name):
+            is_option = name in gpu.arch_options and setting == request.option(name)
+            if is_option or (variables_imply and name != settings.ARCH.name):
                 cmake_options.setdefault(gpu, setting)
     required = request.get(settings.REQUIRE_GPU.name)
     return ResolvedRequest(named_backend(request), cmake_options, arch_settings, required)

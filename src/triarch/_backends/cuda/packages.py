@@ -1,4 +1,4 @@
-"""The cuda backend in conda. Its compiler comes from conda-forge."""
+"""The cuda backend in conda and in wheels. Its compiler comes from conda-forge."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from triarch._backends.cuda import arch
 from triarch._model.errors import TriarchError
 from triarch._model.machine import Device
-from triarch._model.package import PackageOptions, Variant, VirtualPackage
+from triarch._model.package import PackageOptions, Runtime, Variant, VirtualPackage
 from triarch._model.plan import Plan
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, Toolchain
@@ -16,6 +16,13 @@ from triarch._model.toolchain import BuildTarget, Toolchain
 # The first toolkit for these, and for the other architectures from sm_100 on.
 _FIRST = {"sm_88": (13, 0), "sm_110": (13, 0), "sm_103": (12, 9), "sm_121": (12, 9)}
 _BLACKWELL = (12, 8)
+COMPILERS: tuple[str, ...] = ("nvcc",)
+RUNTIME = Runtime(
+    "lib(cu(dart|blas|fft|rand|sparse|solver)|nvrtc|nvJitLink)",
+    ("CUDA_HOME", "CUDA_PATH"),
+    ("nvidia/*",),
+    ("/usr/local/cuda", "/opt/cuda"),
+)
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
     VirtualPackage("cuda_arch", r"[0-9]+\.[0-9]+", "9.0", "cuda"),
 )

@@ -97,7 +97,8 @@ def _node(
     if 0 < version < 1000000 and version // 100 % 100 < 10 and version % 100 < 16:
         arch = hip.name_of(version // 10000, version // 100 % 100, version % 100)
         device = device._replace(arch=arch, integrated=arch in hip.INTEGRATED)
-    device = _override(system, device, number)
+    units = properties["simd_count"] // (properties.get("simd_per_cu") or 4)
+    device = _override(system, device._replace(compute_units=units), number)
     problem = system.node_problem("/dev/kfd")
     if properties.get("drm_render_minor"):
         problem = (

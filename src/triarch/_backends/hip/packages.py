@@ -1,4 +1,4 @@
-"""The hip backend in conda."""
+"""The hip backend in conda and in wheels."""
 
 from __future__ import annotations
 
@@ -9,11 +9,18 @@ from triarch._backends.common import search
 from triarch._backends.hip import arch, rocm
 from triarch._model.errors import TriarchError
 from triarch._model.machine import Device
-from triarch._model.package import PackageOptions, Variant, VirtualPackage
+from triarch._model.package import PackageOptions, Runtime, Variant, VirtualPackage
 from triarch._model.plan import Plan
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget
 
+COMPILERS: tuple[str, ...] = ("hipcc", "amdclang++")
+RUNTIME = Runtime(
+    "lib(amdhip|hip|roc|hsa-)",
+    ("ROCM_PATH", "HIP_PATH"),
+    ("_rocm_sdk_*",),
+    ("/opt/rocm", "/opt/rocm-*"),
+)
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
     VirtualPackage("amdgpu", r"[0-9.]*[0-9]", "0"),
     VirtualPackage("amdgpu_arch", r"[0-9]+\.[0-9]+\.[0-9]+", "9.0.10", "amdgpu"),
@@ -68,6 +75,7 @@ def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
 
 
 def virtual_versions(cards: Sequence[Device]) -> dict[str, str]:
-    """By convention, the newest card's."""
-    ages = [arch.age(card.arch) for card in cards if card.arch]
-    return {"amdgpu": "0", **({"amdgpu_arch": ".".join(map(str, max(ages)))} if ages else {})}
+    """As rattler has it: of the card with the most compute units, and of several the newest."""
+    ranked = [(card.compute_units, arch.age(card.arch)) for card in cards if card.arch]
+    found = {"amdgpu_arch": ".".join(map(str, max(ranked)[1]))} if ranked else {}
+    return {"amdgpu": "0", **found}

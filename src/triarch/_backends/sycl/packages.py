@@ -1,4 +1,4 @@
-"""The sycl backend in conda."""
+"""The sycl backend in conda and in wheels."""
 
 from __future__ import annotations
 
@@ -6,11 +6,18 @@ import os
 from collections.abc import Sequence
 
 from triarch._model.machine import Device
-from triarch._model.package import PackageOptions, Variant, VirtualPackage
+from triarch._model.package import PackageOptions, Runtime, Variant, VirtualPackage
 from triarch._model.plan import Plan
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget
 
+COMPILERS: tuple[str, ...] = ("icpx",)
+RUNTIME = Runtime(
+    "lib(sycl|mkl_)",
+    ("CMPLR_ROOT", "MKLROOT"),
+    (),
+    ("/opt/intel/oneapi/compiler/latest", "/opt/intel/oneapi/mkl/latest"),
+)
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (VirtualPackage("intel_gpu", r"[0-9.]*[0-9]", "0"),)
 
 
