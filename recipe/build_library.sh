@@ -9,7 +9,7 @@ if [[ $TRIARCH_BACKEND != cpu ]]; then
     options+=("-DTRIARCH_ARCH=${TRIARCH_PACKAGE_ARCH//,/;}")
 fi
 [[ -z ${ROCM_PREFIXES:-} ]] || export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:-$PREFIX}:$ROCM_PREFIXES
-# The vendors' headers name their own files in assertions.
+# Assertions name their files.
 [[ -z ${ROCM_PATH:-} ]] || export HIPFLAGS="-ffile-prefix-map=$ROCM_PATH=rocm -ffile-prefix-map=$SRC_DIR=triarch"
 [[ -z ${DPL_ROOT:-} ]] || export SYCLFLAGS="-ffile-prefix-map=$DPL_ROOT=onedpl -ffile-prefix-map=$SRC_DIR=triarch"
 

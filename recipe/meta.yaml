@@ -73,9 +73,15 @@ outputs:
         - tomli >=1.2
         - zstandard >=0.19
     test:
+      requires:
+        - cmake >=3.25
+        - ninja
+      files:
+        - tests/
       imports:
         - triarch.build
       commands:
+        - cmake -S tests/plugin_alone -B plugin-build -G Ninja
         - triarch flags --openmp --arch MI300X | grep -e --offload-arch=gfx942
 
   - name: conda-triarch

@@ -74,8 +74,7 @@ def _override(name: str) -> str | None:
 def _version(name: str) -> str:
     """Empty if the package is absent."""
     _, form, example, parent = _packages()[name]
-    # Of a parent that conda itself provides, only its override is known here.
-    if parent and (_version(parent) if parent in _packages() else _override(parent)) == "":
+    if parent in _packages() and not _version(parent):
         return ""
     given = _override(name)
     if given is None:
@@ -90,6 +89,15 @@ def _version(name: str) -> str:
     return version
 
 
+def _has_parent(name: str, theirs: dict[str, Any]) -> bool:
+    """__cuda_arch must not stand without __cuda, which conda itself provides."""
+    if name not in theirs:
+        return not name or name in _packages()
+    # An older conda yields only the packages that are present.
+    resolve = getattr(theirs[name], "to_virtual_package", None)
+    return not resolve or bool(resolve())
+
+
 # A wrapper sees what the other plugins provide. Two providers of one name would stop conda.
 @plugins.hookimpl(hookwrapper=True)
 def conda_virtual_packages() -> Generator[None, Any, None]:
@@ -98,7 +106,11 @@ def conda_virtual_packages() -> Generator[None, Any, None]:
     theirs = [list(packages) for packages in outcome.get_result()]
     outcome.force_result(theirs)
     with contextlib.suppress(Exception):
-        taken = {package.name for packages in theirs for package in packages}
-        ours = [name for name in _packages() if name not in taken and _version(name)]
+        taken = {package.name: package for packages in theirs for package in packages}
+        ours = [
+            name
+            for name, package in _packages().items()
+            if name not in taken and _version(name) and _has_parent(package.parent, taken)
+        ]
         added = [plugins.types.CondaVirtualPackage(name, _version(name), "0") for name in ours]
         outcome.force_result([*theirs, added])

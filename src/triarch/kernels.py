@@ -8,7 +8,10 @@ C-contiguous. Bad input raises TypeError, ValueError or IndexError, and changes 
 from __future__ import annotations
 
 import operator
+import os
+import sys
 from collections.abc import Sequence
+from glob import escape, glob
 from typing import Any
 
 try:
@@ -22,6 +25,11 @@ except ModuleNotFoundError as _missing:
 
 from triarch._arrays import Array, borrow, interfaces, library_of, stream_for
 from triarch._model.errors import suggestion
+
+if glob(os.path.join(escape(sys.prefix), "conda-meta/triarch-kernels-*.json")):
+    from triarch._conda.first_use import warn_of_an_idle_gpu
+
+    warn_of_an_idle_gpu()
 
 __all__ = [
     "Array",

@@ -39,7 +39,7 @@ def info(prefix, tmp_path):
     ("machine", "overrides", "expected"),
     [
         ("mi250x", {}, "__amdgpu=0 __amdgpu_arch=9.0.10"),
-        ("a100-and-h100", {}, "__cuda_arch=8.0"),
+        ("a100-and-h100", {"cuda": "12.4"}, "__cuda_arch=8.0"),
         ("intel-max-1550", {}, "__intel_gpu=0"),
         (
             "ryzen-igpu-and-rx7900",
@@ -47,12 +47,16 @@ def info(prefix, tmp_path):
             "__amdgpu=0 __amdgpu_arch=11.0.0 __intel_gpu=0",
         ),
         ("laptop-igpu-and-rtx", {"cuda": ""}, ""),
-        ("mi250x", {"amdgpu": "", "cuda_arch": "9.0"}, "__cuda_arch=9.0"),
+        ("mi250x", {"amdgpu": "", "cuda": "12.4", "cuda_arch": "9.0"}, "__cuda_arch=9.0"),
         ("mi250x", {"amdgpu_arch": "9.4.2"}, "__amdgpu=0 __amdgpu_arch=9.4.2"),
     ],
 )
 def test_what_conda_is_told(info, machine, overrides, expected):
     assert info(machine, **overrides) == expected
+
+
+def test_no_cuda_arch_without_cuda(info, can_run):
+    assert info("h100") == ("__cuda_arch=9.0" if can_run("cuda") else "")
 
 
 def test_it_gives_way_to_another_provider(info, tmp_path):
