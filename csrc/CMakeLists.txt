@@ -44,6 +44,7 @@ add_library(
   api/scatter.cpp
   api/sort.cpp
   api/status.cpp
+  api/vendor_runtime.cpp
   backends/cpu/backend.cpp
   backends/cpu/energy.cpp
   backends/cpu/radix.cpp
@@ -84,7 +85,10 @@ if(MODULE_FOLDER)
   target_compile_definitions(${module} PRIVATE "TRIARCH_BUILT_FOR=\"${built_for}\"")
   # A program has loaded its libstdc++ long before the module's runtime asks for a newer one.
   _triarch_get(NEWER_LIBSTDCXX)
-  target_link_libraries(triarch PUBLIC ${NEWER_LIBSTDCXX})
+  # A wheel's core is the same whatever its modules are, and names no path of its builder.
+  if(NOT SKBUILD_STATE STREQUAL "wheel")
+    target_link_libraries(triarch PUBLIC ${NEWER_LIBSTDCXX})
+  endif()
   add_dependencies(triarch ${module})
 endif()
 

@@ -57,11 +57,13 @@ set(CMAKE_HIP_IMPLICIT_LINK_LIBRARIES ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 set(CMAKE_HIP_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 
 _triarch_keep_runtime_path()
+_triarch_flags_for_no_paths(_triarch_flags)
 _triarch_describe_backend(
   LANGUAGE HIP
   MODULE_FOLDER cuda_hip
   NONUNIFORM_GRIDS
   LINK_LIBRARIES "${_triarch_runtime}"
+  SOURCE_FLAGS ${_triarch_flags}
   SEPARABLE_FLAGS -fgpu-rdc --no-offload-new-driver
   TARGET_PROPERTIES HIP_ARCHITECTURES
 )
@@ -69,7 +71,7 @@ _triarch_describe_backend(
 foreach(
   _triarch_name
   IN
-  ITEMS languages lib root owns_hip runtime
+  ITEMS flags languages lib root owns_hip runtime
 )
   unset(_triarch_${_triarch_name})
 endforeach()

@@ -8,11 +8,13 @@ list(POP_FRONT CMAKE_MODULE_PATH)
 get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
 _triarch_include_dir(_triarch_headers)
 _triarch_keep_runtime_path()
+_triarch_flags_for_no_paths(_triarch_flags)
 _triarch_describe_backend(
   LANGUAGE ICPX
   MODULE_FOLDER sycl
   AT_FOLDER_END _triarch_take_sycl_flags
   LINK_LIBRARIES "${_triarch_runtime}"
+  SOURCE_FLAGS ${_triarch_flags}
   # With -c, the rule's -r does nothing.
   SEPARABLE_FLAGS
     -c
@@ -21,6 +23,7 @@ _triarch_describe_backend(
 )
 unset(_triarch_runtime)
 unset(_triarch_headers)
+unset(_triarch_flags)
 
 # As for CMake's own languages, the flags count that a folder has at its end. The plan's are
 # among them and not in the rule, as only a change of flags makes Make rebuild.

@@ -108,9 +108,24 @@ function(_triarch_describe_backend)
   endforeach()
 endfunction()
 
-# An installed library must still find a vendor's runtime that is seldom on the loader's path.
+# An installed library must still find a vendor's runtime that is seldom on the loader's path. A wheel
+# from triarch.build is for other machines, and looks for the runtime when it is imported.
 function(_triarch_keep_runtime_path)
-  if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
+  _triarch_get(PLAN_FILE)
+  if(
+    NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH
+    AND NOT (PLAN_FILE AND SKBUILD_STATE STREQUAL "wheel")
+  )
     set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON PARENT_SCOPE)
   endif()
+endfunction()
+
+# The vendors' headers name their own files in assertions, which would put this machine's paths into
+# the binaries.
+function(_triarch_flags_for_no_paths result)
+  _triarch_get(INCLUDE_DIRS_runtime SORT_INCLUDE_DIRS)
+  set(folders ${INCLUDE_DIRS_runtime} ${SORT_INCLUDE_DIRS})
+  list(REMOVE_DUPLICATES folders)
+  list(TRANSFORM folders REPLACE "^(.+)$" "-fmacro-prefix-map=\\1=include")
+  set(${result} "${folders}" PARENT_SCOPE)
 endfunction()

@@ -64,6 +64,10 @@ function(_triarch_finish_tree)
 
   _triarch_hand_on_interfaces()
   _triarch_equip_holders()
+  _triarch_get(PLAN_FILE DEVICE_TARGETS)
+  if(PLAN_FILE AND DEVICE_TARGETS)
+    file(TOUCH "${PLAN_FILE}.device-sources") # so the wheel must hold their code
+  endif()
   _triarch_apply_dialects()
   foreach(
     name

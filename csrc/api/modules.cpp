@@ -1,5 +1,6 @@
 #include "api/modules.hpp"
 
+#include "api/vendor_runtime.hpp"
 #include "backends/cpu/backend.hpp"
 
 #include <dlfcn.h>
@@ -48,9 +49,9 @@ Backend* load(triarch_backend id) {
   const std::string reinstall =
       "Build Triarch with TRIARCH_BACKEND=" + name + " and install it into the same prefix.";
   if (!is_installed(id)) throw missing(path + " is not there. " + reinstall);
-  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  const auto [handle, error] = open_with_runtime(id, path);
   if (!handle) {
-    throw missing(path + " does not load: " + dlerror() +
+    throw missing(path + " does not load: " + error +
                   ". Make the vendor's runtime visible, as with LD_LIBRARY_PATH.");
   }
   const auto entry = reinterpret_cast<decltype(&triarch_module)>(dlsym(handle, "triarch_module"));
@@ -67,7 +68,7 @@ Backend* load(triarch_backend id) {
 triarch_backend first_with_device() {
   std::exception_ptr broken;
   for (const triarch_backend id : gpu_backends) {
-    if (!is_installed(id)) continue;
+    if (!is_installed(id) || is_for_another_machine(id, module_path(id).string())) continue;
     try {
       backend(id).require_device();
       return id;

@@ -15,11 +15,11 @@ from scikit_build_core import build as _backend
 
 from triarch._model.errors import TriarchError
 from triarch._model.plan import PLAN_FILE
+from triarch._model.settings import ARCH
 from triarch._system import locations
 from triarch._system.files import write_atomically
-from triarch._wheel import requirements
+from triarch._wheel import archive, assemble, merge, requirements, verify
 from triarch._wheel.settings import BuildSettings, ConfigSettings
-from triarch._wheel.stamp import stamp
 
 __all__ = [
     "build_editable",
@@ -60,37 +60,91 @@ def _passed_on(config_settings: ConfigSettings | None, *, compiles: bool = False
         return {**{f"cmake.define.{name}": value for name, value in defines.items()}, **others}
 
 
+@contextlib.contextmanager
+def _environment(changes: dict[str, str]) -> Iterator[None]:
+    before = dict(os.environ)
+    os.environ.update(changes)
+    try:
+        yield
+    finally:
+        for name in changes:
+            del os.environ[name]
+        os.environ.update((name, before[name]) for name in changes if name in before)
+
+
+def _build(
+    hook: Callable[..., str], config_settings: ConfigSettings, metadata: str | None, *, alone: bool
+) -> assemble.Build:
+    """Runs scikit-build-core once, aside."""
+    passed, editable = _passed_on(config_settings, compiles=True), hook is _backend.build_editable
+    with tempfile.TemporaryDirectory() as aside:
+        plan_file = Path(aside, "plan.json")
+        with _environment({PLAN_FILE: str(plan_file), **({} if alone else {ARCH.name: ""})}):
+            path = Path(aside, hook(aside, passed, metadata))
+        plan = json.loads(plan_file.read_text()) if plan_file.exists() else {}
+        build = assemble.Build(archive.Wheel(path), plan)
+        copied = assemble.add_libtriarch(build)
+        # An editable wheel may hold no binary at all.
+        has_sources = Path(f"{plan_file}.device-sources").exists() and not editable
+        verify.holds_plan(path, plan, has_device_sources=has_sources, copied=copied)
+    return build
+
+
 def _with_plan(
     hook: Callable[..., str],
     folder: str,
     config_settings: ConfigSettings | None,
     metadata: str | None,
 ) -> str:
-    """Builds a wheel aside, and writes it to `folder` with the plan that CMake made."""
-    settings = _passed_on(config_settings, compiles=True)
-    with _reporting(), tempfile.TemporaryDirectory() as aside:
-        check = BuildSettings(config_settings).import_check
-        plan = Path(aside, "plan.json")
-        os.environ[PLAN_FILE] = str(plan)
-        try:
-            name = hook(aside, settings, metadata)
-        finally:
-            del os.environ[PLAN_FILE]
-        built = Path(aside, name)
-        content = (
-            stamp(built, json.loads(plan.read_text()), check)
-            if plan.exists()
-            else built.read_bytes()
-        )
+    """Writes the wheel to `folder` only once it is whole and has been checked."""
+    with _reporting():
+        settings, editable = BuildSettings(config_settings), hook is _backend.build_editable
+        check, label = settings.import_check, settings.local_version
+        each = settings.each_backend() if settings.kernels else [config_settings or {}]
+        if editable and len(each) > 1:
+            raise TriarchError(
+                "an editable install is for this machine, and so for one vendor.",
+                "Name only that vendor's architectures, or native.",
+            )
+        builds = []
+        for one in each:
+            builds.append(_build(hook, one, None if label else metadata, alone=len(each) == 1))
+            if len(each) > 1 and not merge.extensions(builds[-1].wheel.members):
+                raise TriarchError(
+                    "a wheel for several vendors chooses its build when an extension module is "
+                    "imported, and this one has none.",
+                    "Build a wheel for each vendor.",
+                )
+            if len(each) > 1 and not builds[-1].plan:
+                what = (
+                    "several vendors are named, and the project never calls triarch_enable_gpu()."
+                )
+                raise TriarchError(what, "Call it, or name no architectures.")
+        wheel = assemble.assemble(builds, check, editable=editable)
+        if label:
+            wheel.set_local_version(label)
         os.makedirs(folder, exist_ok=True)
-        write_atomically(os.path.join(folder, name), content)
-    return name
+        write_atomically(os.path.join(folder, wheel.name), wheel.as_bytes())
+    return wheel.name
 
 
 def _toolchain_wheels(config_settings: ConfigSettings | None) -> list[str]:
     with _reporting():
         settings = BuildSettings(config_settings)
-        return requirements.for_build(settings.request()) if settings.kernels else []
+        each = map(BuildSettings, settings.each_backend() if settings.kernels else [])
+        return list(dict.fromkeys(n for one in each for n in requirements.for_build(one.request())))
+
+
+def _metadata(hook: Callable[..., str], folder: str, config_settings: ConfigSettings | None) -> str:
+    with _reporting():
+        label = BuildSettings(config_settings).local_version
+    name = hook(folder, _passed_on(config_settings))
+    if not label:
+        return name
+    info = Path(folder, name).rename(Path(folder, archive.with_local_version(name, label)))
+    text = archive.metadata_for(info.name, (info / "METADATA").read_bytes())
+    write_atomically(str(info / "METADATA"), text)
+    return info.name
 
 
 def build_wheel(
@@ -137,14 +191,12 @@ def prepare_metadata_for_build_wheel(
     metadata_directory: str, config_settings: ConfigSettings | None = None
 ) -> str:
     """Writes the wheel's .dist-info folder without compiling, and returns its name."""
-    return _backend.prepare_metadata_for_build_wheel(
-        metadata_directory, _passed_on(config_settings)
-    )
+    return _metadata(_backend.prepare_metadata_for_build_wheel, metadata_directory, config_settings)
 
 
 def prepare_metadata_for_build_editable(
     metadata_directory: str, config_settings: ConfigSettings | None = None
 ) -> str:
     """As `prepare_metadata_for_build_wheel`, for an editable install."""
-    settings = _passed_on(config_settings)
-    return _backend.prepare_metadata_for_build_editable(metadata_directory, settings)
+    hook = _backend.prepare_metadata_for_build_editable
+    return _metadata(hook, metadata_directory, config_settings)

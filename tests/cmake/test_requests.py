@@ -161,7 +161,7 @@ def test_the_probes_use_what_the_build_uses(backend, tree, toolchain, tmp_path):
         """Less what CMake spells in its own way."""
         own = ("-I", "-isystem", "-gencode", "--generate-code", "-o", "-c", "-r", "-nostdlib", "-x")
         own += ("-fPIC", "-Xcompiler=-fPIC", "-Dk_EXPORTS", "-forward-unknown", "-D__HIP_ROCclr__")
-        own += ("-DTRIARCH_BACKEND_IS_",)
+        own += ("-DTRIARCH_BACKEND_IS_", "-fmacro-prefix-map")
         flags = (word.replace("=gnu++", "=c++") for word in words if word.startswith("-"))
         return {flag for flag in flags if not flag.startswith(own) or flag.startswith("-ccbin")}
 

@@ -2,14 +2,14 @@
 
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from support.programs import EMULATOR, ROOT, holds, run, sample
 from support.trees import LIBRARY, USE, Tree, cached, checkout, project
+from support.wheels import ALONE
 
 pytestmark = pytest.mark.slow
-
-ALONE = {"PYTHONPATH": ""}
 
 
 def pip(*arguments, env=None, **options):
@@ -41,10 +41,57 @@ def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, t
         assert words in run(tree.folder / program).text
 
 
-def test_pip_install_with_rocm_7(toolchain, tmp_path):
+EXTENSION = """
+#include <Python.h>
+#include <triarch/triarch.h>
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "least"};
+PyMODINIT_FUNC PyInit_least() {
+  int keys[] = {3, 1, 2}, values[] = {30, 10, 20};
+  triarch_sort_pairs(keys, TRIARCH_INT32, values, sizeof(int), 3, 0, nullptr);
+  PyObject* module = PyModule_Create(&definition);
+  PyModule_AddIntConstant(module, "value", values[0]);
+  return module;
+}
+"""
+LINKS_KERNELS = """
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Triarch REQUIRED COMPONENTS kernels)
+Python_add_library(least MODULE WITH_SOABI k.cpp)
+target_link_libraries(least PRIVATE triarch::kernels)
+install(TARGETS least DESTINATION .)
+"""
+
+
+def assert_an_extension_takes_libtriarch_along(programs, tmp_path):
+    toml = "[build-system]\nrequires = []\nbuild-backend = 'triarch.build'\n"
+    toml += "[project]\nname = 'least'\nversion = '1'\n"
+    source = project(tmp_path / "least", LINKS_KERNELS, k_cpp=EXTENSION, pyproject_toml=toml)
+    build = ["--python", programs / "python", "wheel", "--no-build-isolation", source]
+    pip(*build, "-w", tmp_path / "wheels")
+    elsewhere = environment(tmp_path / "elsewhere", *tmp_path.glob("wheels/*.whl"), env={})
+    code = "import least; print(least.value)"
+    assert run(elsewhere / "python", "-c", code, env=ALONE).text == "10"
+
+    project(source, LINKS_KERNELS + "triarch_enable_gpu()\n", k_cpp=EXTENSION)
+    said = pip(*build, "-Ctriarch.arch=sm_80", "-w", tmp_path / "none", status=1).text
+    assert "libtriarch.so.0, which has no code for sm_80" in said
+    assert not list(tmp_path.glob("none/*"))
+
+
+def test_one_triarch_for_nvidia_and_rocm_7(toolchain, tmp_path):
     env = {**toolchain("hip7"), "TRIARCH_MACHINE": sample("mi355x")}
-    programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=env)
+    # At this depth the builds share their objects with the presets'.
+    both = {**env, **toolchain("cuda"), "TRIARCH_ARCH": "H100,MI355X", "SKBUILD_BUILD_DIR": "build"}
+    programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=both)
     package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
+    modules = sorted(Path(package).parent.glob("lib/libtriarch_*.so"))
+    assert [holds(module) for module in modules] == [["sm_90"], ["gfx950"]]
+    assert env["ROCM_PATH"].encode() not in modules[1].read_bytes()
+    code = "from triarch import kernels; print(list(kernels.argsort(b'cab')))"
+    nowhere = {**ALONE, "TRIARCH_MACHINE": sample("login-node")}
+    assert run(programs / "python", "-c", code, env=nowhere).text == "[1, 2, 0]"
+    assert_an_extension_takes_libtriarch_along(programs, tmp_path)
+
     tree = Tree(ROOT / "examples/transport", tmp_path / "transport", {**ALONE, **env})
     tree.configure(package=package)
     tree.build()

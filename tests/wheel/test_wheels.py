@@ -8,15 +8,13 @@ import zipfile
 
 import pytest
 from support.machines import Rig
-from support.programs import ROOT, holds, run, sample
-from support.trees import checkout
+from support.programs import holds, run, sample
+from support.wheels import ALONE, USE, group, install
 
 from triarch import build
 from triarch._backends.common import search
 from triarch._backends.cuda import toolchain as cuda
 
-ALONE = {"PYTHONPATH": ""}
-USE = "import saxpy; print(saxpy.saxpy(2, [1, 2], [10, 20]), saxpy.backend)"
 # In a mount namespace of its own, the machine's toolkits are empty folders.
 NO_TOOLKIT = 'for d in /usr/local/cuda* /opt/cuda; do mount -t tmpfs none $d; done; exec "$@"'
 
@@ -57,42 +55,6 @@ def test_onedpl_is_asked_for_where_icpx_has_none(asks, prefix, monkeypatch, tmp_
     assert asks("intel-max-1550") == ["onedpl-devel"]
 
 
-@pytest.fixture(scope="module")
-def links(tmp_path_factory):
-    """A folder with the pure wheel, from a local git URL, for `requires = ["triarch"]`."""
-    folder = tmp_path_factory.mktemp("links")
-    source = checkout(folder / "triarch")
-    git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for command in (["init"], ["add", "."], ["commit", "--message=Sources"]):
-        run(*git, *command)
-    options = ["--no-deps", "--config-settings=triarch.kernels=off", "--wheel-dir", folder]
-    run(sys.executable, "-m", "pip", "wheel", *options, f"git+{source.as_uri()}", env=ALONE)
-    (wheel,) = folder.glob("*.whl")
-    return wheel
-
-
-@pytest.fixture
-def example(links, tmp_path):
-    source = shutil.copytree(ROOT / "examples/python", tmp_path / "saxpy")
-    text = (source / "pyproject.toml").read_text()
-    (source / "pyproject.toml").write_text(
-        text.replace('"triarch",', f'"triarch @ {links.as_uri()}",')
-    )
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
-    return source
-
-
-def install(tmp_path, *what, **options):
-    python = tmp_path / "venv/bin/python"
-    options["env"] = {**ALONE, **options.get("env", {})}
-    run(sys.executable, "-m", "pip", "--python", python, "install", *what, **options)
-    return python
-
-
-def group(test):
-    return pytest.mark.slow(pytest.mark.xdist_group("links")(test))
-
-
 @group
 def test_python_m_build_makes_an_sdist_and_from_it_a_wheel_that_knows_its_plan(
     example, toolchain, can_run, tmp_path
@@ -107,10 +69,12 @@ def test_python_m_build_makes_an_sdist_and_from_it_a_wheel_that_knows_its_plan(
     python = install(tmp_path, wheel)
 
     def imported(machine, status, **more):
-        env = {**ALONE, "TRIARCH_MACHINE": sample(machine), **more}
+        env = {**ALONE, **toolchain("hip"), "TRIARCH_MACHINE": sample(machine), **more}
         return run(python, "-c", "import saxpy; print(saxpy.backend)", env=env, status=status).text
 
     assert imported("mi250x", 0) == "hip"
+    lost = imported("mi250x", 1, ROCM_PATH="")
+    assert "needs libamdhip64.so.6" in lost and "Set ROCM_PATH" in lost
     assert "built for gfx90a, which does not run on AMD Instinct MI300A" in imported("mi300a", 1)
     assert "no usable AMD GPU. NVIDIA H100" in imported("h100", 1)
     assert "This machine has no GPU" in imported("login-node", 0, TRIARCH_IMPORT_CHECK="warn")
@@ -126,7 +90,9 @@ def test_uv_makes_an_editable_install(example, tmp_path):
     run(sys.executable, "-m", "uv", "pip", "install", "--python", python, "-e", example, env=env)
     with open(example / "src/saxpy/__init__.py", "a") as file:
         file.write("backend += ', edited'\n")
-    assert run(python, "-c", USE, env=ALONE).text == "[12.0, 24.0] cpu, edited"
+    assert run(python, "-c", USE, env=env).text == "[12.0, 24.0] cpu, edited"
+    on_a_gpu = {**ALONE, "TRIARCH_MACHINE": sample("h100")}
+    assert "built for the CPU" in run(python, "-c", USE, env=on_a_gpu).text
 
 
 @group

@@ -119,6 +119,7 @@ def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, st
     gpus, checked = GPU_BACKENDS.values(), request.get(settings.CHECK_ARCH.name)
     return {
         "BACKEND": plan.backend,
+        "PLAN_FILE": os.environ.get(PLAN_FILE, ""),
         "ARCH": ";".join(plan.names),
         "SORT_LIBRARY": plan.target.sort_library,
         "SUMMARY": "\n".join(f"     {line}" for line in plan.summary()),

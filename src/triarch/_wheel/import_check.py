@@ -1,22 +1,47 @@
-"""Checks a wheel's recorded plan against the machine that imports it."""
+"""Compares a wheel's recorded plans with the machine that imports it."""
 
 from __future__ import annotations
 
-import json
+import functools
 import os
 import warnings
 from typing import Any
 
-from triarch._backends import GPU_BACKENDS
+from triarch._backends import CPU, GPU_BACKENDS
 from triarch._backends.machines import load_machines
 from triarch._inspect import compatibility
 from triarch._model.errors import TriarchError
 from triarch._model.image import Image
-from triarch._model.machine import State
+from triarch._model.machine import Device, Machine, State
 from triarch._model.request import Request
 
 _VARIABLE = "TRIARCH_IMPORT_CHECK"
 CHECKS = ("error", "warn", "off")
+
+
+@functools.cache
+def _detected(snapshots: tuple[str, ...]) -> list[Machine]:
+    return load_machines(snapshots)
+
+
+def _machines(project: str) -> list[Machine]:
+    try:
+        return _detected(tuple(Request({}, os.environ).snapshots()))
+    except TriarchError as error:
+        warnings.warn(f"{project} is not checked against this machine. {error}", stacklevel=2)
+        return []
+
+
+def _cards(project: str) -> list[Device]:
+    """The usable ones. An integrated one counts only if there is no other."""
+    cards = [c for m in _machines(project) for c in m.devices if c.state is State.USABLE]
+    return [card for card in cards if not card.integrated] or cards
+
+
+def _asked() -> str:
+    word = os.environ.get("TRIARCH_BACKEND", "").strip().lower()
+    named = (gpu.name for gpu in GPU_BACKENDS.values() if word in gpu.aliases)
+    return next(named, "" if word == "auto" else word)
 
 
 def complaint(project: str, plan: dict[str, Any]) -> str:
@@ -27,12 +52,7 @@ def complaint(project: str, plan: dict[str, Any]) -> str:
         return ""
     images = [Image(backend, name, "machine code", (), toolkit) for name in plan["architectures"]]
     images += [Image(backend, name, "PTX", (), toolkit) for name in plan["ptx"]]
-    try:
-        machines = load_machines(Request({}, os.environ).snapshots())
-    except TriarchError as error:
-        warnings.warn(f"{project} is not checked against this machine. {error}", stacklevel=2)
-        return ""
-    for machine in machines:
+    for machine in _machines(project):
         ours = [card for card in machine.devices if card.backend == backend]
         if any(card.arch is None and card.state is State.USABLE for card in ours):
             continue
@@ -43,16 +63,58 @@ def complaint(project: str, plan: dict[str, Any]) -> str:
     return ""
 
 
-def require(project: str, beside: str, check: str) -> None:
-    """Raises ImportError or warns, as `check` or the environment says."""
-    check = os.environ.get(_VARIABLE, "").strip().lower() or check
+def level(default: str) -> str:
+    check = os.environ.get(_VARIABLE, "").strip().lower() or default
     if check not in CHECKS:
         raise ImportError(f"{_VARIABLE} is '{check}'. Set it to error, warn or off.")
-    if check == "off":
-        return
-    with open(os.path.join(os.path.dirname(beside), "triarch.json"), encoding="utf-8") as file:
-        message = complaint(project, json.load(file))
-    if message and check == "warn":
+    return check
+
+
+def report(message: str, check: str, fix: str = "") -> None:
+    if check == "warn":
         warnings.warn(f"{message} {_VARIABLE}=off silences this.", RuntimeWarning, stacklevel=2)
-    elif message:
-        raise ImportError(f"{message} Build it for this machine, or set {_VARIABLE}=off.")
+    elif check == "error":
+        raise ImportError(f"{message} {fix}".strip())
+
+
+def _warn_of_the_cpu(message: str, check: str) -> None:
+    if check != "off" and _asked() != CPU.name:
+        warnings.warn(f"{message} TRIARCH_BACKEND=cpu silences this.", RuntimeWarning, stacklevel=2)
+
+
+def choose(project: str, plans: dict[str, dict[str, Any]], check: str) -> str:
+    """The backend that TRIARCH_BACKEND names, or the first whose code runs here."""
+    if len(plans) == 1:
+        return next(iter(plans))
+    if asked := _asked():
+        if asked not in plans:
+            have = f"{project} has builds for {', '.join(plans)}"
+            raise ImportError(f"TRIARCH_BACKEND is '{asked}', and {have}. Name one, or unset it.")
+        return asked
+    cards, reasons = _cards(project), []
+    for backend in (name for name in GPU_BACKENDS if any(c.backend == name for c in cards)):
+        if backend in plans and not (reason := complaint(project, plans[backend])):
+            return backend
+        ours = [card for card in cards if card.backend == backend and not card.integrated]
+        if ours:
+            reasons.append(reason if backend in plans else f"It has no build for {ours[0].name}.")
+    if reasons:
+        _warn_of_the_cpu(f"{project} runs on the CPU. {' '.join(reasons)}", check)
+    return CPU.name
+
+
+def check_plan(project: str, plan: dict[str, Any], check: str, *, alone: bool) -> bool:
+    """Raises ImportError or warns, as `check` says. Returns whether it found nothing wrong."""
+    if check == "off" or not plan:
+        return True
+    if message := complaint(project, plan):
+        report(message, check, f"Build it for this machine, or set {_VARIABLE}=off.")
+    elif alone and plan["backend"] == CPU.name and _asked() != CPU.name:
+        for card in [card for card in _cards(project) if not card.integrated][:1]:
+            _warn_of_the_cpu(
+                f"{project} is built for the CPU, and this machine has {card.name}. The wheel may "
+                "have come from a cache. To build it again, give pip `--force-reinstall --no-deps "
+                f"--no-cache-dir -Ctriarch.arch={card.arch or 'native'}`.",
+                check,
+            )
+    return not message

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
-
 from triarch._backends.machines import load_machines
-from triarch._inspect.containers import READERS
-from triarch._model import settings
+from triarch._inspect.containers import absent_readers
 from triarch._model.errors import TriarchError
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, NoToolchainError, Toolchain
@@ -31,7 +28,5 @@ def for_build(request: Request) -> list[str]:
         plan = decide(load_machines(request.snapshots()), request, find)
     except TriarchError:
         return []  # the project's CMake code may still change the request, and reports what is left
-    check = request.get(settings.CHECK_ARCH.name)
-    inspected = check and check.as_switch() and plan.target.is_gpu
-    lacking = [name for name, module in READERS.items() if inspected and not find_spec(module)]
+    lacking = absent_readers() if plan.target.is_gpu else []
     return [*([wanted[plan.backend]] if plan.backend in wanted else []), *lacking]

@@ -10,11 +10,12 @@ from typing import Union
 
 from scikit_build_core.settings.skbuild_read_settings import SettingsReader
 
+from triarch._backends import CPU
 from triarch._model import settings
 from triarch._model.errors import TriarchError, suggestion
 from triarch._model.request import Request, Setting
 from triarch._planning import resolve
-from triarch._planning.arch_list import parse
+from triarch._planning.arch_list import by_vendor, parse
 from triarch._wheel.import_check import CHECKS
 
 if sys.version_info >= (3, 11):
@@ -24,8 +25,11 @@ else:
 
 ConfigSettings = dict[str, Union[str, list[str]]]
 
-# Each key with its CMake option. The last two have none.
-_OPTIONS = {**{s.key: s.name for s in settings.ALL}, "kernels": "", "import-check": ""}
+# Each key with its CMake option. The last three have none.
+_OPTIONS = {
+    **{s.key: s.name for s in settings.ALL},
+    **dict.fromkeys(("kernels", "import-check", "local-version"), ""),
+}
 
 
 def _text(value: object) -> str:
@@ -47,6 +51,7 @@ class BuildSettings:
     """The settings of one call of a hook, which runs in the project's folder."""
 
     def __init__(self, config_settings: ConfigSettings | None) -> None:
+        self._given = dict(config_settings or {})
         with open("pyproject.toml", "rb") as file:
             table = tomllib.load(file).get("tool", {}).get("triarch", {})
         self._ours: dict[str, Setting] = {}
@@ -75,6 +80,34 @@ class BuildSettings:
         if value.lower() not in CHECKS:
             raise TriarchError(f"{origin} is '{value}'.", "Set it to error, warn or off.")
         return value.lower()
+
+    @property
+    def local_version(self) -> str:
+        value, origin = self._ours.get("local-version", ("", ""))
+        if not re.fullmatch(r"([A-Za-z0-9]+([._-][A-Za-z0-9]+)*)?", value):
+            fix = "Give letters and digits with dots between them, such as sm90.gfx942."
+            raise TriarchError(f"{origin} is '{value}'.", fix)
+        return re.sub(r"[_-]", ".", value.lower())
+
+    def each_backend(self) -> list[ConfigSettings]:
+        """The settings of each build: one, or for several vendors one each and the CPU's."""
+        request = self.request().with_options(self._options())
+        arch, backend = request.get(settings.ARCH.name), request.get(settings.BACKEND.name)
+        lists = by_vendor(*arch) if arch else {}
+        if len(lists) < 2 or (backend and backend.value.lower() != "auto"):
+            return [self._given]
+        folder = SettingsReader.from_file("pyproject.toml", self.others).settings.build_dir
+        return [
+            {
+                **self._given,
+                **({"build-dir": f"{folder}/{name}"} if folder else {}),
+                f"cmake.define.{settings.ARCH.name}": words,
+                "triarch.arch": words,
+                "triarch.backend": name,
+                "triarch.require-gpu": "off",
+            }
+            for name, words in {**lists, CPU.name: ""}.items()
+        ]
 
     def request(self) -> Request:
         """What CMake will be asked, as far as the settings tell. Later sources win."""

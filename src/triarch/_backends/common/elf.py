@@ -10,6 +10,7 @@ from typing import Any
 from triarch._model.image import DamagedError, Region
 
 MAGIC = b"\x7fELF"
+_DYNAMIC, _NEEDED = 6, 1  # a type of section, and a tag in it
 _SYMBOLS, _HIDDEN = 2, 2  # a type of section, and a symbol's visibility
 
 
@@ -93,6 +94,15 @@ def _strings(file: Region, section: tuple[int, ...], places: Iterable[int]) -> l
 def section_names(file: Region) -> list[str]:
     entries, names = _section_table(file)
     return _strings(file, entries[names], (entry[0] for entry in entries)) if entries else []
+
+
+def needed(file: Region) -> list[str]:
+    """The shared libraries that it names."""
+    entries, _ = _section_table(file)
+    for _, _, at, size, strings in (entry for entry in entries if entry[1] == _DYNAMIC):
+        tags = struct.iter_unpack("<qQ", file.take(at, size))
+        return _strings(file, entries[strings], (value for tag, value in tags if tag == _NEEDED))
+    return []
 
 
 def with_hidden(data: bytes, starts: tuple[str, ...]) -> bytes:

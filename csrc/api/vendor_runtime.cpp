@@ -1,0 +1,70 @@
+#include "api/vendor_runtime.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+namespace triarch::impl {
+namespace {
+
+struct Vendor {
+  const char* runtime;  // how its library's name starts
+  const char* variable;
+  const char* usual;
+  std::vector<const char*> drivers;
+};
+
+// CUDA's runtime is linked into its module.
+const Vendor* vendor_of(triarch_backend id) {
+  static const auto* const amd =
+      new Vendor{"libamdhip64.so", "ROCM_PATH", "/opt/rocm", {"/dev/kfd", "/dev/dxg"}};
+  static const auto* const intel =
+      new Vendor{"libsycl.so",
+                 "CMPLR_ROOT",
+                 "/opt/intel/oneapi/compiler/latest",
+                 {"/sys/bus/pci/drivers/i915", "/sys/bus/pci/drivers/xe", "/dev/dxg"}};
+  return id == TRIARCH_BACKEND_HIP ? amd : id == TRIARCH_BACKEND_SYCL ? intel : nullptr;
+}
+
+Opened open(const std::string& path) {
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  return {handle, handle ? "" : dlerror()};
+}
+
+// The loader's message starts with the bare name of a library that it did not find.
+bool lacks_runtime(const Vendor* vendor, const Opened& opened) {
+  return vendor && opened.error.rfind(vendor->runtime, 0) == 0;
+}
+
+}  // namespace
+
+Opened open_with_runtime(triarch_backend id, const std::string& module) {
+  const Vendor* vendor = vendor_of(id);
+  Opened opened = open(module);
+  if (!lacks_runtime(vendor, opened)) return opened;
+  const std::string name = opened.error.substr(0, opened.error.find(':'));
+  const char* const roots[] = {std::getenv(vendor->variable), std::getenv("CONDA_PREFIX"),
+                               vendor->usual};
+  for (const char* root : roots) {
+    if (!root || !*root) continue;
+    for (const char* folder : {"/lib/", "/lib64/"}) {
+      const std::string path = root + (folder + name);
+      if (access(path.c_str(), F_OK) != 0) continue;
+      opened = open(path);
+      if (opened.handle) return open(module);
+    }
+  }
+  return opened;
+}
+
+bool is_for_another_machine(triarch_backend id, const std::string& module) {
+  const Vendor* vendor = vendor_of(id);
+  const auto exists = [](const char* path) { return access(path, F_OK) == 0; };
+  return vendor && std::none_of(vendor->drivers.begin(), vendor->drivers.end(), exists) &&
+         lacks_runtime(vendor, open_with_runtime(id, module));
+}
+
+}  // namespace triarch::impl

@@ -1,0 +1,86 @@
+"""Puts the builds for several backends into one wheel, each file in its own folder still."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from triarch._backends import CPU, GPU_BACKENDS
+from triarch._backends.common import elf
+from triarch._model.errors import TriarchError
+from triarch._wheel.archive import Member
+
+Members = Mapping[str, Member]
+_EXTENSION = re.compile(r"([\w/]+)(\.(cpython-[\w-]+|abi3t?))?\.so")
+
+
+def extensions(members: Members) -> dict[str, str]:
+    """The path of each extension module, with that path less its suffix."""
+    found = filter(None, map(_EXTENSION.fullmatch, members))
+    return {
+        m[0]: m[1]
+        for m in found
+        if f"PyInit_{_last_name(m[1])}\0".encode() in members[m[0]].content
+        or f"PyModExport_{_last_name(m[1])}\0".encode() in members[m[0]].content
+    }
+
+
+def _last_name(stem: str) -> str:
+    return posixpath.basename(stem.removesuffix("/__init__"))
+
+
+def needed(members: Members) -> list[str]:
+    """The shared libraries that any of them names."""
+    binaries = (m.content for m in members.values() if m.content.startswith(elf.MAGIC))
+    return sorted({name for data in binaries for name in elf.needed(elf.in_memory(data))})
+
+
+def _own_name(path: str, backend: str) -> str:
+    """One that Python does not import, and that tools still take for a shared library's."""
+    folder, name = posixpath.split(path)
+    stem, dot, suffix = name.partition(".")
+    return posixpath.join(folder, f"{stem}.{backend}{dot}{suffix}")
+
+
+def merge(
+    builds: Mapping[str, Members], *, rename: bool = True
+) -> tuple[dict[str, Member], dict[str, dict[str, Any]]]:
+    """The files, and what the loader must know of each build.
+
+    An extension gets its backend into its name. So does a GPU's copy of a library that differs
+    between the builds: once that is loaded, it serves all who ask for the usual name.
+    """
+    files: dict[str, Member] = {}
+    tables = {}
+    for backend, members in builds.items():
+        modules, names = extensions(members), needed(members)
+        linked = {m.content for path, m in members.items() if posixpath.basename(path) in names}
+        gpu = GPU_BACKENDS.get(backend)
+        runtime = gpu.packages.RUNTIME.libraries if gpu else "$^"
+        held = set(map(posixpath.basename, members))
+        table: dict[str, Any] = {"modules": {}, "libraries": []}
+        table["runtime"] = [n for n in names if re.match(runtime, n) and n not in held]
+        for path, member in members.items():
+            others = (other[path].content for other in builds.values() if path in other)
+            if path in modules:
+                new = _own_name(path, backend) if rename else path
+                files[new], table["modules"][modules[path]] = member, new
+            elif all(content == member.content for content in others):
+                files[path] = member
+            elif member.content not in linked:
+                raise TriarchError(
+                    f"{path} differs between the builds for {' and '.join(builds)}.",
+                    "A wheel can choose only among extension modules and the libraries they link.",
+                    "Make that file the same for every backend, or build a wheel for each vendor.",
+                )
+            elif backend == CPU.name:
+                files[path] = member
+            elif posixpath.basename(path) in names:
+                files[_own_name(path, backend)] = member
+                table["libraries"].append(_own_name(path, backend))
+                if path not in builds[CPU.name]:
+                    files.setdefault(path, member)  # for tools that follow the names
+        tables[backend] = table
+    return files, tables

@@ -1,0 +1,32 @@
+import shutil
+import sys
+
+import pytest
+from support.programs import ROOT, run
+from support.trees import checkout
+from support.wheels import ALONE
+
+
+@pytest.fixture(scope="session")
+def links(tmp_path_factory):
+    """A folder with the pure wheel, from a local git URL, for `requires = ["triarch"]`."""
+    folder = tmp_path_factory.mktemp("links")
+    source = checkout(folder / "triarch")
+    git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for command in (["init"], ["add", "."], ["commit", "--message=Sources"]):
+        run(*git, *command)
+    options = ["--no-deps", "--config-settings=triarch.kernels=off", "--wheel-dir", folder]
+    run(sys.executable, "-m", "pip", "wheel", *options, f"git+{source.as_uri()}", env=ALONE)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+@pytest.fixture
+def example(links, tmp_path):
+    source = shutil.copytree(ROOT / "examples/python", tmp_path / "saxpy")
+    text = (source / "pyproject.toml").read_text()
+    (source / "pyproject.toml").write_text(
+        text.replace('"triarch",', f'"triarch @ {links.as_uri()}",')
+    )
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    return source
