@@ -35,7 +35,7 @@ GRIDS = USE + "triarch_add_library(k SOURCES k.cpp "
         (USE + LIBRARY + "triarch_target_grids(k tail)\n", "NONUNIFORM_KERNELS, and got 'tail'"),
         (USE + LIBRARY + "triarch_add_grid_test(k)\n", "it declares no grids"),
     ],
-    ids=range(19),
+    ids=range(18),
 )
 def test_wrong_use(body, words, tmp_path):
     tree = Tree(project(tmp_path / "p", body), tmp_path / "b", {"TRIARCH_BACKEND": "cpu"})
