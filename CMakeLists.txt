@@ -16,6 +16,7 @@ endif()
 include(cmake/TriarchConfig.cmake)
 
 if(TRIARCH_BUILD_KERNELS)
+  set(_TRIARCH_TAKES_SEVERAL_VENDORS ${PROJECT_IS_TOP_LEVEL})
   triarch_enable_gpu()
   enable_testing()
   # In another project, the library is built only if something links it.

@@ -92,9 +92,13 @@ if(MODULE_FOLDER)
   add_dependencies(triarch ${module})
 endif()
 
+include(other_vendors.cmake)
+
 # The core would load a module that an earlier configuration of this tree left behind.
 file(GLOB stale_modules "${library_dir}/libtriarch_*.so" "${library_dir}/*/libtriarch_*.so")
-list(FILTER stale_modules EXCLUDE REGEX "/lib${module}\\.so$")
+foreach(backend IN ITEMS ${TRIARCH_BACKEND_USED} ${OTHER_VENDORS})
+  list(FILTER stale_modules EXCLUDE REGEX "/libtriarch_${backend}\\.so$")
+endforeach()
 if(stale_modules)
   file(REMOVE ${stale_modules})
 endif()

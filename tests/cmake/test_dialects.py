@@ -96,6 +96,19 @@ def test_a_source_with_no_headers_and_a_host_in_c(name, tree_for, tmp_path):
     tree.assert_up_to_date()
 
 
+def test_a_static_library_of_host_sources_brings_the_runtime(tree_for, tmp_path):
+    body = "add_library(k STATIC k.cpp)\ntriarch_target_sources(k DIALECT HIP)\n"
+    body += "add_executable(app main.cpp)\ntarget_link_libraries(app k)\n"
+    files = {
+        "k_cpp": "#include <hip/hip_runtime.h>\nauto name = hipGetErrorName(hipErrorInvalidValue);",
+        "main_cpp": "#include <cstdio>\nextern const char* name;\nint main() { puts(name); }",
+    }
+    tree = tree_for("cuda", project(tmp_path / "p", USE + body, **files))
+    tree.configure()
+    tree.build()
+    assert run(tree.folder / "app").text == "cudaErrorInvalidValue"
+
+
 NARROW = [
     "*p = __shfl_down_sync(0xffffffff, *p, 1);",
     "*p = __shfl_xor_sync(0xffffffffUL, *p, 1);",

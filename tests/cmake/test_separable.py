@@ -135,7 +135,7 @@ def test_a_missing_device_function_fails_the_build_and_names_the_keyword(name, t
     tree.configure("-DCMAKE_CXX_FLAGS=-w", "-DCMAKE_SYCL_FLAGS=-w")
     assert "give SEPARABLE to plain" in tree.build("-t", "plain", status="failure").text
     said = tree.build("-t", "half", status="failure").text
-    assert ("Undefined reference" if name == "cuda" else "Give SEPARABLE to the library") in said
+    assert "Give SEPARABLE to the library" in said
 
 
 @pytest.mark.parametrize("name", ["cuda", "hip7", "sycl"])
@@ -156,10 +156,12 @@ def test_an_installed_static_library(name, tree_for, prints, tmp_path):
     unplanned = project(tmp_path / "a", "find_package(Triarch REQUIRED)\n" + uses, **FILES)
     said = tree_for(name, unplanned, "unplanned").configure(status="failure").text
     assert "Call triarch_enable_gpu()" in said and "app links triarch::separable" in said
-    tree = tree_for(name, project(tmp_path / "b", USE + uses, **FILES))
-    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree = tree_for(
+        name, project(tmp_path / "b", USE + uses, **FILES), generator="Ninja Multi-Config"
+    )
+    tree.configure()
     tree.build()
-    prints(tree, tree.folder / "app", "6 15")
+    prints(tree, tree.folder / "Release/app", "6 15")
 
     if name == "sycl":
         by_hand = ["g++", unplanned / "main.cpp", library.folder / "libk.a", "-o", tmp_path / "x"]

@@ -167,6 +167,18 @@ def test_a_failed_and_an_interrupted_build_leave_the_channel_usable(conda, tmp_p
     assert content() == before and conda.picks("mi250x", tmp_path)[1] == ["libtriarch-hip"]
 
 
+@pytest.mark.parametrize("backend", ["cuda", "hip"])
+def test_a_downstream_recipe(backend, conda, toolchain, pytestconfig, tmp_path):
+    """Its own tests import it, and require its architectures."""
+    if not pytestconfig.getoption("--every-package"):
+        pytest.skip("builds a package: pass --every-package")
+    env = {**conda.path, "PYTHONPATH": "", **(toolchain("hip") if backend == "hip" else {})}
+    options = ["--variants", f"{{backend: [{backend}]}}", "--croot", tmp_path, *conda.channels]
+    run(conda.program, "build", ROOT / "examples/python/recipe", *options, env=env)
+    (package,) = tmp_path.glob("linux-*/saxpy-*")
+    assert package.name.startswith(f"saxpy-1.0-{backend}_")
+
+
 def test_conda_picks_each_backend(conda, every_backend, tmp_path):
     assert conda.picks("h100", tmp_path, cuda="13.0") == ("cuda_sm80_sm90", ["libtriarch-cuda"])
     assert conda.picks(None, tmp_path, cuda="12.4") == ("cuda", ["libtriarch-cuda"])

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from support import hip_module
-from support.programs import ROOT, holds, run, sample
+from support.programs import EMULATOR, ROOT, holds, run, sample
 from support.trees import Tree, build_preset, cached, checkout
 
 pytestmark = pytest.mark.slow
@@ -142,6 +142,19 @@ def test_a_gpu_module(
     else:
         program = offload_example(installed, {**env, **openmp_compilers("gcc")}, tmp_path)
         assert b".target sm_80" in program.read_bytes()
+
+
+def test_a_module_for_each_vendor(toolchain, pytestconfig, tmp_path):
+    if not pytestconfig.getoption("--every-package"):
+        pytest.skip("builds two modules: pass --every-package")
+    env = {**toolchain("cuda"), **toolchain("hip7"), "TRIARCH_ARCH": "gfx942,sm_90"}
+    tree = Tree(ROOT, tmp_path / "b", env)
+    assert "no effect" not in tree.configure("-DTRIARCH_BUILD_BENCHMARKS=OFF").text
+    tree.build()
+    installed = install_and_move(tree.folder, tmp_path)
+    modules = sorted(installed.glob("lib*/libtriarch_*.so"))
+    assert [holds(module) for module in modules] == [["sm_90"], ["gfx942"]]
+    assert run(EMULATOR, consumer(installed, tmp_path)).text.startswith("7 2.5 -1")
 
 
 @pytest.fixture

@@ -74,19 +74,23 @@ def _divide(own_options: tuple[str, ...], words: list[str]) -> tuple[list[str], 
     return host, device
 
 
+def _relay(said: bytes) -> None:
+    """icpx only warns of a missing function, and the kernel then fails when it is launched."""
+    sys.stderr.buffer.write(said)
+    sys.stderr.flush()
+    if re.search(rb"Undefined (function|reference)|lld: error: undefined (\w+ )?symbol", said):
+        raise TriarchError(
+            "device code uses a function or variable that no SEPARABLE object here defines.",
+            "Give SEPARABLE to the library that holds it, and link that as a static library.",
+        )
+
+
 def _run(device: list[str], folder: Path, tools: str) -> bytes:
     environment = {**os.environ, "PATH": os.pathsep.join(filter(None, [os.getenv("PATH"), tools]))}
     output = folder / "linked"
     rest = _response_file([*device[1:], "-o", str(output)], folder / "device.rsp")
     done = subprocess.run([device[0], rest], env=environment, stderr=subprocess.PIPE)
-    sys.stderr.buffer.write(done.stderr)
-    sys.stderr.flush()
-    # icpx only warns of one, and the kernel then fails when it is launched.
-    if re.search(rb"Undefined function|undefined (\w+ )?symbol", done.stderr):
-        raise TriarchError(
-            "device code uses a function or variable that no SEPARABLE object here defines.",
-            "Give SEPARABLE to the library that holds it, and link that as a static library.",
-        )
+    _relay(done.stderr)
     if done.returncode:
         raise TriarchError(f"{device[0]} could not link the device code, for the reason above.")
     return output.read_bytes()
@@ -95,8 +99,10 @@ def _run(device: list[str], folder: Path, tools: str) -> bytes:
 def _link(command: list[str], folder: Path) -> int:
     words = list(_expanded(command))
     settings = [word.removeprefix(_SETTINGS) for word in words if word.startswith(_SETTINGS)]
-    if not settings:  # another of the rule's commands
-        return subprocess.call(command, close_fds=False)
+    if not settings:  # another of the rule's commands, such as CMake's own device link
+        done = subprocess.run(command, stderr=subprocess.PIPE, close_fds=False)
+        _relay(done.stderr)
+        return done.returncode
     name, compiler, tools = os.fsdecode(Path(settings[0]).read_bytes()).split("\n")[:3]
     backend = GPU_BACKENDS[name]
     linker = backend.device_linker

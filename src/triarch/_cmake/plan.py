@@ -10,7 +10,7 @@ import sys
 from typing import Any
 
 from triarch._backends import GPU_BACKENDS
-from triarch._cmake.request import defaults, read_variables, request_of
+from triarch._cmake.request import defaults, for_the_first_vendor, read_variables, request_of
 from triarch._model import library, settings
 from triarch._model.errors import TriarchError, printable
 from triarch._model.plan import PLAN_FILE, Plan
@@ -182,16 +182,22 @@ def main(variables_path: str, settings_path: str, plan_path: str) -> int:
         write_atomically(settings_path, _cache_entries())
         written = defaults(variables, tree)
         request = request_of({**variables, **dict.fromkeys(written, "")}, tree)
+        request, others = for_the_first_vendor(request)
         plan, missing = _plan(request)
+        if others:  # whose trees heed their settings, and have notes of their own
+            theirs = f"as the backend is {plan.backend}."
+            plan = plan._replace(notes=tuple(n for n in plan.notes if not n.endswith(theirs)))
         plan = _with_defaults(plan, written)
         _hold_to_tree(plan, tree)
         if variables.get("SKBUILD"):
             _tell_the_terminal(plan)
         if os.environ.get(PLAN_FILE):
             write_atomically(os.environ[PLAN_FILE], json.dumps(_for_the_wheel(plan)))
+        results = {**_results(plan, request, tree), **missing, "OTHER_VENDORS": ";".join(others)}
+        results.update((f"ARCH_OF_{backend}", words) for backend, words in others.items())
         lines = (
             f"set_property(GLOBAL PROPERTY _TRIARCH_{name} {cmake_text(value)})\n"
-            for name, value in {**_results(plan, request, tree), **missing}.items()
+            for name, value in results.items()
         )
         write_atomically(plan_path, "".join(lines))
     except TriarchError as error:

@@ -1,0 +1,63 @@
+# A build tree has one vendor. Each further one in TRIARCH_ARCH gets a tree of its own within this one,
+# of which only the module is built and installed.
+
+# What was cached before the plan is the user's, and the rest is this tree's.
+function(write_users_settings path)
+  _triarch_get(SETTINGS OTHERS_SETTINGS)
+  get_cmake_property(names CACHE_VARIABLES)
+  list(
+    FILTER names
+    INCLUDE
+    REGEX
+      "^CMAKE_((CXX|CUDA|HIP|SYCL)_(FLAGS.*|COMPILER_LAUNCHER)|CXX_COMPILER|.*_LINKER_FLAGS|BUILD_TYPE|MAKE_PROGRAM|TOOLCHAIN_FILE|PREFIX_PATH|INSTALL_(LIBDIR|RPATH.*))$"
+  )
+  set(text "")
+  foreach(name IN LISTS names SETTINGS OTHERS_SETTINGS ITEMS TRIARCH_PYTHON)
+    _triarch_get(CACHED_${name})
+    if(NOT CACHED_${name} STREQUAL "")
+      string(APPEND text "set(${name} [==[${CACHED_${name}}]==] CACHE STRING \"\" FORCE)\n")
+    endif()
+  endforeach()
+  file(WRITE "${path}" "${text}")
+endfunction()
+
+function(add_vendor backend architectures)
+  set(tree "${PROJECT_BINARY_DIR}/${backend}")
+  write_users_settings("${tree}/settings.cmake")
+  execute_process(
+    COMMAND
+      "${CMAKE_COMMAND}" -E env --unset=TRIARCH_ARCH "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}"
+      -B "${tree}" -G "${CMAKE_GENERATOR}" -C "${tree}/settings.cmake"
+      "-DTRIARCH_ARCH=${architectures}" -DTRIARCH_BUILD_BENCHMARKS=OFF
+    COMMAND_ERROR_IS_FATAL ANY
+  )
+  set(module libtriarch_${backend}.so)
+  get_property(by_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  add_custom_target(
+    triarch_${backend}
+    COMMAND "${CMAKE_COMMAND}" --build "${tree}" --config $<CONFIG> --target triarch_${backend}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory $<TARGET_FILE_DIR:triarch>
+    COMMAND
+      "${CMAKE_COMMAND}" -E copy_if_different "${tree}/lib/$<${by_config}:$<CONFIG>/>${module}"
+      $<TARGET_FILE_DIR:triarch>
+    USES_TERMINAL
+    VERBATIM
+  )
+  add_dependencies(triarch triarch_${backend})
+  if(TRIARCH_INSTALL)
+    install(
+      CODE
+        "execute_process(
+           COMMAND [==[${CMAKE_COMMAND}]==] --install [==[${tree}]==] --config $<CONFIG>
+                   --component module --prefix \"\${CMAKE_INSTALL_PREFIX}\"
+           COMMAND_ERROR_IS_FATAL ANY)"
+      COMPONENT module
+    )
+  endif()
+endfunction()
+
+_triarch_get(OTHER_VENDORS)
+foreach(backend IN LISTS OTHER_VENDORS)
+  _triarch_get(ARCH_OF_${backend})
+  add_vendor(${backend} "${ARCH_OF_${backend}}")
+endforeach()
