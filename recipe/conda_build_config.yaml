@@ -18,6 +18,8 @@ runtime_version:  # of ROCm in ROCM_PATH, or of the compiler in SYCLCXX
   - none
 hip_runtime:  # conda, or system for a package that runs with the ROCm of the machine that it is on
   - conda
+python_min:  # of the noarch packages, in recipe.yaml
+  - "3.10"
 python:
   - "3.12"
 cuda_compiler_version:

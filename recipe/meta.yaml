@@ -26,7 +26,7 @@ outputs:
       script_env:
         - TRIARCH_BACKEND={{ backend }}
       run_exports:
-        - {{ pin_subpackage("libtriarch", max_pin="x") }}
+        - {{ pin_subpackage("libtriarch", max_pin="x.x") }}
       ignore_run_exports_from:
         - python
     requirements:

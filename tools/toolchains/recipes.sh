@@ -201,6 +201,8 @@ install_mpi() { conda_forge mpich; }
 
 install_conda() { conda_forge conda conda-build=26.3.0 python=3.12; }
 
+install_rattler() { conda_forge rattler-build pixi conda-smithy; }
+
 install_python39() { conda_forge python=3.9; }
 
 install_ccache() { conda_forge ccache; }

@@ -1,0 +1,65 @@
+"""recipe.yaml, with rattler-build, conda-smithy and pixi."""
+
+import json
+import shutil
+
+import pytest
+from support.programs import ROOT, holds, run
+
+from triarch import __version__
+
+pytestmark = pytest.mark.slow
+
+ENV = {"RECIPE_HOMEPAGE": "https://example.invalid", "PYTHONPATH": ""}
+SHARED = {"libtriarch", "triarch-build", "conda-triarch", "triarch-kernels", "triarch"}
+VARIANTS = {
+    "cuda": {"architectures": "sm_90", "arch_tag": "sm90"},
+    "hip": {"architectures": "gfx90a", "arch_tag": "gfx90a", "runtime_version": "6"},
+    "sycl": {"architectures": "spir64", "arch_tag": "spir64", "runtime_version": "2025.3"},
+}
+
+
+@pytest.fixture
+def rattler(prefix, tmp_path):
+    def build(backend, *options, env=None):
+        keys = {"backend": backend, **VARIANTS.get(backend, {})}
+        (tmp_path / "keys.yaml").write_text(json.dumps({k: [v] for k, v in keys.items()}))
+        command = [f"{prefix('rattler')}/bin/rattler-build", "build", "-m", tmp_path / "keys.yaml"]
+        command += ["-r", ROOT / "recipe/recipe.yaml", "--output-dir", tmp_path / "channel"]
+        return run(*command, *options, env={**ENV, **(env or {})})
+
+    return build
+
+
+def test_it_passes_conda_smithys_lint(prefix, tmp_path):
+    shutil.copytree(ROOT / "recipe", tmp_path / "recipe")
+    (tmp_path / "conda-forge.yml").write_text("conda_build_tool: rattler-build\n")
+    lint = [f"{prefix('rattler')}/bin/conda-smithy", "recipe-lint", "--feedstock-dir=.", "recipe"]
+    assert "in fine form" in run(*lint, cwd=tmp_path, env=ENV).text
+
+
+@pytest.mark.parametrize("backend", ["cpu", *VARIANTS])
+def test_each_backends_packages(backend, rattler):
+    outputs = [o["recipe"]["package"] for o in json.loads(rattler(backend, "--render-only").stdout)]
+    names = SHARED if backend == "cpu" else {f"libtriarch-{backend}", "triarch"}
+    assert {(o["name"], o["version"]) for o in outputs} == {(name, __version__) for name in names}
+
+
+def test_conda_micromamba_and_pixi_install_them(rattler, prefix, toolchain, pytestconfig, tmp_path):
+    if not pytestconfig.getoption("--every-package"):
+        pytest.skip("builds the packages again: pass --every-package")
+    rattler("cpu")
+    rattler("hip", env={**toolchain("hip"), "CONDA_OVERRIDE_AMDGPU": "0"})
+    channels = ["-c", (tmp_path / "channel").as_uri(), "-c", "conda-forge"]
+    wanted = ["triarch", "libtriarch-hip"]
+    environments = [tmp_path / "conda", tmp_path / "mamba", tmp_path / "pixi/.pixi/envs/default"]
+    for program, place in zip((f"{prefix('conda')}/bin/conda", "micromamba"), environments):
+        run(
+            program, "create", "-y", "-p", place, "--override-channels", *channels, *wanted, env=ENV
+        )
+    pixi = f"{prefix('rattler')}/bin/pixi"
+    run(pixi, "init", *channels, tmp_path / "pixi", env=ENV)
+    run(pixi, "add", *wanted, cwd=tmp_path / "pixi", env=ENV)
+    for place in environments:
+        assert holds(place / "lib/libtriarch_hip.so") == ["gfx90a"]
+        run(place / "bin/python", ROOT / "recipe/tests/use_kernels.py", env=ENV)
