@@ -239,11 +239,14 @@ outputs:
             - libtriarch-${{ backend }} ==${{ version }} ${{ arch_tag }}_h*_${{ source_tag }}_*
             - ${{ arch_gate }}
     tests:
-      - files:
-          recipe:
-            - tests/
-        script:
-          - python tests/use_kernels.py
+      # The others need a virtual package, which the builder may not have or know of.
+      - if: backend == "cpu"
+        then:
+          files:
+            recipe:
+              - tests/
+          script:
+            - python tests/use_kernels.py
 
 # Whoever publishes the packages names their home and their maintainer, in the environment.
 about:

@@ -49,7 +49,7 @@ def test_conda_micromamba_and_pixi_install_them(rattler, prefix, toolchain, pyte
     if not pytestconfig.getoption("--every-package"):
         pytest.skip("builds the packages again: pass --every-package")
     rattler("cpu")
-    rattler("hip", env={**toolchain("hip"), "CONDA_OVERRIDE_AMDGPU": "0"})
+    rattler("hip", env=toolchain("hip"))
     channels = ["-c", (tmp_path / "channel").as_uri(), "-c", "conda-forge"]
     wanted = ["triarch", "libtriarch-hip"]
     environments = [tmp_path / "conda", tmp_path / "mamba", tmp_path / "pixi/.pixi/envs/default"]
