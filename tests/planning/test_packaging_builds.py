@@ -4,7 +4,9 @@ import pytest
 from support.programs import sample, script
 
 from triarch._backends.machines import load_machines
+from triarch._inspect.compatibility import lacking
 from triarch._model.errors import TriarchError
+from triarch._model.image import Image
 from triarch._model.request import Request
 from triarch._planning.decide import decide
 
@@ -45,3 +47,11 @@ def test_the_builders_card_gives_no_architecture_and_a_snapshots_does(tool):
 def test_two_vendors_lists_are_refused():
     with pytest.raises(TriarchError, match="Set TRIARCH_BACKEND to the one"):
         plan("login-node", "CONDA_BUILD", CUDAARCHS="90", GPU_TARGETS="gfx942")
+
+
+def test_what_counts_as_code_for_an_architecture():
+    held = [Image("cuda", name, "machine code") for name in ("sm_80", "sm_90a")]
+    held += [Image("cuda", "compute_120", "PTX"), Image("hip", "gfx90a:xnack+", "machine code")]
+    served = ["sm_80", "sm_90", "sm_90a", "compute_120", "gfx90a"]
+    others = ["sm_86", "sm_120", "gfx90a:xnack-", "gfx908", "pvc"]
+    assert lacking([tuple(held)], served + others) == others

@@ -27,10 +27,18 @@ def architectures(bundles: Sequence[Bundle]) -> list[str]:
     ]
 
 
+def _is_for(image: Image, name: str) -> bool:
+    """sm_90a and gfx90a:xnack+ are for their chips. An older chip's code is not, though it runs."""
+    arch = GPU_BACKENDS[image.backend].arch
+    if image.arch == name or image.kind != "machine code" or not arch.read(name):
+        return image.arch == name
+    return image.arch.startswith(name) and arch.runs_on(image.arch, name)
+
+
 def lacking(bundles: Sequence[Bundle], names: Sequence[str]) -> list[str]:
-    """The architectures that there is no code for. One with features serves its plain name."""
-    held = {name for arch in architectures(bundles) for name in (arch, arch.partition(":")[0])}
-    return [name for name in names if name not in held]
+    """The architectures that there is no code for."""
+    images = [image for bundle in bundles for image in bundle]
+    return [name for name in names if not any(_is_for(image, name) for image in images)]
 
 
 def check_compatibility(bundles: Sequence[Bundle], machine: Machine) -> Compatibility:
