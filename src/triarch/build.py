@@ -79,7 +79,11 @@ def _build(
     passed, editable = _passed_on(config_settings, compiles=True), hook is _backend.build_editable
     with tempfile.TemporaryDirectory() as aside:
         plan_file = Path(aside, "plan.json")
-        with _environment({PLAN_FILE: str(plan_file), **({} if alone else {ARCH.name: ""})}):
+        changes = {PLAN_FILE: str(plan_file)}
+        if not alone:  # these are for all the builds, and would count over this one's own
+            changes[ARCH.name] = ""
+            changes["SKBUILD_BUILD_DIR"] = str(config_settings.get("build-dir", ""))
+        with _environment(changes):
             path = Path(aside, hook(aside, passed, metadata))
         plan = json.loads(plan_file.read_text()) if plan_file.exists() else {}
         build = assemble.Build(archive.Wheel(path), plan)

@@ -36,7 +36,8 @@ def test_it_builds(tools, onedpl, cmake, toolchain, onedpl_of, missing, pytestco
     assert holds(example.folder / "queue_demo") == holds(module) == [arch]
     if onedpl:
         # The OpenCL runtime of 2024.2 makes wrong code for a processor that it does not know.
-        cpu = {"CL_CONFIG_CPU_TARGET_ARCH": "core-avx2"}
+        # Its cache does not tell that setting's code from another's.
+        cpu = {"CL_CONFIG_CPU_TARGET_ARCH": "core-avx2", "SYCL_CACHE_PERSISTENT": 0}
         said = run(example.folder / "queue_demo", env=cpu).stdout
         assert said == "sorted 100000 particles on sycl\n"
         assert "sycl: " in run(library.file("triarch_test_array_sorts"), env=cpu).text
