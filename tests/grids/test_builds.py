@@ -68,7 +68,7 @@ def test_the_example_by_its_notes_its_instructions_and_its_launches(rocm, prefix
 
     # With LLVM's own tools, not with inspect.
     program, llvm = tree.folder / "field_demo", f"{prefix('hip7')}/llvm/bin/llvm-"
-    ((_, fatbin),) = elf.sections(program.read_bytes(), (".hip_fatbin",))
+    ((_, fatbin),) = elf.sections(elf.in_memory(program.read_bytes()), (".hip_fatbin",))
     objects = list(elf.embedded(fatbin, [ELF_MACHINE]))
     assert len(objects) == 2
     for code in objects:
@@ -114,6 +114,9 @@ def test_a_changed_declaration_rebuilds(make, cmake, generator, missing, tmp_pat
         tree.build()
         return nonuniform(tree.file("libk.so"))
 
+    def is_launched():
+        return "run_module.py grids" in tree.build("--clean-first", "-v").text
+
     assert build("NONUNIFORM_KERNELS sim::scale") == {"sim::scale<float>", "sim::scale<double>"}
     (single,) = (line for line in log.read_text().splitlines() if "single.hip" in line)
     assert "-foffload-uniform-block" in single and "csv" not in single
@@ -122,9 +125,10 @@ def test_a_changed_declaration_rebuilds(make, cmake, generator, missing, tmp_pat
         "sim::scale<double>",
         "alone",
     }
+    assert is_launched()
     assert len(build("DEFAULT_GRID NONUNIFORM")) == 5
     assert build("") == set() and "uniform-block" not in log.read_text()
-    assert "run_module" not in tree.build("--clean-first", "-v").text
+    assert not is_launched()
 
 
 @pytest.mark.parametrize("kind", ["STATIC", "OBJECT"])
