@@ -11,7 +11,7 @@ string(SHA1 digest "${digests}")
 string(SUBSTRING ${digest} 0 7 digest)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shared_headers})
 
-function(configure_library target)
+function(_triarch_configure_library target)
   target_include_directories(${target} PRIVATE . include)
   target_compile_definitions(
     ${target}
@@ -58,7 +58,7 @@ set_property(
   PROPERTY COMPILE_OPTIONS -fno-math-errno -fno-trapping-math
 )
 add_library(triarch::kernels ALIAS triarch)
-configure_library(triarch)
+_triarch_configure_library(triarch)
 set_target_properties(
   triarch
   PROPERTIES EXPORT_NAME kernels SOVERSION 0 CXX_VISIBILITY_PRESET hidden
@@ -79,7 +79,7 @@ if(MODULE_FOLDER)
   if(TRIARCH_BUILD_TESTS AND NONUNIFORM_GRIDS)
     triarch_add_grid_test(${module})
   endif()
-  configure_library(${module})
+  _triarch_configure_library(${module})
   target_link_libraries(${module} PRIVATE triarch::sort)
   list(JOIN TRIARCH_ARCH_USED " " built_for)
   target_compile_definitions(${module} PRIVATE "TRIARCH_BUILT_FOR=\"${built_for}\"")

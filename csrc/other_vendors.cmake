@@ -2,7 +2,7 @@
 # of which only the module is built and installed.
 
 # What was cached before the plan is the user's, and the rest is this tree's.
-function(write_users_settings path)
+function(_triarch_write_users_settings path)
   _triarch_get(SETTINGS OTHERS_SETTINGS)
   get_cmake_property(names CACHE_VARIABLES)
   list(
@@ -21,9 +21,9 @@ function(write_users_settings path)
   file(WRITE "${path}" "${text}")
 endfunction()
 
-function(add_vendor backend architectures)
+function(_triarch_add_vendor backend architectures)
   set(tree "${PROJECT_BINARY_DIR}/${backend}")
-  write_users_settings("${tree}/settings.cmake")
+  _triarch_write_users_settings("${tree}/settings.cmake")
   execute_process(
     COMMAND
       "${CMAKE_COMMAND}" -E env --unset=TRIARCH_ARCH "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}"
@@ -59,5 +59,5 @@ endfunction()
 _triarch_get(OTHER_VENDORS)
 foreach(backend IN LISTS OTHER_VENDORS)
   _triarch_get(ARCH_OF_${backend})
-  add_vendor(${backend} "${ARCH_OF_${backend}}")
+  _triarch_add_vendor(${backend} "${ARCH_OF_${backend}}")
 endforeach()

@@ -113,9 +113,19 @@ def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
     ],
 )
 def test_a_gpu_module(
-    name, machines, architectures, library, toolchain, can_run, openmp_compilers, tmp_path
+    name,
+    machines,
+    architectures,
+    library,
+    toolchain,
+    can_run,
+    openmp_compilers,
+    pytestconfig,
+    tmp_path,
 ):
     backend = name.rstrip("0123456789")
+    if name != backend and not pytestconfig.getoption("--every-version"):
+        pytest.skip("pass --every-version")
     env = {**toolchain(name), "TRIARCH_MACHINE": ";".join(map(sample, machines.split()))}
     tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={name == backend}")
     module = tree / f"lib/libtriarch_{backend}.so"
