@@ -158,10 +158,9 @@ def test_a_module_for_each_vendor(toolchain, pytestconfig, tmp_path):
     if not pytestconfig.getoption("--every-package"):
         pytest.skip("builds two modules: pass --every-package")
     env = {**toolchain("cuda"), **toolchain("hip7"), "TRIARCH_ARCH": "gfx942,sm_90"}
-    tree = Tree(ROOT, tmp_path / "b", env)
-    assert "no effect" not in tree.configure("-DTRIARCH_BUILD_BENCHMARKS=OFF").text
-    tree.build()
-    installed = install_and_move(tree.folder, tmp_path)
+    tree = build_preset("auto", env, tmp_path, "-DTRIARCH_BUILD_BENCHMARKS=OFF", targets=["all"])
+    assert "no effect" not in run("cmake", tree, env=env).text
+    installed = install_and_move(tree, tmp_path)
     modules = sorted(installed.glob("lib*/libtriarch_*.so"))
     assert [holds(module) for module in modules] == [["sm_90"], ["gfx942"]]
     assert run(EMULATOR, consumer(installed, tmp_path)).text.startswith("7 2.5 -1")
