@@ -31,12 +31,10 @@ def _packages() -> dict[str, VirtualPackage]:
 def _detect() -> dict[str, str]:
     from triarch._backends import GPU_BACKENDS
     from triarch._backends.machines import load_machines
-    from triarch._model.machine import State
+    from triarch._model.machine import usable_cards
     from triarch._model.request import Request
 
-    machines = load_machines(Request({}, os.environ).snapshots())
-    cards = [d for machine in machines for d in machine.devices if d.state is State.USABLE]
-    cards = [card for card in cards if not card.integrated] or cards
+    cards = usable_cards(load_machines(Request({}, os.environ).snapshots()))
     found = {}
     for backend in GPU_BACKENDS.values():
         if own := [card for card in cards if card.vendor == backend.vendor]:

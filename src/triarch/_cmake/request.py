@@ -9,8 +9,7 @@ from triarch._backends import GPU_BACKENDS
 from triarch._backends.common.search import TREE_COMPILER
 from triarch._model import settings
 from triarch._model.request import Request, Setting, split_paths
-from triarch._planning.arch_list import by_vendor
-from triarch._planning.resolve import ALL_SETTINGS
+from triarch._planning.resolve import ALL_SETTINGS, several_vendors
 
 _FROM_THE_COMMAND_LINE = "No help, variable specified on the command line."
 
@@ -78,11 +77,8 @@ def request_of(variables: dict[str, str], tree: dict[str, Any]) -> Request:
 def for_the_first_vendor(request: Request) -> tuple[Request, dict[str, str]]:
     """With the architectures of each further vendor, which only Triarch's own build can take."""
     able, arch = request.option("_TRIARCH_TAKES_SEVERAL_VENDORS"), request.get(settings.ARCH.name)
-    backend = request.get(settings.BACKEND.name)
-    if not arch or not able or able.is_off or (backend and backend.value.lower() != "auto"):
-        return request, {}
-    lists = by_vendor(*arch)
-    if len(lists) < 2:
+    lists = several_vendors(request) if able and not able.is_off else {}
+    if not arch or not lists:
         return request, {}
     first = request.with_options(
         {settings.ARCH.name: arch._replace(value=lists.pop(next(iter(lists))))}

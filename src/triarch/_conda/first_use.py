@@ -10,7 +10,7 @@ from pathlib import Path
 from triarch._backends import CPU, GPU_BACKENDS
 from triarch._backends.machines import load_machines
 from triarch._model.errors import TriarchError
-from triarch._model.machine import State
+from triarch._model.machine import usable_cards
 from triarch._model.request import Request
 
 
@@ -24,8 +24,7 @@ def warn_of_an_idle_gpu(prefix: Path = Path(sys.prefix)) -> None:
         machines = load_machines(Request({}, os.environ).snapshots())
     except TriarchError:
         return  # it cannot be told
-    cards = (card for machine in machines for card in machine.devices)
-    for card in (card for card in cards if card.state is State.USABLE and not card.integrated):
+    for card in (card for card in usable_cards(machines) if not card.integrated):
         driver = f", whose driver is {card.driver_version}" if card.driver_version else ""
         warnings.warn(
             f"conda installed Triarch for the CPU alone, and this machine has {card.name}{driver}. "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
@@ -62,3 +63,9 @@ class Machine(NamedTuple):
     devices: tuple[Device, ...]
     notes: tuple[str, ...] = ()
     snapshot: str = ""
+
+
+def usable_cards(machines: Iterable[Machine]) -> list[Device]:
+    """An integrated one counts only if there is no other."""
+    cards = [c for machine in machines for c in machine.devices if c.state is State.USABLE]
+    return [card for card in cards if not card.integrated] or cards

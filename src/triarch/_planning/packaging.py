@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from triarch._backends import GPU_BACKENDS
 from triarch._model.errors import TriarchError
-from triarch._model.machine import Machine, State
+from triarch._model.machine import Machine, usable_cards
 from triarch._model.request import Request
 
 # rattler-build sets conda-build's too.
@@ -39,8 +39,7 @@ def _compilers(request: Request) -> Iterator[str]:
 
 def refuse_a_guess(request: Request, machines: Sequence[Machine]) -> None:
     """For a build that names no backend: it is for the CPU only if nothing suggests a GPU."""
-    cards = (card for m in machines for card in m.devices if card.state is State.USABLE)
-    signs = [f"The builder has {card.name}" for card in cards]
+    signs = [f"The builder has {card.name}" for card in usable_cards(machines)]
     signs += (f"It brings {path}" for path in _compilers(request))
     if signs:
         raise TriarchError(

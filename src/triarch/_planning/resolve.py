@@ -11,7 +11,7 @@ from triarch._model import settings
 from triarch._model.backend import Backend, GpuBackend
 from triarch._model.errors import TriarchError, suggestion
 from triarch._model.request import Request, Setting
-from triarch._planning.arch_list import ArchList, parse
+from triarch._planning.arch_list import ArchList, by_vendor, parse
 
 # All that a request is read from, less the flags.
 ALL_SETTINGS = (
@@ -109,6 +109,15 @@ def named_backend(request: Request) -> NamedBackend | None:
     if setting and implied:
         return NamedBackend(BACKENDS[implied], setting.origin, f"implied by {setting.origin}")
     return None
+
+
+def several_vendors(request: Request) -> dict[str, str]:
+    """Each vendor's part of TRIARCH_ARCH; nothing if there is only one, or a backend is named."""
+    arch, backend = request.get(settings.ARCH.name), request.get(settings.BACKEND.name)
+    if not arch or (backend and backend.value.lower() != "auto"):
+        return {}
+    lists = by_vendor(*arch)
+    return lists if len(lists) > 1 else {}
 
 
 def split_profiles(text: str) -> list[str]:

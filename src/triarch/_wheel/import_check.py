@@ -12,7 +12,7 @@ from triarch._backends.machines import load_machines
 from triarch._inspect import compatibility
 from triarch._model.errors import TriarchError
 from triarch._model.image import Image
-from triarch._model.machine import Device, Machine, State
+from triarch._model.machine import Machine, State, usable_cards
 from triarch._model.request import Request
 
 _VARIABLE = "TRIARCH_IMPORT_CHECK"
@@ -30,12 +30,6 @@ def _machines(project: str) -> list[Machine]:
     except TriarchError as error:
         warnings.warn(f"{project} is not checked against this machine. {error}", stacklevel=2)
         return []
-
-
-def _cards(project: str) -> list[Device]:
-    """The usable ones. An integrated one counts only if there is no other."""
-    cards = [c for m in _machines(project) for c in m.devices if c.state is State.USABLE]
-    return [card for card in cards if not card.integrated] or cards
 
 
 def _asked() -> str:
@@ -91,7 +85,7 @@ def choose(project: str, plans: dict[str, dict[str, Any]], check: str) -> str:
             have = f"{project} has builds for {', '.join(plans)}"
             raise ImportError(f"TRIARCH_BACKEND is '{asked}', and {have}. Name one, or unset it.")
         return asked
-    cards, reasons = _cards(project), []
+    cards, reasons = usable_cards(_machines(project)), []
     for backend in (name for name in GPU_BACKENDS if any(c.backend == name for c in cards)):
         if backend in plans and not (reason := complaint(project, plans[backend])):
             return backend
@@ -110,7 +104,7 @@ def check_plan(project: str, plan: dict[str, Any], check: str, *, alone: bool) -
     if message := complaint(project, plan):
         report(message, check, f"Build it for this machine, or set {_VARIABLE}=off.")
     elif alone and plan["backend"] == CPU.name and _asked() != CPU.name:
-        for card in [card for card in _cards(project) if not card.integrated][:1]:
+        for card in [card for card in usable_cards(_machines(project)) if not card.integrated][:1]:
             _warn_of_the_cpu(
                 f"{project} is built for the CPU, and this machine has {card.name}. The wheel may "
                 "have come from a cache. To build it again, give pip `--force-reinstall --no-deps "

@@ -15,7 +15,7 @@ from triarch._model import settings
 from triarch._model.errors import TriarchError, suggestion
 from triarch._model.request import Request, Setting
 from triarch._planning import resolve
-from triarch._planning.arch_list import by_vendor, parse
+from triarch._planning.arch_list import parse
 from triarch._wheel.import_check import CHECKS
 
 if sys.version_info >= (3, 11):
@@ -91,10 +91,8 @@ class BuildSettings:
 
     def each_backend(self) -> list[ConfigSettings]:
         """The settings of each build: one, or for several vendors one each and the CPU's."""
-        request = self.request().with_options(self._options())
-        arch, backend = request.get(settings.ARCH.name), request.get(settings.BACKEND.name)
-        lists = by_vendor(*arch) if arch else {}
-        if len(lists) < 2 or (backend and backend.value.lower() != "auto"):
+        lists = resolve.several_vendors(self.request().with_options(self._options()))
+        if not lists:
             return [self._given]
         folder = SettingsReader.from_file("pyproject.toml", self.others).settings.build_dir
         return [
