@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <vector>
 
 namespace triarch::impl {
@@ -13,17 +14,19 @@ namespace {
 struct Vendor {
   const char* runtime;  // how its library's name starts
   const char* variable;
+  const char* wheel;  // where pip puts it, from site-packages
   const char* usual;
   std::vector<const char*> drivers;
 };
 
 // CUDA's runtime is linked into its module.
 const Vendor* vendor_of(triarch_backend id) {
-  static const auto* const amd =
-      new Vendor{"libamdhip64.so", "ROCM_PATH", "/opt/rocm", {"/dev/kfd", "/dev/dxg"}};
+  static const auto* const amd = new Vendor{
+      "libamdhip64.so", "ROCM_PATH", "_rocm_sdk_core", "/opt/rocm", {"/dev/kfd", "/dev/dxg"}};
   static const auto* const intel =
       new Vendor{"libsycl.so",
                  "CMPLR_ROOT",
+                 "../../..",
                  "/opt/intel/oneapi/compiler/latest",
                  {"/sys/bus/pci/drivers/i915", "/sys/bus/pci/drivers/xe", "/dev/dxg"}};
   return id == TRIARCH_BACKEND_HIP ? amd : id == TRIARCH_BACKEND_SYCL ? intel : nullptr;
@@ -39,6 +42,21 @@ bool lacks_runtime(const Vendor* vendor, const Opened& opened) {
   return vendor && opened.error.rfind(vendor->runtime, 0) == 0;
 }
 
+std::vector<std::string> roots(const Vendor& vendor, const std::filesystem::path& module) {
+  std::vector<std::string> found;
+  const auto add = [&](const char* root) {
+    if (root && *root) found.push_back(root);
+  };
+  add(std::getenv(vendor.variable));
+  const auto package = module.parent_path().parent_path();
+  if (access((package / "__init__.py").c_str(), F_OK) == 0) {
+    add((package.parent_path() / vendor.wheel).c_str());
+  }
+  add(std::getenv("CONDA_PREFIX"));
+  add(vendor.usual);
+  return found;
+}
+
 }  // namespace
 
 Opened open_with_runtime(triarch_backend id, const std::string& module) {
@@ -46,10 +64,7 @@ Opened open_with_runtime(triarch_backend id, const std::string& module) {
   Opened opened = open(module);
   if (!lacks_runtime(vendor, opened)) return opened;
   const std::string name = opened.error.substr(0, opened.error.find(':'));
-  const char* const roots[] = {std::getenv(vendor->variable), std::getenv("CONDA_PREFIX"),
-                               vendor->usual};
-  for (const char* root : roots) {
-    if (!root || !*root) continue;
+  for (const std::string& root : roots(*vendor, module)) {
     for (const char* folder : {"/lib/", "/lib64/"}) {
       const std::string path = root + (folder + name);
       if (access(path.c_str(), F_OK) != 0) continue;

@@ -125,6 +125,7 @@ def _with_plan(
                 )
                 raise TriarchError(what, "Call it, or name no architectures.")
         wheel = assemble.assemble(builds, check, editable=editable)
+        verify.suits_label(wheel, [build.plan for build in builds if build.plan])
         if label:
             wheel.set_local_version(label)
         os.makedirs(folder, exist_ok=True)

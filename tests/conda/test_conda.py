@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.machines import Rig
 from support.programs import EMULATOR, ROOT, holds, run, sample, triarch, triarch_json
 from support.trees import Tree, checkout
 
@@ -114,6 +115,15 @@ def test_without_the_plugin_a_backend_installs_by_name_and_stays(conda, prefix, 
     tree.configure(package=package)
     tree.build()
     assert "particles pass on cpu" in run(tree.folder / "transport").text
+
+
+def test_an_old_driver_gets_the_cpu_package_and_is_told(conda, tmp_path):
+    conda("create", tmp_path / "env", "triarch", cuda="11.4")
+    old = Rig().nvidia(0x20B0, driver="470.82").save(tmp_path / "old.json")
+    use = [tmp_path / "env/bin/python", "-c", "from triarch import kernels"]
+    said = run(*use, env={"PYTHONPATH": "", "TRIARCH_MACHINE": old}).text
+    assert "for the CPU alone" in said and "whose driver is 470.82" in said
+    assert not run(*use, env={"PYTHONPATH": "", "TRIARCH_MACHINE": sample("login-node")}).text
 
 
 def test_a_package_for_the_machines_own_rocm_7(conda, toolchain, tmp_path):

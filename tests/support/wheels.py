@@ -1,5 +1,7 @@
 """Wheels, and environments that have no Triarch."""
 
+import shutil
+import subprocess
 import sys
 
 import pytest
@@ -19,3 +21,18 @@ def install(tmp_path, *what, **options):
 
 def group(test):
     return pytest.mark.slow(pytest.mark.xdist_group("links")(test))
+
+
+def each_place_of_rocm(rocm, venv, folder):
+    """Puts it in each place where a wheel must find it. Yields a launcher and an environment."""
+    yield [], {"ROCM_PATH": rocm}
+    yield [], {"CONDA_PREFIX": rocm}
+    (site,) = venv.glob("lib/*/site-packages")
+    (site / "_rocm_sdk_core").symlink_to(rocm)
+    yield [], {}
+    (site / "_rocm_sdk_core").unlink()
+    private = ["unshare", "--mount", "--map-root-user"]
+    if shutil.which("unshare") and not subprocess.call([*private, "true"]):
+        (folder / "opt").mkdir()
+        (folder / "opt/rocm").symlink_to(rocm)
+        yield [*private, "sh", "-c", 'mount --bind "$0" /opt && exec "$@"', folder / "opt"], {}

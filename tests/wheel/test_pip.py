@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.programs import EMULATOR, ROOT, holds, run, sample
 from support.trees import LIBRARY, USE, Tree, cached, checkout, project
-from support.wheels import ALONE
+from support.wheels import ALONE, each_place_of_rocm
 
 pytestmark = pytest.mark.slow
 
@@ -22,6 +22,18 @@ def environment(folder, *install, env):
     return folder / "bin"
 
 
+# As a C program does, with none of the wheel's Python.
+LOADS = """
+import ctypes, struct, sys
+library = ctypes.CDLL(sys.argv[1] + "/../lib/libtriarch.so.0")
+library.triarch_last_error.restype = ctypes.c_char_p
+status = library.triarch_synchronize(struct.pack("NiiP", 24, int(sys.argv[2]), -1, 0))
+print(library.triarch_last_error().decode())
+sys.exit(status)
+"""
+HIP, SYCL, NO_DEVICE, MISSING_MODULE = 3, 4, 3, 4
+
+
 def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, tmp_path):
     env = {**toolchain("hip"), "TRIARCH_MACHINE": sample("mi250x")}
     programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=env)
@@ -31,6 +43,10 @@ def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, t
     code = "from triarch import kernels; print(list(kernels.argsort(b'cab')))"
     done = run(programs / "python", "-c", code, env={**ALONE, "TRIARCH_MACHINE": sample("h100")})
     assert done.stdout == "[1, 2, 0]\n" and "hip code of triarch cannot run here" in done.stderr
+    loads = [programs / "python", "-c", LOADS, package, HIP]
+    assert "libamdhip64.so.6" in run(*loads, env=ALONE, status=MISSING_MODULE).text
+    for launcher, place in each_place_of_rocm(env["ROCM_PATH"], tmp_path / "venv", tmp_path):
+        run(*launcher, *loads, env={**ALONE, **place}, status=NO_DEVICE)
     for source, program, words in (
         ("tests/projects/consumer", "consumer", "7 2.5 -1"),
         ("examples/queue", "queue_demo", "sorted"),
@@ -39,6 +55,27 @@ def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, t
         tree.configure(package=package)
         tree.build()
         assert words in run(tree.folder / program).text
+
+
+def test_a_sycl_wheel_takes_its_runtime_from_intels_wheel(toolchain, pytestconfig, tmp_path):
+    if not pytestconfig.getoption("--every-package"):
+        pytest.skip("builds the SYCL module again: pass --every-package")
+    env = {**toolchain("sycl"), "TRIARCH_ARCH": "spir64"}
+    programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=env)
+    package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
+    module = Path(package, "../lib/libtriarch_sycl.so")
+    assert env["CMPLR_ROOT"].encode() not in module.read_bytes()
+    code = "from triarch import kernels; print(list(kernels.argsort(b'cab')))"
+    sort = [programs / "python", "-c", code]
+    intel = {**ALONE, "TRIARCH_MACHINE": sample("intel-max-1550")}
+    loads = [programs / "python", "-c", LOADS, package, SYCL]
+    done = run(*sort, env=intel)
+    assert done.stdout == "[1, 2, 0]\n" and "Set CMPLR_ROOT" in done.stderr
+    assert "libsycl.so" in run(*loads, env=ALONE, status=MISSING_MODULE).text
+
+    pip("--python", programs / "python", "install", "intel-sycl-rt==2025.3.*")
+    assert run(*sort, env=intel).text == "[1, 2, 0]"
+    run(*loads, env=ALONE, status=NO_DEVICE)
 
 
 EXTENSION = """

@@ -120,6 +120,32 @@ def test_a_projects_own_shared_library_for_amd_and_intel(toolchain, tmp_path):
         assert run(python, "-c", code, env=on(machine, **roots)).text == backend
 
 
+VARIANTS = """
+[variant]
+default-priorities.namespace = ["nvidia", "amd"]
+providers.nvidia.static-properties.sm_arch = ["90_real"]
+providers.amd.static-properties.gfx_arch = ["gfx90a"]
+variants.both = { nvidia.sm_arch = ["90_real"], amd.gfx_arch = ["gfx90a"] }
+"""
+
+
+@pytest.mark.slow
+def test_a_variant_label_is_held_to_its_properties(toolchain, tmp_path):
+    source, env = package(tmp_path, LIBRARY), {**toolchain("cuda"), **toolchain("hip")}
+    (source / "pyproject.toml").write_text(TOML + VARIANTS)
+    label = ["experimental=true", "variant-label=both"]
+    for request, card in (("triarch.backend=cpu", "sm_90"), ("triarch.arch=sm_80", "gfx90a")):
+        done, left = build(source, *label, request, env=env, status=1)
+        assert f"the variant both is for {card}" in done.text and not left
+    _, (wheel,) = build(
+        source, *label, "triarch.arch=sm_90,gfx90a", "triarch.local-version=site", env=env
+    )
+    assert wheel.name.startswith("p-1+site-") and wheel.name.endswith("-both.whl")
+    described = json.loads(zipfile.ZipFile(wheel).read("p-1+site.dist-info/variant.json"))
+    assert list(described["variants"]) == ["both"]
+    triarch("inspect", "--require=sm_90,gfx90a", wheel)
+
+
 @pytest.mark.slow
 def test_auditwheel_leaves_the_runtime_out(toolchain, tmp_path):
     rocm = toolchain("hip7")

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from support.machines import Rig
 from support.programs import holds, run, sample
-from support.wheels import ALONE, USE, group, install
+from support.wheels import ALONE, USE, each_place_of_rocm, group, install
 
 from triarch import build
 from triarch._backends.common import search
@@ -72,7 +72,9 @@ def test_python_m_build_makes_an_sdist_and_from_it_a_wheel_that_knows_its_plan(
         env = {**ALONE, **toolchain("hip"), "TRIARCH_MACHINE": sample(machine), **more}
         return run(python, "-c", "import saxpy; print(saxpy.backend)", env=env, status=status).text
 
-    assert imported("mi250x", 0) == "hip"
+    for launcher, place in each_place_of_rocm(env["ROCM_PATH"], tmp_path / "venv", tmp_path):
+        there = {**ALONE, "TRIARCH_MACHINE": sample("mi250x"), **place}
+        run(*launcher, python, "-c", "import saxpy; assert saxpy.backend == 'hip'", env=there)
     lost = imported("mi250x", 1, ROCM_PATH="")
     assert "needs libamdhip64.so.6" in lost and "Set ROCM_PATH" in lost
     assert "built for gfx90a, which does not run on AMD Instinct MI300A" in imported("mi300a", 1)

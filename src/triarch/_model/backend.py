@@ -160,6 +160,9 @@ class Packager(Protocol):
     def variant(self, plan: Plan, request: Request, options: PackageOptions) -> Variant:
         """Its overrides let the packages be tested on a machine without the GPU."""
 
+    def variant_cards(self, properties: dict[str, dict[str, list[str]]]) -> list[str]:
+        """The architectures for which an installer picks a wheel with these PEP 825 properties."""
+
     def virtual_versions(self, cards: Sequence[Device]) -> dict[str, str]:
         """The versions of its virtual packages, for one or more of the vendor's usable cards."""
 

@@ -1,13 +1,16 @@
-"""Holds a built wheel to its plan."""
+"""Holds a built wheel to its plan, and to its label."""
 
 from __future__ import annotations
 
+import json
 import sys
 from pathlib import Path
 from typing import Any
 
+from triarch._backends import GPU_BACKENDS
 from triarch._inspect import compatibility, containers
 from triarch._model.errors import TriarchError
+from triarch._wheel.archive import Wheel
 
 
 def _lacking(paths: list[Path], plan: dict[str, Any]) -> str:
@@ -37,3 +40,20 @@ def holds_plan(
             "Install Triarch for those architectures. If pip builds it as a requirement, name them "
             "in the environment's TRIARCH_ARCH, which reaches that build too.",
         )
+
+
+def suits_label(wheel: Wheel, plans: list[dict[str, Any]]) -> None:
+    """An installer picks a variant (PEP 825) by its properties, whatever code it holds."""
+    described = wheel.members.get(f"{wheel.info}/variant.json")
+    if not described or not plans:
+        return
+    ((label, properties),) = json.loads(described.content)["variants"].items()
+    for name, backend in GPU_BACKENDS.items():
+        own = [plan for plan in plans if plan["backend"] == name]
+        built = [arch for plan in own for arch in (*plan["architectures"], *plan.get("ptx", ()))]
+        for card in backend.packages.variant_cards(properties):
+            if not any(backend.arch.runs_on(arch, card) for arch in built):
+                raise TriarchError(
+                    f"the variant {label} is for {card}, and none of the wheel's code runs there.",
+                    f"Add {card} to -Ctriarch.arch, or give another variant-label.",
+                )

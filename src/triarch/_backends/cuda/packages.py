@@ -61,6 +61,11 @@ def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
     )
 
 
+def variant_cards(properties: dict[str, dict[str, list[str]]]) -> list[str]:
+    values = properties.get("nvidia", {}).get("sm_arch", [])  # such as 90_real
+    return [f"sm_{value.partition('_')[0]}" for value in values]
+
+
 def virtual_versions(cards: Sequence[Device]) -> dict[str, str]:
     """By convention, the oldest card's."""
     ages = [arch.age(card.arch) for card in cards if card.arch]

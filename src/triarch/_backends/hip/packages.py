@@ -74,6 +74,10 @@ def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
     return Variant(keys, {**parts, **overrides}, warnings)
 
 
+def variant_cards(properties: dict[str, dict[str, list[str]]]) -> list[str]:
+    return properties.get("amd", {}).get("gfx_arch", [])
+
+
 def virtual_versions(cards: Sequence[Device]) -> dict[str, str]:
     """As rattler has it: of the card with the most compute units, and of several the newest."""
     ranked = [(card.compute_units, arch.age(card.arch)) for card in cards if card.arch]

@@ -35,5 +35,9 @@ def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
     return Variant({"runtime_version": tools.version}, environment)
 
 
+def variant_cards(properties: dict[str, dict[str, list[str]]]) -> list[str]:
+    return []
+
+
 def virtual_versions(cards: Sequence[Device]) -> dict[str, str]:
     return {"intel_gpu": "0"}
