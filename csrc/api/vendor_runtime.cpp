@@ -48,7 +48,7 @@ std::vector<std::string> roots(const Vendor& vendor, const std::filesystem::path
     if (root && *root) found.push_back(root);
   };
   add(std::getenv(vendor.variable));
-  const auto package = module.parent_path().parent_path();
+  const auto package = module.lexically_normal().parent_path().parent_path();
   if (access((package / "__init__.py").c_str(), F_OK) == 0) {
     add((package.parent_path() / vendor.wheel).c_str());
   }

@@ -45,8 +45,9 @@ def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, t
     assert done.stdout == "[1, 2, 0]\n" and "hip code of triarch cannot run here" in done.stderr
     loads = [programs / "python", "-c", LOADS, package, HIP]
     assert "libamdhip64.so.6" in run(*loads, env=ALONE, status=MISSING_MODULE).text
+    newer = {**ALONE, "LD_PRELOAD": f"{env['ROCM_PATH']}/lib/libstdc++.so.6"}  # as this ROCm needs
     for launcher, place in each_place_of_rocm(env["ROCM_PATH"], tmp_path / "venv", tmp_path):
-        run(*launcher, *loads, env={**ALONE, **place}, status=NO_DEVICE)
+        run(*launcher, *loads, env={**newer, **place}, status=NO_DEVICE)
     for source, program, words in (
         ("tests/projects/consumer", "consumer", "7 2.5 -1"),
         ("examples/queue", "queue_demo", "sorted"),
