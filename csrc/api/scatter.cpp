@@ -33,11 +33,11 @@ Addends checked_addends(void* out, const void* values, triarch_type type, std::s
   if (width > INT32_MAX) {
     reject("width is " + std::to_string(width) + ", and a row has at most 2147483647 numbers.");
   }
-  return {out, values, width, type == TRIARCH_FLOAT64};
+  return {out, values, width, type == TRIARCH_FLOAT64 ? 8u : 4u, true, {}};
 }
 
 std::vector<Array> arrays_of(const Addends& addends, std::size_t rows, std::size_t count) {
-  const std::size_t size = addends.is_double ? 8 : 4, row = addends.width * size;
+  const std::size_t size = addends.size, row = addends.width * size;
   std::vector<Array> arrays;
   arrays.reserve(3);
   arrays.push_back(checked_array("out", addends.out, checked_bytes("rows", rows, row), size, true));

@@ -1,7 +1,7 @@
 // Checked calls of triarch_scatter_add and of a scatter plan.
 #pragma once
 
-#include "support/basics.hpp"
+#include "algorithms/scatter/plan_layout.hpp"
 #include "support/failure.hpp"
 
 #include <algorithm>
@@ -67,20 +67,34 @@ template <class Executor>
                     " rows, numbered from 0. Nothing was added. Mend the index or the row count.");
 }
 
-// Rows of `width` floats or doubles.
+// Rows of `width` numbers. A complex number counts as two, and integers wrap around.
 struct Addends {
   void* out;
-  const void* values;
-  std::size_t width;  // from 1 to 2^31 - 1
-  bool is_double;
+  const void* values;  // if null, every contribution is the scalar
+  std::size_t width;   // from 1 to 2^31 - 1
+  std::size_t size;    // of a number: 4 or 8, and for an integer also 1 or 2
+  bool is_floating;
+  std::uint64_t scalar[2];  // in their low bytes: for a row's even numbers, and for its odd ones
 
+  bool is_double() const { return is_floating && size == 8; }
+
+  // Calls f with a value of the type in which they are added.
   template <class F>
   void with_type(const F& f) const {
-    if (is_double) {
-      f(static_cast<double*>(out), static_cast<const double*>(values));
-    } else {
-      f(static_cast<float*>(out), static_cast<const float*>(values));
+    if (is_floating) return size == 8 ? f(double{}) : f(float{});
+    switch (size) {
+      case 8: return f(static_cast<unsigned long long>(0));
+      case 4: return f(std::uint32_t{});
+      case 2: return f(std::uint16_t{});
+      default: return f(std::uint8_t{});
     }
+  }
+
+  // The same for a plan, which takes floats alone, and no scalar.
+  template <class F>
+  void with_floats(const F& f) const {
+    if (size == 8) return f(static_cast<double*>(out), static_cast<const double*>(values));
+    f(static_cast<float*>(out), static_cast<const float*>(values));
   }
 };
 
@@ -88,23 +102,6 @@ struct ScatterJob {
   Addends addends;
   Index index;
   bool checked;
-};
-
-// The contributions from `begin` to `end`, whose sum goes to row `target`.
-struct Piece {
-  std::uint32_t begin, end, target;
-};
-
-// The contributions grouped by row, in the memory of one device. algorithms/scatter/plan.hpp tells
-// how it is made and used.
-struct Plan {
-  std::size_t rows = 0, count = 0;
-  std::shared_ptr<void> order;   // of uint32_t; null if the index was in order already
-  std::shared_ptr<void> starts;  // of uint32_t, rows + 1; null if most rows get nothing
-  std::shared_ptr<void> light;   // of Piece, in place of `starts`
-  std::size_t light_count = 0;
-  std::shared_ptr<void> heavy;      // of Piece, level after level
-  std::vector<std::size_t> levels;  // how many each has
 };
 
 struct MakePlanJob {

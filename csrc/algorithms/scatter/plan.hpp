@@ -237,7 +237,7 @@ void apply_plan(Executor& executor, const Plan& plan, T* out, const T* values, s
 
 template <class Executor>
 void apply_plan(Executor& executor, const ApplyPlanJob& job) {
-  job.addends.with_type([&](auto* out, const auto* values) {
+  job.addends.with_floats([&](auto* out, const auto* values) {
     apply_plan(executor, *job.plan, out, values, job.addends.width);
   });
 }

@@ -18,11 +18,12 @@ struct Ordering {
 // An array whose items are put in order.
 struct Records {
   Byte* start;
-  std::size_t size;  // of one
+  std::size_t size;           // of one
+  std::size_t stride = size;  // as in Key
 
   // The widest power of two, up to 16 bytes, in which every record can be moved.
   std::size_t unit_size() const {
-    const std::uintptr_t bits = reinterpret_cast<std::uintptr_t>(start) | size | 16;
+    const std::uintptr_t bits = reinterpret_cast<std::uintptr_t>(start) | size | stride | 16;
     return bits & (~bits + 1);
   }
 };
@@ -52,7 +53,7 @@ struct ArgsortJob : Ordering {
 };
 
 struct PairsJob : Ordering {
-  Records key_array, values;
+  Records key_array, values;  // with keys alone, the values' size is 0
 
   // Compares the lowest `bits` bits of integer keys alone. Their range needs no measuring then.
   void limit_to(int bits) {

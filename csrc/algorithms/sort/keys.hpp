@@ -9,12 +9,13 @@ using EncodedKey = std::uint64_t;
 
 constexpr int max_keys = TRIARCH_MAX_KEYS;
 
-enum class Kind : std::uint8_t { unsigned_integer, signed_integer, floating };
+// A time is a signed integer whose least value, NumPy's NaT, goes last as NaN does.
+enum class Kind : std::uint8_t { unsigned_integer, signed_integer, floating, time };
 
 // Item i's key is at `items + i * stride + offset`: in an array of records, or in one of keys.
 struct Key {
   const Byte* items;
-  std::size_t stride;
+  std::size_t stride;  // a negative one has wrapped around
   std::size_t offset;
   EncodedKey ignored;  // bits that take no part in the order
   std::uint8_t size;
@@ -30,6 +31,12 @@ struct Key {
 struct Keys {
   Key key[max_keys];
   int count;
+
+  TRIARCH_INLINE unsigned bytes() const {
+    unsigned sum = 0;
+    for (int k = 0; k < count; ++k) sum += key[k].size;
+    return sum;
+  }
 };
 
 // Floats become their signed distance from the middle of the code range. That makes -0 equal 0,
@@ -38,14 +45,19 @@ struct Keys {
 template <class Bits>
 TRIARCH_INLINE EncodedKey encode(Bits bits, const Key& key) {
   constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
-  if constexpr (sizeof(Bits) >= 4) {
+  if constexpr (sizeof(Bits) >= 2) {
     if (key.kind == Kind::floating) {
-      constexpr Bits lowest_exponent = Bits{1} << (sizeof(Bits) == 4 ? 23 : 52);
+      constexpr Bits lowest_exponent = Bits{1} << (sizeof(Bits) == 2   ? 10
+                                                   : sizeof(Bits) == 4 ? 23
+                                                                       : 52);
       constexpr Bits infinity = sign - lowest_exponent;
       const Bits magnitude = bits & (sign - 1);
       if (magnitude > infinity) return sign + infinity + lowest_exponent / 2;
       return (bits >= sign) != key.descending ? sign - magnitude : sign + magnitude;
     }
+  }
+  if constexpr (sizeof(Bits) == 8) {
+    if (key.kind == Kind::time) return (key.descending ? sign - bits : sign + bits) - 1;
   }
   const Bits flip = key.kind == Kind::signed_integer ? sign : Bits{0};
   bits &= static_cast<Bits>(~key.ignored);

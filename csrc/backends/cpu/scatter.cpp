@@ -117,7 +117,7 @@ void scatter(HostExecutor& executor, const ScatterJob& job, T* out, const Row* i
 }  // namespace
 
 void run(HostExecutor& executor, const ScatterJob& job) {
-  job.addends.with_type([&](auto* out, const auto* values) {
+  job.addends.with_floats([&](auto* out, const auto* values) {
     if (job.index.wide) {
       scatter(executor, job, out, static_cast<const std::uint64_t*>(job.index.start), values);
     } else {

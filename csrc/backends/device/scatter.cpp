@@ -6,13 +6,13 @@
 namespace triarch::impl {
 
 void run(DeviceExecutor& executor, const ScatterJob& job) {
-  if (job.addends.is_double) executor.require_doubles();
+  if (job.addends.is_double()) executor.require_doubles();
   if (job.checked) {
     const CheckIndex check{job.index, job.index.limit(), executor.lowered_flag()};
     executor.launch<scatter_block>(check.groups(), 0, check);
     if (executor.flag_is_raised()) reject_index(executor, job.index);
   }
-  job.addends.with_type([&](auto* out, const auto* values) {
+  job.addends.with_floats([&](auto* out, const auto* values) {
     scatter(executor, out, job.index, values, job.addends.width);
   });
 }
@@ -22,7 +22,7 @@ void run(DeviceExecutor& executor, const MakePlanJob& job) {
 }
 
 void run(DeviceExecutor& executor, const ApplyPlanJob& job) {
-  if (job.addends.is_double) executor.require_doubles();
+  if (job.addends.is_double()) executor.require_doubles();
   apply_plan(executor, job);
 }
 
