@@ -37,6 +37,7 @@ add_library(
   triarch
   SHARED
   api/arguments.cpp
+  api/devices.cpp
   api/energy.cpp
   api/memory.cpp
   api/modules.cpp

@@ -8,7 +8,6 @@
 #include <atomic>
 #include <exception>
 #include <filesystem>
-#include <mutex>
 
 namespace triarch::impl {
 namespace {
@@ -68,7 +67,7 @@ Backend* load(triarch_backend id) {
 triarch_backend first_with_device() {
   std::exception_ptr broken;
   for (const triarch_backend id : gpu_backends) {
-    if (!is_installed(id) || is_for_another_machine(id, module_path(id).string())) continue;
+    if (!is_installed(id) || is_for_another_machine(id)) continue;
     try {
       backend(id).require_device();
       return id;
@@ -85,16 +84,17 @@ triarch_backend first_with_device() {
 
 bool is_installed(triarch_backend id) {
   std::error_code ignored;
-  return modules[id].load() || fs::exists(module_path(id), ignored);
+  return id == TRIARCH_BACKEND_CPU || modules[id].load() || fs::exists(module_path(id), ignored);
+}
+
+bool is_for_another_machine(triarch_backend id) {
+  return is_installed(id) && is_for_another_machine(id, module_path(id).string());
 }
 
 Backend& backend(triarch_backend id) {
   if (id == TRIARCH_BACKEND_CPU) return cpu_backend();
-  if (!modules[id].load()) {
-    static std::mutex loading;
-    const std::lock_guard<std::mutex> lock(loading);
-    if (!modules[id].load()) modules[id] = load(id);
-  }
+  // No lock, which a fork could leave taken: threads that race get the same backend.
+  if (!modules[id].load()) modules[id] = load(id);
   return *modules[id].load();
 }
 
@@ -107,7 +107,8 @@ std::vector<Backend*> loaded_backends() {
 }
 
 triarch_backend default_backend() {
-  static const triarch_backend chosen = first_with_device();
+  static std::atomic<triarch_backend> chosen{TRIARCH_BACKEND_AUTO};
+  if (chosen == TRIARCH_BACKEND_AUTO) chosen = first_with_device();
   return chosen;
 }
 

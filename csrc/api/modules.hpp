@@ -16,6 +16,9 @@ Backend& backend(triarch_backend id);
 
 bool is_installed(triarch_backend id);
 
+// Whether a module is installed for which this machine has neither a runtime nor a driver.
+bool is_for_another_machine(triarch_backend id);
+
 std::vector<Backend*> loaded_backends();
 
 // The first GPU backend that is installed and finds a device, or else the CPU.

@@ -4,6 +4,8 @@
 #include "api/modules.hpp"
 #include "api/status.hpp"
 
+#include <cstring>
+
 struct triarch_scatter_plan : triarch::impl::Plan {
   triarch_backend backend = TRIARCH_BACKEND_AUTO;
 };
@@ -26,24 +28,67 @@ Array array_of(const Index& index) {
   return checked_array("index", index.start, bytes, size, false);
 }
 
-Addends checked_addends(void* out, const void* values, triarch_type type, std::size_t width) {
-  if (type != TRIARCH_FLOAT32 && type != TRIARCH_FLOAT64) {
-    reject("type is " + std::to_string(type) + ". Use TRIARCH_FLOAT32 or TRIARCH_FLOAT64.");
-  }
-  if (width > INT32_MAX) {
-    reject("width is " + std::to_string(width) + ", and a row has at most 2147483647 numbers.");
-  }
-  return {out, values, width, type == TRIARCH_FLOAT64 ? 8u : 4u, true, {}};
+bool is_complex(triarch_type type) {
+  return type == TRIARCH_COMPLEX64 || type == TRIARCH_COMPLEX128;
 }
 
-std::vector<Array> arrays_of(const Addends& addends, std::size_t rows, std::size_t count) {
-  const std::size_t size = addends.size, row = addends.width * size;
+Addends checked_addends(void* out, const void* values, triarch_type type, std::size_t width) {
+  const std::size_t parts = is_complex(type) ? 2 : 1;
+  if (parts == 2) type = type == TRIARCH_COMPLEX64 ? TRIARCH_FLOAT32 : TRIARCH_FLOAT64;
+  if (type < TRIARCH_INT8 || type > TRIARCH_FLOAT64) {
+    reject("type is " + std::to_string(type) +
+           ". Use an integer type, or TRIARCH_FLOAT32, _FLOAT64, _COMPLEX64 or _COMPLEX128.");
+  }
+  if (width > INT32_MAX / parts) {
+    reject("width is " + std::to_string(width) + ", and a row has at most " +
+           std::to_string(INT32_MAX / parts) + " numbers.");
+  }
+  const Type number = checked_key_type("type", type);
+  return {out, values, width * parts, number.size, number.kind == Kind::floating, {}};
+}
+
+Array array_of(const char* name, const void* start, const char* count_name, std::size_t count,
+               const Addends& addends, bool written) {
+  const std::size_t bytes = checked_bytes(count_name, count, addends.width * addends.size);
+  return checked_array(name, start, bytes, addends.size, written);
+}
+
+std::vector<Array> arrays_of(const Addends& addends, std::size_t rows, std::size_t count,
+                             bool is_scalar = false) {
   std::vector<Array> arrays;
   arrays.reserve(3);
-  arrays.push_back(checked_array("out", addends.out, checked_bytes("rows", rows, row), size, true));
-  arrays.push_back(
-      checked_array("values", addends.values, checked_bytes("count", count, row), size, false));
+  arrays.push_back(array_of("out", addends.out, "rows", rows, addends, true));
+  if (is_scalar) {
+    checked_bytes("count", count, addends.width * addends.size);
+  } else {
+    arrays.push_back(array_of("values", addends.values, "count", count, addends, false));
+  }
   return arrays;
+}
+
+void read_scalar(const void* value, triarch_type type, Addends& addends) {
+  if (!value) reject("value is null. Pass the address of the number to add.");
+  if (const triarch_backend home = owner(value); home != TRIARCH_BACKEND_CPU) {
+    reject(std::string("value is on ") + triarch_backend_name(home) +
+           ". Pass the address of a number in host memory.");
+  }
+  const auto* const bytes = static_cast<const Byte*>(value);
+  std::memcpy(&addends.scalar[0], bytes, addends.size);
+  std::memcpy(&addends.scalar[1], bytes + (is_complex(type) ? addends.size : 0), addends.size);
+}
+
+void scatter_add(const Addends& addends, bool is_scalar, const Index& index, std::uint32_t flags,
+                 const Dispatch& request) {
+  if (flags & ~TRIARCH_UNCHECKED) {
+    reject("flags is " + std::to_string(flags) + ". Use 0 or TRIARCH_UNCHECKED.");
+  }
+  if (!index.count || !addends.width) return;
+  const Array index_array = array_of(index);
+  std::vector<Array> arrays = arrays_of(addends, index.rows, index.count, is_scalar);
+  arrays.push_back(index_array);
+  require_apart(arrays);
+  const Dispatch at = locate(request, std::move(arrays));
+  backend(at.backend).execute(ScatterJob{addends, index, !flags}, at.options);
 }
 
 }  // namespace
@@ -56,19 +101,20 @@ triarch_status triarch_scatter_add(void* out, size_t rows, const void* index,
                                    size_t count, size_t width, uint32_t flags,
                                    const triarch_context* context) {
   return guarded(__func__, [&] {
-    const Dispatch request = requested(context);
-    if (flags & ~TRIARCH_UNCHECKED) {
-      reject("flags is " + std::to_string(flags) + ". Use 0 or TRIARCH_UNCHECKED.");
-    }
-    const ScatterJob job{checked_addends(out, values, type, width),
-                         checked_index(index, index_type, count, rows), !flags};
-    if (!count || !width) return;
-    const Array index_array = array_of(job.index);
-    std::vector<Array> arrays = arrays_of(job.addends, rows, count);
-    arrays.push_back(index_array);
-    require_apart(arrays);
-    const Dispatch at = locate(request, std::move(arrays));
-    backend(at.backend).execute(job, at.options);
+    scatter_add(checked_addends(out, values, type, width), false,
+                checked_index(index, index_type, count, rows), flags, requested(context));
+  });
+}
+
+triarch_status triarch_scatter_add_scalar(void* out, size_t rows, const void* index,
+                                          triarch_type index_type, const void* value,
+                                          triarch_type type, size_t count, size_t width,
+                                          uint32_t flags, const triarch_context* context) {
+  return guarded(__func__, [&] {
+    Addends addends = checked_addends(out, nullptr, type, width);
+    read_scalar(value, type, addends);
+    scatter_add(addends, true, checked_index(index, index_type, count, rows), flags,
+                requested(context));
   });
 }
 
@@ -108,6 +154,11 @@ triarch_status triarch_scatter_plan_add(const triarch_scatter_plan* plan, void* 
              std::to_string(rows) + ". Make a plan for these.");
     }
     const ApplyPlanJob job{checked_addends(out, values, type, width), plan};
+    if (!job.addends.is_floating) {
+      reject(
+          "a plan adds floating-point numbers, and these are integers. Use scatter_add, whose "
+          "sums of integers are exact.");
+    }
     if (!count || !width) return;
     std::vector<Array> arrays = arrays_of(job.addends, rows, count);
     require_apart(arrays);

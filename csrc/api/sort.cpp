@@ -35,7 +35,7 @@ Range checked_hint(const Key& key, const void* bounds, const std::string& name) 
   return {std::min(first, second), std::max(first, second), ~EncodedKey{0}};
 }
 
-// `locate(given, type, name)` makes the Key of a triarch_key or a triarch_key_array.
+// `locate(k, type, name)` makes the Key of a triarch_key or a triarch_key_array.
 template <class Given, class Locate>
 Ordering checked_ordering(std::size_t count, const Given* keys, std::size_t key_count,
                           const Locate& locate) {
@@ -46,7 +46,7 @@ Ordering checked_ordering(std::size_t count, const Given* keys, std::size_t key_
   Ordering ordering{count, {{}, static_cast<int>(key_count)}, Ordering::Hints::unproven, {}};
   for (std::size_t k = 0; k < key_count; ++k) {
     const std::string name = key_names[k];
-    ordering.keys.key[k] = locate(keys[k], checked_type(name + ".type", keys[k].type), name);
+    ordering.keys.key[k] = locate(k, checked_key_type(name + ".type", keys[k].type), name);
     if (keys[k].range) {
       ordering.hints.of[k] = checked_hint(ordering.keys.key[k], keys[k].range, name);
     } else {
@@ -72,6 +72,62 @@ void sort(const Job& job, std::size_t item_size, Dispatch request, std::vector<A
   backend(at.backend).execute(job, at.options);
 }
 
+void argsort(void* order, triarch_type order_type, std::size_t count, const triarch_key_array* keys,
+             const std::ptrdiff_t* strides, std::size_t key_count, const Dispatch& request) {
+  const Type position = checked_position_type("order_type", order_type);
+  const auto in_array = [&](std::size_t k, Type type, const std::string&) {
+    const std::size_t stride = strides && count > 1 ? strides[k] : type.size;
+    return key_at(keys[k].data, stride, 0, type, keys[k].descending);
+  };
+  const ArgsortJob job{checked_ordering(count, keys, key_count, in_array),
+                       {order, position.size == 8}};
+  if (!count) return;
+  const std::size_t bytes = checked_bytes("count", count, position.size);
+  if (bit_width(count - 1) > 8 * position.size - (position.kind == Kind::signed_integer)) {
+    reject("count is " + std::to_string(count) +
+           ", which is more positions than a 32-bit order can hold. Use a 64-bit one.");
+  }
+  std::vector<Array> arrays;
+  for (std::size_t k = 0; k < key_count; ++k) {
+    const Key& key = job.keys.key[k];
+    arrays.push_back(checked_strided(key_names[k], key.items, count, key.size, key.stride, false));
+  }
+  arrays.push_back(checked_array("order", order, bytes, position.size, true));
+  sort(job, 0, request, std::move(arrays));
+}
+
+Records strided(void* first, std::size_t size, std::ptrdiff_t stride, std::size_t count) {
+  return {static_cast<Byte*>(first), size, count > 1 ? static_cast<std::size_t>(stride) : size};
+}
+
+Records checked_values(void* first, std::size_t size, std::ptrdiff_t stride, std::size_t count) {
+  if (!size) reject("value_size is 0. Pass the size of one value in bytes.");
+  return strided(first, size, stride, count);
+}
+
+void sort_pairs(const Records& keys, Type type, const Records& values, std::size_t count, int bits,
+                bool descending, const Dispatch& request) {
+  if (bits && (type.kind == Kind::floating || type.kind == Kind::time)) {
+    reject("bits is " + std::to_string(bits) + ", but the keys are " +
+           (type.kind == Kind::time ? "times" : "floating-point numbers") +
+           ". A bit limit is for integers: leave it out.");
+  }
+  if (bits < 0 || bits > 8 * type.size) {
+    reject("bits is " + std::to_string(bits) + ", and a key has " + std::to_string(8 * type.size) +
+           ". Give a number from 1 to that, or no limit.");
+  }
+  if (!count) return;
+  const Key key = key_at(keys.start, keys.stride, 0, type, descending);
+  PairsJob job{{count, {{key}, 1}, Ordering::Hints::none, {}}, keys, values};
+  if (bits) job.limit_to(bits);
+  const auto array_of = [&](const char* name, const Records& records) {
+    return checked_strided(name, records.start, count, records.size, records.stride, true);
+  };
+  std::vector<Array> arrays = {array_of("keys", keys)};
+  if (values.size) arrays.push_back(array_of("values", values));
+  sort(job, values.size, request, std::move(arrays));
+}
+
 }  // namespace
 }  // namespace triarch::impl
 
@@ -83,7 +139,8 @@ triarch_status triarch_sort_records(void* records, size_t count, size_t record_s
   return guarded(__func__, [&] {
     const Dispatch request = requested(context);
     if (!record_size) reject("record_size is 0. Pass the size of one record in bytes.");
-    const auto in_record = [&](const triarch_key& key, Type type, const std::string& name) {
+    const auto in_record = [&](std::size_t k, Type type, const std::string& name) {
+      const triarch_key& key = keys[k];
       if (key.offset > record_size || record_size - key.offset < type.size) {
         reject(name + " takes " + std::to_string(type.size) + " bytes at offset " +
                std::to_string(key.offset) + ", but a record has " + std::to_string(record_size) +
@@ -104,26 +161,24 @@ triarch_status triarch_argsort(void* order, triarch_type order_type, size_t coun
                                const triarch_key_array* keys, size_t key_count,
                                const triarch_context* context) {
   return guarded(__func__, [&] {
-    const Dispatch request = requested(context);
-    const Type position = checked_position_type("order_type", order_type);
-    const auto in_array = [](const triarch_key_array& key, Type type, const std::string&) {
-      return key_at(key.data, type.size, 0, type, key.descending);
-    };
-    const ArgsortJob job{checked_ordering(count, keys, key_count, in_array),
-                         {order, position.size == 8}};
-    if (!count) return;
-    const std::size_t bytes = checked_bytes("count", count, position.size);
-    if (bit_width(count - 1) > 8 * position.size - (position.kind == Kind::signed_integer)) {
-      reject("count is " + std::to_string(count) +
-             ", which is more positions than a 32-bit order can hold. Use a 64-bit one.");
-    }
-    std::vector<Array> arrays;
-    for (std::size_t k = 0; k < key_count; ++k) {
-      const std::size_t size = job.keys.key[k].size;
-      arrays.push_back(checked_array(key_names[k], keys[k].data, count * size, 1, false));
-    }
-    arrays.push_back(checked_array("order", order, bytes, position.size, true));
-    sort(job, 0, request, std::move(arrays));
+    argsort(order, order_type, count, keys, nullptr, key_count, requested(context));
+  });
+}
+
+triarch_status triarch_argsort_strided(void* order, triarch_type order_type, size_t count,
+                                       const triarch_key_array* keys, const ptrdiff_t* strides,
+                                       size_t key_count, const triarch_context* context) {
+  return guarded(__func__, [&] {
+    argsort(order, order_type, count, keys, strides, key_count, requested(context));
+  });
+}
+
+triarch_status triarch_sort_keys(void* keys, triarch_type key_type, ptrdiff_t stride, size_t count,
+                                 int32_t descending, const triarch_context* context) {
+  return guarded(__func__, [&] {
+    const Type type = checked_key_type("key_type", key_type);
+    sort_pairs(strided(keys, type.size, stride, count), type, {nullptr, 0}, count, 0, descending,
+               requested(context));
   });
 }
 
@@ -131,25 +186,21 @@ triarch_status triarch_sort_pairs(void* keys, triarch_type key_type, void* value
                                   size_t value_size, size_t count, int32_t bits,
                                   const triarch_context* context) {
   return guarded(__func__, [&] {
-    const Dispatch request = requested(context);
-    const Type type = checked_type("key_type", key_type);
-    if (!value_size) reject("value_size is 0. Pass the size of one value in bytes.");
-    if (bits && type.kind == Kind::floating) {
-      reject(
-          "bits is " + std::to_string(bits) +
-          ", but the keys are floating-point numbers. A bit limit is for integers: leave it out.");
-    }
-    if (bits < 0 || bits > 8 * type.size) {
-      reject("bits is " + std::to_string(bits) + ", and a key has " +
-             std::to_string(8 * type.size) + ". Give a number from 1 to that, or no limit.");
-    }
-    if (!count) return;
-    PairsJob job{{count, {{key_at(keys, type.size, 0, type, false)}, 1}, Ordering::Hints::none, {}},
-                 {static_cast<Byte*>(keys), type.size},
-                 {static_cast<Byte*>(values), value_size}};
-    if (bits) job.limit_to(bits);
-    sort(job, value_size, request,
-         {checked_array("keys", keys, checked_bytes("count", count, type.size), 1, true),
-          checked_array("values", values, checked_bytes("count", count, value_size), 1, true)});
+    const Type type = checked_key_type("key_type", key_type);
+    sort_pairs({static_cast<Byte*>(keys), type.size}, type,
+               checked_values(values, value_size, value_size, count), count, bits, false,
+               requested(context));
+  });
+}
+
+triarch_status triarch_sort_pairs_strided(void* keys, triarch_type key_type, ptrdiff_t key_stride,
+                                          void* values, size_t value_size, ptrdiff_t value_stride,
+                                          size_t count, int32_t bits, int32_t descending,
+                                          const triarch_context* context) {
+  return guarded(__func__, [&] {
+    const Type type = checked_key_type("key_type", key_type);
+    sort_pairs(strided(keys, type.size, key_stride, count), type,
+               checked_values(values, value_size, value_stride, count), count, bits, descending,
+               requested(context));
   });
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <vector>
@@ -16,20 +17,20 @@ struct Vendor {
   const char* variable;
   const char* wheel;  // where pip puts it, from site-packages
   const char* usual;
-  std::vector<const char*> drivers;
+  std::array<const char*, 3> drivers;  // the last may be null
 };
 
 // CUDA's runtime is linked into its module.
 const Vendor* vendor_of(triarch_backend id) {
-  static const auto* const amd = new Vendor{
+  static constexpr Vendor amd{
       "libamdhip64.so", "ROCM_PATH", "_rocm_sdk_core", "/opt/rocm", {"/dev/kfd", "/dev/dxg"}};
-  static const auto* const intel =
-      new Vendor{"libsycl.so",
-                 "CMPLR_ROOT",
-                 "../../..",
-                 "/opt/intel/oneapi/compiler/latest",
-                 {"/sys/bus/pci/drivers/i915", "/sys/bus/pci/drivers/xe", "/dev/dxg"}};
-  return id == TRIARCH_BACKEND_HIP ? amd : id == TRIARCH_BACKEND_SYCL ? intel : nullptr;
+  static constexpr Vendor intel{
+      "libsycl.so",
+      "CMPLR_ROOT",
+      "../../..",
+      "/opt/intel/oneapi/compiler/latest",
+      {"/sys/bus/pci/drivers/i915", "/sys/bus/pci/drivers/xe", "/dev/dxg"}};
+  return id == TRIARCH_BACKEND_HIP ? &amd : id == TRIARCH_BACKEND_SYCL ? &intel : nullptr;
 }
 
 Opened open(const std::string& path) {
@@ -77,7 +78,7 @@ Opened open_with_runtime(triarch_backend id, const std::string& module) {
 
 bool is_for_another_machine(triarch_backend id, const std::string& module) {
   const Vendor* vendor = vendor_of(id);
-  const auto exists = [](const char* path) { return access(path, F_OK) == 0; };
+  const auto exists = [](const char* path) { return path && access(path, F_OK) == 0; };
   return vendor && std::none_of(vendor->drivers.begin(), vendor->drivers.end(), exists) &&
          lacks_runtime(vendor, open_with_runtime(id, module));
 }

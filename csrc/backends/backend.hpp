@@ -14,9 +14,10 @@ namespace triarch::impl {
 // An argument that a call reads or writes, by the name that the caller knows.
 struct Array {
   const char* name;
-  const void* start;
+  const void* start;  // the lowest address
   std::size_t bytes;  // not 0
   bool written;
+  std::size_t period = 1, used = 1;  // it has the first `used` bytes of every `period`
 
   const Byte* last() const { return static_cast<const Byte*>(start) + bytes - 1; }
 };
@@ -46,6 +47,8 @@ class Backend {
  public:
   // Throws TRIARCH_ERROR_NO_DEVICE, with the reason, if there is nothing to run on.
   virtual void require_device() = 0;
+  // In the order of their numbers. May throw as require_device does.
+  virtual std::vector<std::string> device_names() { return {}; }
   // Only for a runtime that the core cannot ask by itself, as its interface is C++.
   virtual bool owns(const void*) { return false; }
   virtual int device_of(const void*) { return -1; }
@@ -111,7 +114,8 @@ extern "C" TRIARCH_API const char* triarch_module(const char* core_version,
                                                   triarch::impl::Backend** backend);
 
 #define TRIARCH_DEFINE_MODULE(Type)                                                        \
+  static triarch::impl::Backend* const the_backend = new Type;                             \
   const char* triarch_module(const char* core_version, triarch::impl::Backend** backend) { \
-    if (std::string(core_version) == TRIARCH_MODULE_VERSION) *backend = new Type;          \
+    if (std::string(core_version) == TRIARCH_MODULE_VERSION) *backend = the_backend;       \
     return TRIARCH_MODULE_VERSION;                                                         \
   }

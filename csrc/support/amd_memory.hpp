@@ -58,10 +58,10 @@ inline HipPointerInfo hip_pointer_info(const void* address) {
 
 inline AmdMemory amd_memory(const void* address) {
   if (!hsa_runtime.present()) return {};
-  static const auto query =
-      hsa_runtime.find<int(const void*, HsaPointerInfo*, void*, void*, void*)>(
-          "hsa_amd_pointer_info");
-  static const auto ask = hsa_runtime.find<int(std::uint64_t, int, void*)>("hsa_agent_get_info");
+  static std::atomic<int (*)(const void*, HsaPointerInfo*, void*, void*, void*)> known_query{};
+  static std::atomic<int (*)(std::uint64_t, int, void*)> known_ask{};
+  const auto query = hsa_runtime.find("hsa_amd_pointer_info", known_query);
+  const auto ask = hsa_runtime.find("hsa_agent_get_info", known_ask);
   HsaPointerInfo info{};
   info.size = sizeof info;
   // A runtime that is not initialised fails here, and owns no memory.

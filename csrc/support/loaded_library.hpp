@@ -2,6 +2,8 @@
 // only belong to a runtime that is already present.
 #pragma once
 
+#include "support/brief_lock.hpp"
+
 #include <dlfcn.h>
 #include <link.h>
 
@@ -26,10 +28,16 @@ class LoadedLibrary {
     return library ? reinterpret_cast<Function*>(dlsym(library, name)) : nullptr;
   }
 
+  // The same, remembered in `known`. A static's initialiser would take a lock that outlasts a fork.
+  template <class Function>
+  Function* find(const char* name, std::atomic<Function*>& known) {
+    return known.load() ? known.load() : known = find<Function>(name);
+  }
+
   // A handle for each copy, in the order of loading: a wheel may bring one of its own.
   std::vector<void*> copies() const {
     Search search{stem_, {}};
-    dl_iterate_phdr(visit, &search);
+    walk(visit, &search);
     std::vector<void*> handles;
     for (const std::string& path : search.paths) {
       if (void* found = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD)) handles.push_back(found);
@@ -44,7 +52,7 @@ class LoadedLibrary {
       *static_cast<unsigned long long*>(to) = info->dlpi_adds;
       return 1;
     };
-    dl_iterate_phdr(first, &count);
+    walk(first, &count);
     return count;
   }
 
@@ -53,6 +61,12 @@ class LoadedLibrary {
     const char* stem;
     std::vector<std::string> paths;
   };
+
+  // The loader takes a lock for this, which glibc does not release in a forked child.
+  static void walk(int (*each)(dl_phdr_info*, std::size_t, void*), void* data) {
+    const BriefLock lock;
+    dl_iterate_phdr(each, data);
+  }
 
   static int visit(dl_phdr_info* info, std::size_t, void* data) {
     Search& search = *static_cast<Search*>(data);

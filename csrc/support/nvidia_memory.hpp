@@ -19,8 +19,8 @@ struct NvidiaMemory {
 
 inline NvidiaMemory nvidia_memory(const void* address) {
   if (!nvidia_driver.present()) return {};
-  static const auto query =
-      nvidia_driver.find<int(unsigned, int*, void**, std::uintptr_t)>("cuPointerGetAttributes");
+  static std::atomic<int (*)(unsigned, int*, void**, std::uintptr_t)> known{};
+  const auto query = nvidia_driver.find("cuPointerGetAttributes", known);
   enum { context = 1, memory_type = 2, is_managed = 8, device_ordinal = 9 };
   enum { host_memory = 1, device_memory = 2 };
   NvidiaMemory memory;

@@ -1,9 +1,11 @@
 // Keeps scratch memory between calls, and lends each piece to one call at a time.
 #pragma once
 
+#include "support/brief_lock.hpp"
+
 #include <cstddef>
 #include <list>
-#include <mutex>
+#include <utility>
 
 namespace triarch::impl {
 
@@ -34,7 +36,7 @@ class Pool {
    public:
     Lease(Lease&&) = default;
     ~Lease() {
-      const std::lock_guard<std::mutex> lock(pool_.mutex_);
+      const BriefLock lock;
       pool_.idle_.splice(pool_.idle_.begin(), held_);
     }
     Workspace& operator*() { return held_.front(); }
@@ -52,7 +54,7 @@ class Pool {
   Lease borrow(const Suits& suits, const Arguments&... arguments) {
     std::list<Workspace> held;
     {
-      const std::lock_guard<std::mutex> lock(mutex_);
+      const BriefLock lock;
       for (auto it = idle_.begin(); it != idle_.end(); ++it) {
         if (!suits(*it)) continue;
         held.splice(held.begin(), idle_, it);
@@ -64,7 +66,7 @@ class Pool {
   }
 
   std::size_t bytes() {
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const BriefLock lock;
     std::size_t sum = 0;
     for (const Workspace& workspace : idle_) sum += workspace.bytes();
     return sum;
@@ -72,12 +74,11 @@ class Pool {
 
   void clear() {
     std::list<Workspace> dropped;  // freed after the lock is released
-    const std::lock_guard<std::mutex> lock(mutex_);
+    const BriefLock lock;
     dropped.swap(idle_);
   }
 
  private:
-  std::mutex mutex_;
   std::list<Workspace> idle_;
 };
 

@@ -102,7 +102,7 @@ void bad_arguments_leave_the_data() {
   EXPECT_ERROR(triarch_sort_records(nullptr, 3, 4, &whole_int, 1, nullptr), invalid, "is null");
   EXPECT_ERROR(triarch_sort_records(data, SIZE_MAX, 4, &whole_int, 1, nullptr), invalid,
                "negative number");
-  EXPECT_ERROR(with_key({0, 11, 0, nullptr}), invalid, "keys[0].type is 11");
+  EXPECT_ERROR(with_key({0, TRIARCH_COMPLEX64, 0, nullptr}), invalid, "keys[0].type is 13");
   EXPECT_ERROR(with_key({1, TRIARCH_INT32, 0, nullptr}), invalid, "4 bytes at offset 1");
   EXPECT_ERROR(with_key({SIZE_MAX, TRIARCH_INT16, 0, nullptr}), invalid, "a record has 4");
   EXPECT_ERROR(with_key({0, TRIARCH_INT32, 1, backwards}), invalid, "least value first");

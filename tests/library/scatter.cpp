@@ -116,7 +116,8 @@ void bad_input_is_refused_and_changes_nothing() {
     return triarch_scatter_add(to, rows, index.begin(), TRIARCH_INT32, values.begin(), type, 2, 1,
                                flags, nullptr);
   };
-  EXPECT_ERROR(add(out.begin(), 2, TRIARCH_INT64), invalid, "Use TRIARCH_FLOAT32 or");
+  EXPECT_ERROR(add(out.begin(), 2, TRIARCH_FLOAT16), invalid,
+               "type is 11. Use an integer type, or");
   EXPECT_ERROR(add(out.begin(), 2, TRIARCH_FLOAT64, 2), invalid, "flags is 2");
   EXPECT_ERROR(add(nullptr, 2, TRIARCH_FLOAT64), invalid, "out is null");
   EXPECT_ERROR(add(out.begin(), -1, TRIARCH_FLOAT64), invalid, "Is it a negative number?");

@@ -1,4 +1,4 @@
-// Checked calls of the three sorts, and the steps that every backend takes with them.
+// Checked calls of the sorts, and the steps that every backend takes with them.
 #pragma once
 
 #include "algorithms/sort/digits.hpp"
@@ -20,6 +20,10 @@ struct Records {
   Byte* start;
   std::size_t size;           // of one
   std::size_t stride = size;  // as in Key
+
+  TRIARCH_INLINE Byte* at(std::size_t i) const {
+    return start + static_cast<std::ptrdiff_t>(i * stride);
+  }
 
   // The widest power of two, up to 16 bytes, in which every record can be moved.
   std::size_t unit_size() const {

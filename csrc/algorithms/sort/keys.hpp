@@ -24,7 +24,9 @@ struct Key {
   bool aligned;  // in every item
 
   // An item is named by its position, or by the address of a copy of its record.
-  TRIARCH_INLINE const Byte* in(std::size_t item) const { return items + item * stride + offset; }
+  TRIARCH_INLINE const Byte* in(std::size_t item) const {
+    return items + static_cast<std::ptrdiff_t>(item * stride) + offset;
+  }
   TRIARCH_INLINE const Byte* in(const Byte* record) const { return record + offset; }
 };
 
@@ -60,8 +62,8 @@ TRIARCH_INLINE EncodedKey encode(Bits bits, const Key& key) {
     if (key.kind == Kind::time) return (key.descending ? sign - bits : sign + bits) - 1;
   }
   const Bits flip = key.kind == Kind::signed_integer ? sign : Bits{0};
-  bits &= static_cast<Bits>(~key.ignored);
-  return static_cast<Bits>(bits ^ (key.descending ? static_cast<Bits>(~flip) : flip));
+  bits ^= key.descending ? static_cast<Bits>(~flip) : flip;
+  return bits & static_cast<Bits>(~key.ignored);
 }
 
 // Not with memcpy on CUDA. nvcc takes that and the aligned load for one and the same, and keeps

@@ -2,14 +2,31 @@
 
 #include "backends/cpu/executor.hpp"
 
+#include <sys/utsname.h>
+
 #include <cstring>
+#include <fstream>
 
 namespace triarch::impl {
 namespace {
 
+// Not every architecture's kernel gives a model's name.
+std::string processor_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.rfind("model name", 0) == 0 && colon != line.npos) return line.substr(colon + 2);
+  }
+  utsname system{};
+  uname(&system);
+  return system.machine;
+}
+
 class CpuBackend final : public BackendOf<CpuBackend> {
  public:
   void require_device() override {}
+
+  std::vector<std::string> device_names() override { return {processor_name()}; }
 
   void* allocate(std::size_t bytes, const RunOptions&) override {
     return allocate_on_host(bytes, 256);
@@ -44,5 +61,8 @@ Backend& cpu_backend() {
   static auto* const instance = new CpuBackend;
   return *instance;
 }
+
+// So that no fork finds another thread making it.
+[[maybe_unused]] static const Backend& made_at_load = cpu_backend();
 
 }  // namespace triarch::impl

@@ -13,6 +13,13 @@ struct Reach {
   std::size_t least, greatest;
 };
 
+// The rows to add. A scalar is one row, with a step of 0.
+template <class T>
+struct Values {
+  const T* start;
+  std::size_t step;
+};
+
 template <class Row>
 void measure_blocks(const Row* index, std::size_t count, Reach* reaches, std::size_t threads) {
   detail::run_parts(
@@ -30,37 +37,38 @@ void measure_blocks(const Row* index, std::size_t count, Reach* reaches, std::si
 
 // Adds the `count` contributions at position(0), position(1), and so on.
 template <class T, class Row, class Position>
-void add(T* out, const Row* index, const T* values, std::size_t width, std::size_t count,
+void add(T* out, const Row* index, Values<T> values, std::size_t width, std::size_t count,
          const Position& position) {
   const auto in_width = [&](auto fixed) {
     const std::size_t n = fixed() ? fixed() : width;
     for (std::size_t j = 0; j < count; ++j) {
       __builtin_prefetch(out + index[position(std::min(j + 16, count - 1))] * n, 1);
       T* __restrict__ const row = out + index[position(j)] * n;
-      const T* __restrict__ const value = values + position(j) * n;
+      const T* __restrict__ const value = values.start + position(j) * values.step;
       for (std::size_t c = 0; c < n; ++c) row[c] += value[c];
     }
   };
   if (width == 1) return in_width(std::integral_constant<std::size_t, 1>());
+  if (width == 2) return in_width(std::integral_constant<std::size_t, 2>());
   if (width == 3) return in_width(std::integral_constant<std::size_t, 3>());
   in_width(std::integral_constant<std::size_t, 0>());
 }
 
 template <class T, class Row>
-void add_range(T* out, const Row* index, const T* values, std::size_t width, std::size_t begin,
+void add_range(T* out, const Row* index, Values<T> values, std::size_t width, std::size_t begin,
                std::size_t end) {
   add(out, index, values, width, end - begin, [=](std::size_t j) { return begin + j; });
 }
 
 template <class T, class Row>
 void add_privately(HostExecutor& executor, const ScatterJob& job, T* out, const Row* index,
-                   const T* values, std::size_t threads) {
+                   Values<T> values, std::size_t threads) {
   const std::size_t width = job.addends.width, size = job.index.rows * width;
   const std::size_t stride = blocks_for(size, 64) * 64;  // no two threads share a cache line
   T* const copies = reinterpret_cast<T*>(executor.scratch(threads * stride * sizeof(T)));
   detail::run_parts(job.index.count, threads,
                     [&](std::size_t part, std::size_t begin, std::size_t end) {
-                      std::fill_n(copies + part * stride, size, -T{0});
+                      std::fill_n(copies + part * stride, size, static_cast<T>(-T{0}));
                       add_range(copies + part * stride, index, values, width, begin, end);
                     });
   for (std::size_t part = 0; part < threads; ++part) {
@@ -69,7 +77,7 @@ void add_privately(HostExecutor& executor, const ScatterJob& job, T* out, const 
 }
 
 template <class T, class Row>
-void add_by_rows(const ScatterJob& job, T* out, const Row* index, const T* values,
+void add_by_rows(const ScatterJob& job, T* out, const Row* index, Values<T> values,
                  const Reach* reaches, Reach all, std::size_t threads) {
   const std::size_t count = job.index.count, width = job.addends.width;
   detail::run_parts(
@@ -95,7 +103,7 @@ void add_by_rows(const ScatterJob& job, T* out, const Row* index, const T* value
 
 template <class T, class Row>
 void scatter(HostExecutor& executor, const ScatterJob& job, T* out, const Row* index,
-             const T* values) {
+             Values<T> values) {
   const std::size_t count = job.index.count, width = job.addends.width, rows = job.index.rows;
   const std::size_t threads = detail::threads_for(count * width, 32768);
   const bool is_small = rows * width * sizeof(T) <= most_private_bytes && rows * threads <= count;
@@ -117,7 +125,16 @@ void scatter(HostExecutor& executor, const ScatterJob& job, T* out, const Row* i
 }  // namespace
 
 void run(HostExecutor& executor, const ScatterJob& job) {
-  job.addends.with_floats([&](auto* out, const auto* values) {
+  const Addends& addends = job.addends;
+  addends.with_type([&](auto number) {
+    using T = decltype(number);
+    T* const out = static_cast<T*>(addends.out);
+    Values<T> values{static_cast<const T*>(addends.values), addends.width};
+    std::vector<T> row(addends.values ? 0 : addends.width);
+    for (std::size_t c = 0; c < row.size(); ++c) {
+      std::memcpy(&row[c], &addends.scalar[c % 2], sizeof(T));
+    }
+    if (!addends.values) values = {row.data(), 0};
     if (job.index.wide) {
       scatter(executor, job, out, static_cast<const std::uint64_t*>(job.index.start), values);
     } else {

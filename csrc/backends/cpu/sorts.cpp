@@ -66,26 +66,35 @@ bool pack(const Ordering& job, const Ranges& ranges, const Digit& digit, Encoded
 
 // Two overlapping copies of a fixed size move any record of up to twice that size without a call.
 template <std::size_t Half>
-void gather(Byte* to, const Byte* from, std::size_t size, const EncodedKey* words, EncodedKey mask,
-            std::size_t count) {
-  constexpr std::size_t ahead = 24;
-  for (std::size_t i = 0; i < count; ++i, to += size) {
-    const Byte* later = from + (words[std::min(i + ahead, count - 1)] & mask) * size;
-    __builtin_prefetch(later);
-    __builtin_prefetch(later + size - 1);
-    const Byte* record = from + (words[i] & mask) * size;
-    if constexpr (Half == 0) {
-      std::memcpy(to, record, size);
-    } else {
-      std::memcpy(to, record, Half);
-      std::memcpy(to + size - Half, record + size - Half, Half);
-    }
+void copy_record(Byte* to, const Byte* from, std::size_t size) {
+  if constexpr (Half == 0) {
+    std::memcpy(to, from, size);
+  } else {
+    std::memcpy(to, from, Half);
+    std::memcpy(to + size - Half, from + size - Half, Half);
   }
 }
 
-auto gather_for(std::size_t size) {
-  if (size < 4 || size > 64) return gather<0>;
-  return size > 32 ? gather<32> : size > 16 ? gather<16> : size > 8 ? gather<8> : gather<4>;
+template <std::size_t Half>
+void gather(Byte* to, const Records from, const EncodedKey* words, EncodedKey mask,
+            std::size_t count) {
+  constexpr std::size_t ahead = 24;
+  for (std::size_t i = 0; i < count; ++i, to += from.size) {
+    const Byte* later = from.at(words[std::min(i + ahead, count - 1)] & mask);
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + from.size - 1);
+    copy_record<Half>(to, from.at(words[i] & mask), from.size);
+  }
+}
+
+template <std::size_t Half>
+void put_back(const Records to, const Byte* from, std::size_t begin, std::size_t end) {
+  if (to.stride == to.size) {
+    std::memcpy(to.at(begin), from + begin * to.size, (end - begin) * to.size);
+    return;
+  }
+  for (std::size_t i = begin; i < end; ++i)
+    copy_record<Half>(to.at(i), from + i * to.size, to.size);
 }
 
 // Each word's low bits are the position of the item that belongs there.
@@ -125,17 +134,23 @@ Sorted sort_words(HostExecutor& executor, const Ordering& job, std::size_t item_
   return sorted;
 }
 
-void put_in_order(const Ordering& job, const Sorted& sorted, const Records& records) {
-  if (!sorted.words) return;
-  const std::size_t size = records.size, threads = threads_for(job);
+template <std::size_t Half>
+void move(const Ordering& job, const Sorted& sorted, const Records& records) {
+  const std::size_t threads = threads_for(job);
   detail::run_parts(job.count, threads, [&](std::size_t, std::size_t begin, std::size_t end) {
-    gather_for(size)(sorted.spare + begin * size, records.start, size, sorted.words + begin,
-                     sorted.mask, end - begin);
+    gather<Half>(sorted.spare + begin * records.size, records, sorted.words + begin, sorted.mask,
+                 end - begin);
   });
-  detail::run_parts(job.count * size, threads,
-                    [&](std::size_t, std::size_t begin, std::size_t end) {
-                      std::memcpy(records.start + begin, sorted.spare + begin, end - begin);
-                    });
+  detail::run_parts(job.count, threads, [&](std::size_t, std::size_t begin, std::size_t end) {
+    put_back<Half>(records, sorted.spare, begin, end);
+  });
+}
+
+void put_in_order(const Ordering& job, const Sorted& sorted, const Records& records) {
+  if (!sorted.words || !records.size) return;
+  constexpr decltype(&move<0>) by_size[] = {move<1>, move<1>,  move<2>,  move<4>,
+                                            move<8>, move<16>, move<32>, move<0>};
+  by_size[std::min(bit_width(records.size - 1), 7)](job, sorted, records);
 }
 
 }  // namespace

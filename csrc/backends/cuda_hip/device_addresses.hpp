@@ -55,8 +55,12 @@ void visit_pointers(EnergyJob& job, const F& f) {
 template <class Job>
 Job with_device_addresses(Job job, const std::vector<const Array*>& pinned) {
   visit_pointers(job, [&](auto*& pointer) {
-    const auto is_it = [&](const Array* array) { return array->start == pointer; };
-    if (std::none_of(pinned.begin(), pinned.end(), is_it)) return;
+    // With a negative stride, the first item is an array's highest. Null is in none.
+    const auto holds_it = [&](const Array* array) {
+      const auto start = reinterpret_cast<std::uintptr_t>(array->start);
+      return reinterpret_cast<std::uintptr_t>(pointer) - start < array->bytes;
+    };
+    if (std::none_of(pinned.begin(), pinned.end(), holds_it)) return;
     void *const on_host = const_cast<void*>(static_cast<const void*>(pointer)), *on_device;
     if (TRIARCH_GPU(HostGetDevicePointer)(&on_device, on_host, 0) == TRIARCH_GPU(Success)) {
       pointer = static_cast<std::remove_reference_t<decltype(pointer)>>(on_device);

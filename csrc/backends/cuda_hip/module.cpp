@@ -5,6 +5,12 @@
 namespace triarch::impl {
 namespace {
 
+#if defined(TRIARCH_DEVICE_HIP)
+using DeviceProperties = hipDeviceProp_t;
+#else
+using DeviceProperties = cudaDeviceProp;
+#endif
+
 // Where to run for memory at `home`: on its device, or for host memory on the one asked for.
 MemoryLocation destination(const MemoryLocation& home, const RunOptions& options) {
   if (!home.on_device) {
@@ -51,6 +57,16 @@ MemoryLocation home_of(const std::vector<Array>& arrays, OnHost& on_host) {
 class GpuBackend final : public BackendOf<GpuBackend> {
  public:
   void require_device() override { device_count(); }
+
+  std::vector<std::string> device_names() override {
+    std::vector<std::string> names;
+    for (int device = 0, count = device_count(); device < count; ++device) {
+      DeviceProperties properties{};
+      check(TRIARCH_GPU(GetDeviceProperties)(&properties, device));
+      names.push_back(properties.name);
+    }
+    return names;
+  }
 
   int device_of(const void* memory) override { return location_of(memory).device; }
 

@@ -84,6 +84,14 @@ class SyclBackend final : public BackendOf<SyclBackend> {
  public:
   void require_device() override { preferred_device(); }
 
+  std::vector<std::string> device_names() override {
+    std::vector<std::string> names;
+    for (const sycl::device& device : preferred_device().get_platform().get_devices()) {
+      names.push_back(device.get_info<sycl::info::device::name>());
+    }
+    return names;
+  }
+
   bool owns(const void* address) override { return holder(address).has_value(); }
 
   void* allocate(std::size_t bytes, const RunOptions& options) override {

@@ -94,16 +94,21 @@ Sorted sort_positions(DeviceExecutor& executor, const Ordering& job, std::size_t
 
 void put_in_order(DeviceExecutor& executor, std::size_t count, const Sorted& sorted,
                   const Records& records) {
-  if (!sorted.positions) return;
-  executor.copy(sorted.spare, records.start, count * records.size);
+  if (!sorted.positions || !records.size) return;
   with_unit(records, [&](auto unit) {
     using Unit = decltype(unit);
     const std::size_t units = records.size / sizeof(Unit);
-    const auto* const from = reinterpret_cast<const Unit*>(sorted.spare);
-    auto* const to = reinterpret_cast<Unit*>(records.start);
+    auto* const copy = reinterpret_cast<Unit*>(sorted.spare);
+    if (records.stride == records.size) {
+      executor.copy(copy, records.start, count * records.size);
+    } else {
+      executor.for_each_component(count, units, [=](std::size_t i, std::size_t u) {
+        copy[i * units + u] = reinterpret_cast<const Unit*>(records.at(i))[u];
+      });
+    }
     const std::uint32_t* const positions = sorted.positions;
     executor.for_each_component(count, units, [=](std::size_t i, std::size_t u) {
-      to[i * units + u] = from[positions[i] * units + u];
+      reinterpret_cast<Unit*>(records.at(i))[u] = copy[positions[i] * units + u];
     });
   });
 }

@@ -4,12 +4,14 @@
 #include <triarch/triarch.h>
 #include <triarch/detail/shape.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 namespace triarch {
 
@@ -93,12 +95,34 @@ constexpr triarch_type position_type() {
   return type_of<T>();
 }
 
+// A row of a sum: a number, or C arrays and std::arrays of numbers nested to any depth.
+template <class Row, class = void>
+struct addends {
+  static_assert(std::is_arithmetic_v<Row> && !std::is_same_v<Row, bool>,
+                "a row is an integer, a float, a double or a complex number, or an array of them");
+  using number = Row;
+  static constexpr triarch_type type = type_of<Row>();
+};
+
+// std::complex, and those like it, such as Thrust's.
 template <class Row>
-constexpr triarch_type addend_type() {
-  static_assert(std::is_floating_point_v<typename shape<Row>::scalar>,
-                "a row is a float or a double, or an array of them");
-  return type_of<typename shape<Row>::scalar>();
-}
+struct addends<Row, std::void_t<decltype(std::declval<Row>().imag())>> {
+  static_assert(std::is_floating_point_v<typename Row::value_type> && sizeof(Row) <= 16,
+                "a complex number is made of floats or doubles");
+  using number = Row;
+  static constexpr triarch_type type = sizeof(Row) == 8 ? TRIARCH_COMPLEX64 : TRIARCH_COMPLEX128;
+};
+
+template <class T, std::size_t N>
+struct addends<T[N]> : addends<T> {};
+
+template <class T, std::size_t N>
+struct addends<std::array<T, N>> : addends<T> {
+  static_assert(sizeof(std::array<T, N>) == sizeof(T[N]));
+};
+
+template <class Row>
+constexpr std::size_t row_width = sizeof(Row) / sizeof(typename addends<Row>::number);
 
 }  // namespace detail
 
@@ -162,27 +186,51 @@ void argsort(Position* order, std::size_t count, const Keys&... keys) {
   argsort(context(), order, count, keys...);
 }
 
+enum class sort_order { ascending, descending };
+
+// Sorts plain keys stably: `count` of them, or [first, last).
+template <class Key>
+void sort_keys(const triarch_context& where, Key* keys, std::size_t count,
+               sort_order order = sort_order::ascending) {
+  check(triarch_sort_keys(keys, detail::type_of<Key>(), sizeof(Key), count,
+                          order == sort_order::descending, &where));
+}
+
+template <class Key>
+void sort_keys(const triarch_context& where, Key* first, Key* last,
+               sort_order order = sort_order::ascending) {
+  sort_keys(where, first, static_cast<std::size_t>(last - first), order);
+}
+
+template <class Key, class CountOrLast>
+void sort_keys(Key* keys, CountOrLast end, sort_order order = sort_order::ascending) {
+  sort_keys(context(), keys, end, order);
+}
+
 // Sorts the keys stably, and moves the values with them. If `bits` is not 0, only that many of an
 // integer key's lowest bits are compared.
 template <class Key, class Value>
 void sort_pairs(const triarch_context& where, Key* keys, Value* values, std::size_t count,
-                int bits = 0) {
+                int bits = 0, sort_order order = sort_order::ascending) {
   static_assert(std::is_trivially_copyable_v<Value>, "values must be trivially copyable");
-  check(
-      triarch_sort_pairs(keys, detail::type_of<Key>(), values, sizeof(Value), count, bits, &where));
+  check(triarch_sort_pairs_strided(keys, detail::type_of<Key>(), sizeof(Key), values, sizeof(Value),
+                                   sizeof(Value), count, bits, order == sort_order::descending,
+                                   &where));
 }
 
 template <class Key, class Value>
-void sort_pairs(Key* keys, Value* values, std::size_t count, int bits = 0) {
-  sort_pairs(context(), keys, values, count, bits);
+void sort_pairs(Key* keys, Value* values, std::size_t count, int bits = 0,
+                sort_order order = sort_order::ascending) {
+  sort_pairs(context(), keys, values, count, bits, order);
 }
 
-// out[index[i]] += values[i]. A Row is a float or a double, or an array of them, such as double[3].
+// out[index[i]] += values[i]. A Row is an integer, a float, a double or a complex number, or an
+// array of them, such as double[3].
 template <class Row, class Index>
 void scatter_add(const triarch_context& where, Row* out, std::size_t rows, const Index* index,
                  const detail::as_target<Row>* values, std::size_t count, std::uint32_t flags = 0) {
   check(triarch_scatter_add(out, rows, index, detail::position_type<Index>(), values,
-                            detail::addend_type<Row>(), count, detail::shape<Row>::size, flags,
+                            detail::addends<Row>::type, count, detail::row_width<Row>, flags,
                             &where));
 }
 
@@ -190,6 +238,23 @@ template <class Row, class Index>
 void scatter_add(Row* out, std::size_t rows, const Index* index,
                  const detail::as_target<Row>* values, std::size_t count, std::uint32_t flags = 0) {
   scatter_add(context(), out, rows, index, values, count, flags);
+}
+
+// out[index[i]] += value, for every number of the row.
+template <class Row, class Index>
+void scatter_add_scalar(const triarch_context& where, Row* out, std::size_t rows,
+                        const Index* index, typename detail::addends<Row>::number value,
+                        std::size_t count, std::uint32_t flags = 0) {
+  check(triarch_scatter_add_scalar(out, rows, index, detail::position_type<Index>(), &value,
+                                   detail::addends<Row>::type, count, detail::row_width<Row>, flags,
+                                   &where));
+}
+
+template <class Row, class Index>
+void scatter_add_scalar(Row* out, std::size_t rows, const Index* index,
+                        typename detail::addends<Row>::number value, std::size_t count,
+                        std::uint32_t flags = 0) {
+  scatter_add_scalar(context(), out, rows, index, value, count, flags);
 }
 
 // scatter_add for an index that is used again and again. It gives the same bits on every run.
@@ -213,8 +278,11 @@ class ScatterPlan {
 
   template <class Row>
   void add(const triarch_context& where, Row* out, const detail::as_target<Row>* values) const {
-    check(triarch_scatter_plan_add(plan_.get(), out, rows_, values, detail::addend_type<Row>(),
-                                   count_, detail::shape<Row>::size, &where));
+    static_assert(
+        !std::is_integral_v<typename detail::addends<Row>::number>,
+        "a plan adds floating-point numbers. For integers use scatter_add, which is exact");
+    check(triarch_scatter_plan_add(plan_.get(), out, rows_, values, detail::addends<Row>::type,
+                                   count_, detail::row_width<Row>, &where));
   }
 
   template <class Row>

@@ -57,7 +57,13 @@ enum {
   TRIARCH_UINT32 = 7,
   TRIARCH_UINT64 = 8,
   TRIARCH_FLOAT32 = 9,
-  TRIARCH_FLOAT64 = 10
+  TRIARCH_FLOAT64 = 10,
+  /* For sort keys alone. */
+  TRIARCH_FLOAT16 = 11, /* IEEE's binary16 */
+  TRIARCH_TIME64 = 12,  /* an int64_t whose least value, NumPy's NaT, sorts as NaN does */
+  /* For sums alone: a real and an imaginary part. */
+  TRIARCH_COMPLEX64 = 13,
+  TRIARCH_COMPLEX128 = 14
 };
 
 #define TRIARCH_MAX_KEYS 4
@@ -96,15 +102,47 @@ TRIARCH_API triarch_status triarch_sort_pairs(void* keys, triarch_type key_type,
                                               size_t value_size, size_t count, int32_t bits,
                                               const triarch_context* context);
 
+/* A stride is the distance in bytes from an item to the next, as from one struct's member to the
+ * next struct's. It may be negative, and need not be aligned. The bytes between the items are left
+ * alone, so the keys and the values may be members of the same structs. */
+
+/* Sorts keys in place, stably. For a plain array, the stride is the size of a key. */
+TRIARCH_API triarch_status triarch_sort_keys(void* keys, triarch_type key_type, ptrdiff_t stride,
+                                             size_t count, int32_t descending,
+                                             const triarch_context* context);
+
+/* triarch_argsort with a stride for each key. If strides is null, the keys are plain arrays. */
+TRIARCH_API triarch_status triarch_argsort_strided(void* order, triarch_type order_type,
+                                                   size_t count, const triarch_key_array* keys,
+                                                   const ptrdiff_t* strides, size_t key_count,
+                                                   const triarch_context* context);
+
+/* triarch_sort_pairs with strides, and in either direction. */
+TRIARCH_API triarch_status triarch_sort_pairs_strided(void* keys, triarch_type key_type,
+                                                      ptrdiff_t key_stride, void* values,
+                                                      size_t value_size, ptrdiff_t value_stride,
+                                                      size_t count, int32_t bits,
+                                                      int32_t descending,
+                                                      const triarch_context* context);
+
 /* A flag: the caller vouches for the indices. One that is out of range then corrupts memory. */
 #define TRIARCH_UNCHECKED 1u
 
 /* out[index[i]][c] += values[i][c] for i < count and c < width, in no fixed order. out has `rows`
- * rows. type is TRIARCH_FLOAT32 or _FLOAT64, and index_type a 32- or 64-bit integer type. */
+ * rows. type is an integer type, whose sums wrap around, or TRIARCH_FLOAT32, _FLOAT64, _COMPLEX64
+ * or _COMPLEX128. index_type is a 32- or 64-bit integer type. */
 TRIARCH_API triarch_status triarch_scatter_add(void* out, size_t rows, const void* index,
                                                triarch_type index_type, const void* values,
                                                triarch_type type, size_t count, size_t width,
                                                uint32_t flags, const triarch_context* context);
+
+/* The same with one number for all values. `value` points to it in host memory, and is read before
+ * the call returns. */
+TRIARCH_API triarch_status triarch_scatter_add_scalar(void* out, size_t rows, const void* index,
+                                                      triarch_type index_type, const void* value,
+                                                      triarch_type type, size_t count, size_t width,
+                                                      uint32_t flags,
+                                                      const triarch_context* context);
 
 /* The same sum for indices that are used again and again. It gives the same bits on every run. A
  * plan lives where its index did, keeps no pointer to it, and may serve several threads at once. */
@@ -114,7 +152,8 @@ TRIARCH_API triarch_status triarch_scatter_plan_create(triarch_scatter_plan** pl
                                                        const void* index, triarch_type index_type,
                                                        size_t count,
                                                        const triarch_context* context);
-/* rows and count must be those that the plan was made for. */
+/* rows and count must be those that the plan was made for. type is a real or complex
+ * floating-point type: sums of integers are exact without a plan. */
 TRIARCH_API triarch_status triarch_scatter_plan_add(const triarch_scatter_plan* plan, void* out,
                                                     size_t rows, const void* values,
                                                     triarch_type type, size_t count, size_t width,
@@ -155,6 +194,14 @@ TRIARCH_API triarch_status triarch_backend_of(const void* pointer, triarch_backe
 TRIARCH_API triarch_status triarch_device_of(const void* pointer, int32_t* device);
 /* "auto", "cpu", "cuda", "hip", "sycl" or "unknown". */
 TRIARCH_API const char* triarch_backend_name(triarch_backend backend);
+
+/* 1 for the CPU and for a backend whose module is beside the library, and else 0. */
+TRIARCH_API int32_t triarch_backend_installed(triarch_backend backend);
+/* How many devices an installed backend has here, which may be none. The CPU is one device. */
+TRIARCH_API triarch_status triarch_device_count(triarch_backend backend, int32_t* count);
+/* Writes the name of a device, as the context numbers them, cut to `size` bytes with its 0. */
+TRIARCH_API triarch_status triarch_device_name(triarch_backend backend, int32_t device, char* name,
+                                               size_t size);
 
 /* Scratch memory is kept for the next call. These count and free what no call is using. */
 TRIARCH_API triarch_status triarch_scratch_bytes(size_t* bytes);

@@ -1,5 +1,5 @@
 // Threads on the host: OpenMP's where the compiler has it, so that OMP_NUM_THREADS and the
-// application's thread binding apply, and the standard library's otherwise.
+// application's thread binding apply, and the standard library's otherwise, and in a forked child.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +12,48 @@
 
 #if defined(_OPENMP)
 #include <omp.h>
+#include <pthread.h>
+
+#include <cstdio>
+#include <cstring>
 #endif
 
 namespace triarch::detail {
 #if defined(_OPENMP)
 inline namespace with_openmp {
+
+// After a fork, GNU's OpenMP waits for ever for the threads that the parent had, whichever library
+// started them.
+class Process {
+ public:
+  static bool is_forked() {
+    if (origin_ == unknown) origin_ = was_forked_before_loading() ? forked : executed;
+    return origin_ == forked;
+  }
+
+ private:
+  enum Origin { unknown, executed, forked };
+
+  static void note_fork() { origin_ = forked; }
+
+  // Linux keeps the flag PF_FORKNOEXEC, in the seventh field after the program's name.
+  static bool was_forked_before_loading() {
+    char line[256] = {};
+    std::FILE* const file = std::fopen("/proc/self/stat", "re");
+    if (!file) return false;
+    const char* const name_end =
+        std::fread(line, 1, sizeof line - 1, file) ? std::strrchr(line, ')') : nullptr;
+    std::fclose(file);
+    unsigned flags = 0;
+    return name_end && std::sscanf(name_end, ") %*s %*s %*s %*s %*s %*s %u", &flags) == 1 &&
+           (flags & 0x40);
+  }
+
+  static inline std::atomic<Origin> origin_{unknown};
+  [[maybe_unused]] static inline const int registered_ =
+      pthread_atfork(nullptr, nullptr, note_fork);
+};
+
 #else
 inline namespace with_threads {
 #endif
@@ -29,6 +66,27 @@ inline std::size_t threads_for(std::size_t items, std::size_t grain) {
   const std::size_t most = std::thread::hardware_concurrency();
 #endif
   return std::max<std::size_t>(1, std::min(most, items / grain));
+}
+
+// Calls work() on up to `threads` threads at once, of which this is one.
+template <class Work>
+void run_on_threads(std::size_t threads, const Work& work) {
+#if defined(_OPENMP)
+  if (!Process::is_forked()) {
+#pragma omp parallel num_threads(static_cast<int>(threads))
+    work();
+    return;
+  }
+#endif
+  std::vector<std::thread> helpers;
+  helpers.reserve(threads);
+  try {
+    while (helpers.size() + 1 < threads) helpers.emplace_back(work);
+  } catch (const std::system_error&) {
+    // The threads that did start take the remaining tasks.
+  }
+  work();
+  for (std::thread& helper : helpers) helper.join();
 }
 
 // Calls f(task) for each task, on up to `threads` threads, and rethrows the first exception.
@@ -47,20 +105,7 @@ void run_tasks(std::size_t tasks, std::size_t threads, const F& f) {
   if (threads < 2) {
     work();
   } else {
-#if defined(_OPENMP)
-#pragma omp parallel num_threads(static_cast<int>(threads))
-    work();
-#else
-    std::vector<std::thread> helpers;
-    helpers.reserve(threads);
-    try {
-      while (helpers.size() + 1 < threads) helpers.emplace_back(work);
-    } catch (const std::system_error&) {
-      // The threads that did start take the remaining tasks.
-    }
-    work();
-    for (std::thread& helper : helpers) helper.join();
-#endif
+    run_on_threads(threads, work);
   }
   if (failure) std::rethrow_exception(failure);
 }
