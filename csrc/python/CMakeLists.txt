@@ -28,7 +28,7 @@ if(NOT nanobind_FOUND OR nanobind_VERSION VERSION_LESS 2.10)
   )
 endif()
 
-nanobind_add_module(triarch_python NB_DOMAIN triarch FREE_THREADED module.cpp view.cpp)
+nanobind_add_module(triarch_python NB_DOMAIN triarch FREE_THREADED module.cpp scatter.cpp sorts.cpp view.cpp)
 target_link_libraries(triarch_python PRIVATE triarch::kernels)
 set_target_properties(
   triarch_python

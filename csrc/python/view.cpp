@@ -18,18 +18,6 @@ char kind_of(nb::dlpack::dtype dtype) {
   }
 }
 
-std::string type_text(char kind, std::size_t size) {
-  const std::string bits = std::to_string(8 * size);
-  switch (kind) {
-    case 'b': return "bool";
-    case 'i': return "int" + bits;
-    case 'u': return "uint" + bits;
-    case 'f': return "float" + bits;
-    case 'c': return "complex" + bits;
-    default: return "items of another type";
-  }
-}
-
 std::string place_text(const View& view) {
   const std::string backend = triarch_backend_name(view.backend);
   return view.device < 0 ? backend : backend + ":" + std::to_string(view.device);
@@ -41,10 +29,12 @@ nb::ndarray<nb::ro> borrow(const std::string& name, nb::handle source, bool writ
   }
   nb::ndarray<nb::ro> array;
   if (source.is_none() || !nb::try_cast(source, array, false)) {
-    raise(PyExc_TypeError,
-          name + " is a " + nb::inst_name(source).c_str() +
-              ", which is not an array of numbers in this machine's byte order. Pass one that has "
-              "DLPack, the buffer protocol or __cuda_array_interface__.");
+    raise(
+        PyExc_TypeError,
+        name + " is a " + nb::inst_name(source).c_str() +
+            ", which is not an array of numbers in this machine's byte order. Convert it, as with "
+            "numpy.asarray, to one that has DLPack, the buffer protocol or "
+            "__cuda_array_interface__.");
   }
   if (written)
     raise(PyExc_ValueError, name + " is read-only, and the call writes it. Pass a copy.");
@@ -71,6 +61,9 @@ void check(triarch_status status) {
 }
 
 triarch_type type_from(char kind, std::size_t size) {
+  if (kind == 'c') return size == 8 ? TRIARCH_COMPLEX64 : size == 16 ? TRIARCH_COMPLEX128 : 0;
+  if (kind == 'm' || kind == 'M') return size == 8 ? TRIARCH_TIME64 : 0;
+  if (kind == 'f' && size == 2) return TRIARCH_FLOAT16;
   const int step = size == 1 ? 0 : size == 2 ? 1 : size == 4 ? 2 : size == 8 ? 3 : -1;
   if (step < 0) return 0;
   if (kind == 'i') return TRIARCH_INT8 + step;
@@ -78,24 +71,34 @@ triarch_type type_from(char kind, std::size_t size) {
   return kind == 'f' && step >= 2 ? TRIARCH_FLOAT32 + step - 2 : 0;
 }
 
+std::string text_of(const Shape& shape) {
+  std::string text;
+  for (const std::size_t size : shape) text += (text.empty() ? "" : ", ") + std::to_string(size);
+  return "(" + text + (shape.size() == 1 ? ",)" : ")");
+}
+
+// Libraries give any stride to an axis of length 1, and to an empty array.
+template <class StrideOf>
+void View::read_strides(const StrideOf& stride_of) {
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    const auto packed = static_cast<std::ptrdiff_t>(items(axis + 1) * item_size);
+    const std::ptrdiff_t actual = shape[axis] > 1 && items() ? stride_of(axis, packed) : packed;
+    if (axis == 0) stride = actual;
+    if (actual != packed) contiguous_from_ = axis + 1;
+  }
+}
+
 View::View(std::string its_name, nb::handle source, bool written)
     : name(std::move(its_name)), borrowed_(borrow(name, source, written)) {
-  data = const_cast<void*>(borrowed_.data());
+  data_ = const_cast<void*>(borrowed_.data());
   shape.assign(borrowed_.shape_ptr(), borrowed_.shape_ptr() + borrowed_.ndim());
   kind = kind_of(borrowed_.dtype());
   const std::size_t bits = std::size_t{borrowed_.dtype().bits} * borrowed_.dtype().lanes;
   if (bits % 8) raise(PyExc_TypeError, name + " has items of less than a byte. Widen them.");
   item_size = bits / 8;
-
-  std::int64_t packed = 1;
-  for (std::size_t axis = shape.size(); axis-- && borrowed_.size();) {
-    if (shape[axis] != 1 && borrowed_.stride(axis) != packed) {
-      raise(PyExc_ValueError, name +
-                                  " is not C-contiguous, and no copy is made behind your back. "
-                                  "Pass a contiguous array.");
-    }
-    packed *= static_cast<std::int64_t>(shape[axis]);
-  }
+  read_strides([&](std::size_t axis, std::ptrdiff_t) {
+    return static_cast<std::ptrdiff_t>(borrowed_.stride(axis) * item_size);
+  });
 
   switch (borrowed_.device_type()) {
     case nb::device::cpu::value:
@@ -116,17 +119,35 @@ View::View(std::string its_name, nb::handle source, bool written)
   }
 }
 
-View::View(std::string its_name, std::uintptr_t address, std::vector<std::size_t> its_shape,
-           char its_kind, std::size_t size, bool on_device)
+View::View(std::string its_name, std::uintptr_t address, Shape its_shape,
+           const std::vector<std::ptrdiff_t>& strides, char its_kind, std::size_t size,
+           bool on_device)
     : name(std::move(its_name)),
-      data(reinterpret_cast<void*>(address)),
       shape(std::move(its_shape)),
       kind(its_kind),
-      item_size(size) {
+      item_size(size),
+      data_(reinterpret_cast<void*>(address)) {
+  read_strides([&](std::size_t axis, std::ptrdiff_t packed) {
+    return strides.empty() ? packed : strides.at(axis);
+  });
   if (!on_device) return;
   // AMD's builds of CuPy and Numba offer the same interface.
-  if (data) check(triarch_backend_of(data, &backend)), check(triarch_device_of(data, &device));
+  if (data_) check(triarch_backend_of(data_, &backend)), check(triarch_device_of(data_, &device));
   if (backend != TRIARCH_BACKEND_HIP) backend = TRIARCH_BACKEND_CUDA;
+}
+
+void* View::contiguous() const {
+  if (contiguous_from_ == 0) return data_;
+  raise(PyExc_ValueError, name +
+                              " is not C-contiguous, and no copy is made behind your back. "
+                              "Pass a contiguous array.");
+}
+
+void* View::strided() const {
+  if (contiguous_from_ <= 1) return data_;
+  raise(PyExc_ValueError, name +
+                              " is not C-contiguous within a row: only its first axis may have "
+                              "any stride. Pass a contiguous array.");
 }
 
 int View::dlpack_type() const {
@@ -143,16 +164,30 @@ std::size_t View::length() const {
   return shape.front();
 }
 
-std::size_t View::row_items() const {
-  std::size_t items = 1;
-  for (std::size_t axis = 1; axis < shape.size(); ++axis) items *= shape[axis];
-  return items;
+std::size_t View::items(std::size_t first_axis) const {
+  std::size_t product = 1;
+  for (std::size_t axis = first_axis; axis < shape.size(); ++axis) product *= shape[axis];
+  return product;
 }
 
 std::string View::shape_text() const {
-  std::string text;
-  for (const std::size_t size : shape) text += (text.empty() ? "" : ", ") + std::to_string(size);
-  return name + " has the shape (" + text + (shape.size() == 1 ? ",)" : ")");
+  return name + " has the shape " + text_of(shape);
+}
+
+std::string View::type_text() const {
+  const std::string bits = std::to_string(8 * item_size);
+  switch (kind) {
+    case 'b': return "bool";
+    case 'i': return "int" + bits;
+    case 'u': return "uint" + bits;
+    case 'f': return "float" + bits;
+    case 'c': return "complex" + bits;
+    case 'M': return "datetime64";
+    case 'm': return "timedelta64";
+    case 'S':
+    case 'U': return "strings";
+    default: return "items of another type";
+  }
 }
 
 void View::require_flat() const {
@@ -168,8 +203,7 @@ void View::require_length(const View& other) const {
 triarch_type View::type(const char* kinds, std::size_t least_size, const char* wanted) const {
   const triarch_type found = type_from(kind, item_size);
   if (found && std::strchr(kinds, kind) && item_size >= least_size) return found;
-  raise(PyExc_TypeError,
-        name + " holds " + type_text(kind, item_size) + ". Convert it to " + wanted + ".");
+  raise(PyExc_TypeError, name + " holds " + type_text() + ". Convert it to " + wanted + ".");
 }
 
 triarch_context context_for(const std::vector<const View*>& views, std::uintptr_t stream) {

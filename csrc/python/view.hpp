@@ -18,28 +18,40 @@ namespace nb = nanobind;
 // Raises the exception that suits a failed call's status.
 void check(triarch_status status);
 
-// For NumPy's kinds 'b', 'i', 'u' and 'f'; 0 if the library has no such type.
+// For NumPy's kinds 'b', 'i', 'u', 'f', 'c', 'm' and 'M'; 0 if the library has no such type.
 triarch_type type_from(char kind, std::size_t size);
+
+using Shape = std::vector<std::size_t>;
+
+std::string text_of(const Shape& shape);
 
 struct View {
   // From a DLPack capsule or a buffer.
   View(std::string name, nb::handle source, bool written);
-  // From the entries of an array interface. The caller keeps the array alive.
-  View(std::string name, std::uintptr_t address, std::vector<std::size_t> shape, char kind,
-       std::size_t item_size, bool on_device);
+  // From the entries of an array interface; a C-contiguous one needs no strides. The caller keeps
+  // the array alive.
+  View(std::string name, std::uintptr_t address, Shape shape,
+       const std::vector<std::ptrdiff_t>& strides, char kind, std::size_t item_size,
+       bool on_device);
 
   std::string name;
-  void* data;
-  std::vector<std::size_t> shape;
+  Shape shape;
   char kind;
   std::size_t item_size;
+  std::ptrdiff_t stride = 0;  // of the first axis, in bytes
   triarch_backend backend = TRIARCH_BACKEND_CPU;
   int device = -1;  // if it is known
 
+  // The first item, of an array that must be C-contiguous, or whose rows must be.
+  void* contiguous() const;
+  void* strided() const;
+
   int dlpack_type() const;
   std::size_t length() const;  // of the first axis
-  std::size_t row_items() const;
+  std::size_t items(std::size_t first_axis = 0) const;
+  std::size_t row_items() const { return items(1); }
   std::string shape_text() const;
+  std::string type_text() const;
 
   void require_flat() const;
   void require_length(const View& other) const;
@@ -47,7 +59,12 @@ struct View {
   triarch_type type(const char* kinds, std::size_t least_size, const char* wanted) const;
 
  private:
+  template <class StrideOf>
+  void read_strides(const StrideOf& stride_of);
+
   nb::ndarray<nb::ro> borrowed_;
+  void* data_;
+  std::size_t contiguous_from_ = 0;  // an axis
 };
 
 // The context for a call on these arrays, which must be on one device.

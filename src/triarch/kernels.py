@@ -1,8 +1,10 @@
 """Triarch's kernels for NumPy, CuPy, PyTorch and any array with a standard protocol.
 
 A call runs where its arrays are, makes no copy of them, and releases the GIL. On CuPy's and
-PyTorch's arrays it is queued in the current stream, like their own functions. Arrays must be
-C-contiguous. Bad input raises TypeError, ValueError or IndexError, and changes nothing.
+PyTorch's arrays it is queued in the current stream, like their own functions. The keys of
+argsort and the arrays of sort and sort_pairs may be strided, as a["E"] and a[:, 0] are;
+all others must be C-contiguous. Bad input raises TypeError, ValueError or IndexError, and changes
+nothing.
 """
 
 from __future__ import annotations
@@ -10,6 +12,7 @@ from __future__ import annotations
 import operator
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from glob import escape, glob
 from typing import Any
@@ -23,7 +26,15 @@ except ModuleNotFoundError as _missing:
         "With conda, install the package triarch."
     ) from _missing
 
-from triarch._arrays import Array, borrow, interfaces, library_of, stream_for
+from triarch._arrays import (
+    Array,
+    BorrowedArray,
+    borrow,
+    interfaces,
+    library_of,
+    scalar_of,
+    stream_for,
+)
 from triarch._model.errors import suggestion
 
 if glob(os.path.join(escape(sys.prefix), "conda-meta/triarch-kernels-*.json")):
@@ -35,9 +46,11 @@ __all__ = [
     "Array",
     "ScatterPlan",
     "argsort",
+    "backends",
     "lulesh_energy",
     "release_scratch",
     "scatter_add",
+    "sort",
     "sort_pairs",
     "sort_records",
 ]
@@ -46,16 +59,28 @@ __all__ = [
 def _directions(descending: bool | Sequence[bool], keys: Sequence[object]) -> list[bool]:
     if not 1 <= len(keys) <= 4:
         raise TypeError(f"Got {len(keys)} keys. Give 1 to 4, each as an argument of its own.")
+    for k, key in enumerate(keys):
+        if isinstance(key, (list, tuple)):
+            raise TypeError(
+                f"keys[{k}] is a {type(key).__name__}. Give each key as an argument of its own, as "
+                "with *keys. Make a list of numbers an array, as with numpy.asarray."
+            )
     directions = list(descending) if hasattr(descending, "__iter__") else [descending] * len(keys)
     if len(directions) != len(keys) or not all(d in (False, True) for d in directions):
         raise ValueError(f"descending is {descending!r}. Give one bool, or one for each key.")
     return [bool(direction) for direction in directions]
 
 
+def _direction(descending: bool) -> bool:
+    if hasattr(descending, "__iter__") or descending not in (False, True):
+        raise ValueError(f"descending is {descending!r}. Give True or False.")
+    return bool(descending)
+
+
 def argsort(
     *keys: Array, descending: bool | Sequence[bool] = False, out: Array | None = None
 ) -> Any:
-    """The positions that sort by the keys, stably. NaN goes last in either direction.
+    """The positions that sort by the keys, stably. NaN and NaT go last in either direction.
 
     The first key is the most significant, unlike in numpy.lexsort. The result is an int64 array of
     the first key's library, or `out`, which may hold int32 too.
@@ -70,7 +95,8 @@ def argsort(
     return out
 
 
-def _field(records: Array, view: _kernels.View, key: str | int) -> interfaces.Field:
+def _field(records: Array, view: _kernels.View, key: str | int) -> tuple[int, str, int]:
+    """The key's offset, kind and size."""
     fields = interfaces.fields_of("records", records) if view.kind == "V" else {}
     if len(view.shape) != (1 if fields else 2):
         raise ValueError(
@@ -81,12 +107,15 @@ def _field(records: Array, view: _kernels.View, key: str | int) -> interfaces.Fi
         if key not in fields:
             hint = suggestion(str(key), fields) or f"Its fields are {', '.join(fields)}."
             raise ValueError(f"records has no field {key!r}. {hint}")
-        return fields[str(key)]
+        field = fields[str(key)]
+        if field.swapped:
+            raise interfaces.swapped_error(f"the key {key!r}")
+        return field.offset, field.kind, field.size
     if isinstance(key, str):
         raise TypeError(f"records has no named fields, such as {key!r}. Give a column's number.")
     if not -view.shape[1] <= operator.index(key) < view.shape[1]:
         raise IndexError(f"records has {view.shape[1]} columns, so none is number {key}.")
-    return interfaces.Field(key % view.shape[1] * view.item_size, view.kind, view.item_size)
+    return key % view.shape[1] * view.item_size, view.kind, view.item_size
 
 
 def sort_records(
@@ -102,7 +131,17 @@ def sort_records(
     _kernels.sort_records(borrowed.view, described, stream_for(borrowed))
 
 
-def sort_pairs(keys: Array, values: Array, *, bits: int | None = None) -> None:
+def sort(array: Array, descending: bool = False) -> None:
+    """Sorts an array of one axis in place, stably. NaN and NaT go last in either direction."""
+    keys = borrow("array", array, True)
+    if keys.view.kind == "V" and interfaces.fields_of("array", array):
+        raise TypeError("array has named fields. Use sort_records, and name those to sort by.")
+    _kernels.sort_keys(keys.view, _direction(descending), stream_for(keys))
+
+
+def sort_pairs(
+    keys: Array, values: Array, *, bits: int | None = None, descending: bool = False
+) -> None:
     """Sorts the keys in place, stably, and moves the rows of `values` with them.
 
     With `bits`, integer keys are compared by that many of their lowest bits alone.
@@ -110,16 +149,33 @@ def sort_pairs(keys: Array, values: Array, *, bits: int | None = None) -> None:
     if bits is not None and not 1 <= operator.index(bits) <= 64:
         raise ValueError(f"bits is {bits}. Give a number from 1 to the keys' width, or None.")
     first, second = borrow("keys", keys, True), borrow("values", values, True)
-    _kernels.sort_pairs(first.view, second.view, bits or 0, stream_for(first, second))
+    _kernels.sort_pairs(
+        first.view, second.view, bits or 0, _direction(descending), stream_for(first, second)
+    )
 
 
-def scatter_add(out: Array, index: Array, values: Array, *, check: bool = True) -> None:
-    """Does out[index[i]] += values[i] for every i, in no fixed order.
+def _index(index: Array) -> BorrowedArray:
+    if isinstance(index, tuple):
+        raise TypeError(
+            "index is a tuple. Give one array. To index several axes of out, pass out.reshape(-1) "
+            "and numpy.ravel_multi_index(index, out.shape)."
+        )
+    return borrow("index", index)
 
-    A negative index is out of range. With check=False, such an index corrupts memory.
+
+def scatter_add(out: Array, index: Array, values: Array | complex, *, check: bool = True) -> None:
+    """Does out[index[i]] += values[i] for every i, in no fixed order, as numpy.add.at does.
+
+    `index` may have several axes. `values` is one number, or an array of the type of `out` with a
+    row for each index. A negative index is out of range. With check=False, such an index corrupts
+    memory.
     """
-    to, at, of = borrow("out", out, True), borrow("index", index), borrow("values", values)
-    _kernels.scatter_add(to.view, at.view, of.view, bool(check), stream_for(to, at, of))
+    to, at, scalar = borrow("out", out, True), _index(index), scalar_of(values)
+    if scalar is None:
+        of = borrow("values", values)
+        _kernels.scatter_add(to.view, at.view, of.view, bool(check), stream_for(to, at, of))
+    else:
+        _kernels.scatter_add_scalar(to.view, at.view, scalar, bool(check), stream_for(to, at))
 
 
 class ScatterPlan:
@@ -131,11 +187,13 @@ class ScatterPlan:
     def __init__(self, index: Array, rows: int) -> None:
         if not 0 <= operator.index(rows) < 2**32:
             raise ValueError(f"rows is {rows}. Give the output's length, from 0 to 4294967295.")
-        borrowed = borrow("index", index)
+        borrowed = _index(index)
         self._plan = _kernels.Plan(borrowed.view, rows, stream_for(borrowed))
 
     def add(self, out: Array, values: Array) -> None:
-        """Does out[index[i]] += values[i] for every i, with rows of any shape."""
+        """Does out[index[i]] += values[i] for every i, with real or complex rows of any shape."""
+        if scalar_of(values) is not None:
+            raise TypeError("values is one number, and a plan adds arrays. Use scatter_add.")
         to, of = borrow("out", out, True), borrow("values", values)
         self._plan.add(to.view, of.view, stream_for(to, of))
 
@@ -182,6 +240,21 @@ def lulesh_energy(
     arrays += [borrow(name, array) for name, array in inputs.items()]
     constants = float(rho0), float(e_cut), float(emin), float(q_cut)
     _kernels.lulesh_energy([borrowed.view for borrowed in arrays], constants, stream_for(*arrays))
+
+
+def backends() -> dict[str, list[str]]:
+    """The names of each installed backend's devices here, in the order of their numbers.
+
+    A backend whose module does not load has none, and a RuntimeWarning says why.
+    """
+    found: dict[str, list[str]] = {}
+    for backend in _kernels.installed_backends():
+        devices = found[_kernels.backend_name(backend)] = []
+        try:
+            devices += _kernels.device_names(backend)
+        except RuntimeError as error:
+            warnings.warn(f"Cannot list devices: {error}", RuntimeWarning, stacklevel=2)
+    return found
 
 
 def release_scratch() -> None:

@@ -1,5 +1,6 @@
 """Builds triarch.kernels with the best backend that runs here, and offers each library's arrays."""
 
+import copy
 import ctypes
 import importlib
 import sys
@@ -54,9 +55,16 @@ class OnSycl:
         memory = (ctypes.c_char * size.value).from_address(self.pointer.value)
         self.host = np.frombuffer(memory, values.dtype, values.size).reshape(values.shape)
         self.host[...] = values
+        self.base = None
 
     def __del__(self):
-        self.library.triarch_free(self.pointer, None)
+        if self.base is None:
+            self.library.triarch_free(self.pointer, None)
+
+    def __getitem__(self, part):
+        view = copy.copy(self)
+        view.base, view.host = self, self.host[part]
+        return view
 
     def __dlpack_device__(self):
         return 14, 0
@@ -70,6 +78,18 @@ class OnSycl:
         tensor = prototype(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
         ctypes.c_int32.from_address(tensor + 8).value = device_type
         return capsule
+
+
+class OnCuda:
+    """An unknown library's array of any of NumPy's types and layouts, in CuPy's memory."""
+
+    def __init__(self, memory, start, host):
+        self.memory, self.start, self.host, self.dtype = memory, start, host, host.dtype
+        address = memory.data.ptr + host.ctypes.data - start
+        self.__cuda_array_interface__ = {**host.__array_interface__, "data": (address, False)}
+
+    def __getitem__(self, part):
+        return OnCuda(self.memory, self.start, self.host[part])
 
 
 class Relabelled:
@@ -116,3 +136,23 @@ def arrays(request, built, gpu_library):
     if name == "cupy":
         return Arrays(name, module.array, module.asnumpy)
     return Arrays(name, lambda a: module.tensor(np.array(a)).cuda(), lambda a: a.cpu().numpy())
+
+
+@pytest.fixture(scope="session", params=["host", "device"])
+def described(request, gpu_library):
+    """As `arrays`, for what DLPack cannot describe: times, records and their fields."""
+    name = request.param
+    if name == "host":
+        return Arrays(name, np.array, np.array)
+    cupy = gpu_library("cupy")
+
+    def put(values):
+        host = np.array(values)
+        return OnCuda(cupy.array(np.frombuffer(host.tobytes(), "u1")), host.ctypes.data, host)
+
+    def get(array):
+        if not isinstance(array, OnCuda):
+            return cupy.asarray(array).get()
+        return np.frombuffer(array.memory.get().tobytes(), array.dtype).reshape(array.host.shape)
+
+    return Arrays(name, put, get)

@@ -75,6 +75,12 @@ def test_jax_and_numba(kernels, gpu_library, monkeypatch):
     assert records.copy_to_host().tolist() == [(1, 1.5), (2, 0.5)]
 
 
+def test_the_backends_name_the_gpu(kernels, torch):
+    backend = "hip" if torch.version.hip else "cuda"
+    names = [torch.cuda.get_device_name(n) for n in range(torch.cuda.device_count())]
+    assert kernels.backends()[backend] == names
+
+
 def test_managed_and_pinned_arrays(kernels, torch, cupy):
     with cupy.cuda.using_allocator(cupy.cuda.malloc_managed):
         managed = cupy.array([3, 1, 2])
@@ -86,12 +92,13 @@ def test_tensors_that_are_not_plain_memory(kernels, torch):
     keys = torch.ones(4, device="cuda")
     for tensor, error, words in (
         (keys.clone().requires_grad_(), ValueError, "requires a gradient"),
-        (keys[::2], ValueError, "not C-contiguous"),
         (keys.bfloat16(), TypeError, "Convert it to"),
         (keys.to_sparse(), TypeError, "not a dense tensor"),
     ):
         with pytest.raises(error, match=words):
             kernels.argsort(tensor)
+    with pytest.raises(ValueError, match="not C-contiguous"):
+        kernels.argsort(keys[::2], out=keys.long()[::2])
 
 
 def test_too_little_device_memory(kernels, torch):

@@ -2,10 +2,13 @@
 
 import array
 import ctypes
+import platform
 import resource
+import shutil
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,6 +22,13 @@ def test_plain_buffers(kernels):
     out = (ctypes.c_double * 2)()
     kernels.scatter_add(out, memoryview(array.array("i", [1, 1])), array.array("d", [2, 3]))
     assert list(out) == [0, 5]
+
+
+def test_strided_buffers_and_capsules(kernels):
+    whole = array.array("i", [1, 9, 3, 8, 2])
+    kernels.sort(memoryview(whole)[::-2])
+    assert list(whole) == [3, 9, 2, 8, 1]
+    assert list(kernels.argsort(OnlyDLPack(np.array(whole)[::-1]))) == [0, 2, 4, 1, 3]
 
 
 def test_read_only_inputs_and_slices_are_used_where_they_lie(kernels):
@@ -45,6 +55,8 @@ class OnlyDLPack:
         (np.zeros((2, 2), order="F"), ValueError, "out is not C-contiguous"),
         (np.zeros(17, "u1")[1:].view("f8"), ValueError, "out is not aligned"),
         (np.zeros(2, ">f8"), TypeError, "byte order"),
+        (OnlyDLPack(np.zeros(2, ">f8")), TypeError, "byte order"),
+        ((ctypes.c_double.__ctype_be__ * 2)(), TypeError, "byte order"),
         (np.zeros(2, object), TypeError, "Python objects"),
         (np.ma.zeros(2), TypeError, "masked array"),
         ([0.0, 0.0], TypeError, "out is a list"),
@@ -66,6 +78,29 @@ def test_a_device_whose_module_is_missing(kernels, built, relabelled):
     with pytest.raises(ValueError, match="DLPack's device type 8"):
         kernels.argsort(relabelled(keys, 8))
     assert keys.tolist() == [2, 1]
+
+
+def test_the_backends_are_those_installed(kernels, built):
+    modules = [path.stem.partition("_")[2] for path in built.glob("lib/libtriarch_*.so")]
+    found = kernels.backends()
+    assert list(found) == ["cpu", *sorted(modules)] and len(found["cpu"]) == 1
+    assert found["cpu"][0] in Path("/proc/cpuinfo").read_text() + platform.machine()
+    assert all(devices and all(devices) for devices in found.values())
+
+
+def test_a_backend_that_does_not_load_has_no_devices(built, tmp_path):
+    shutil.copy(built / "lib/libtriarch.so.0", tmp_path)
+    (tmp_path / "libtriarch_hip.so").write_text("cut short")
+    program = f"""
+import ctypes, triarch
+ctypes.CDLL("{tmp_path}/libtriarch.so.0")
+triarch.__path__.append("{built}/python/triarch")
+from triarch import kernels
+print(*kernels.backends(), kernels.backends()["hip"])
+"""
+    done = run(sys.executable, "-c", program)
+    assert done.stdout == "cpu hip []\n"
+    assert "RuntimeWarning" in done.stderr and "libtriarch_hip.so does not load" in done.stderr
 
 
 def test_too_little_memory(kernels):

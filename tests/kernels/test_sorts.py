@@ -3,10 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
+from numpy.lib.stride_tricks import as_strided
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("kernels")]
 
-TYPES = ["?", "i1", "u1", "i2", "i4", "i8", "f4", "f8"]
+TYPES = ["?", "i1", "u1", "i2", "i4", "i8", "f2", "f4", "f8"]
 
 
 @st.composite
@@ -76,7 +77,14 @@ RECORDS = np.zeros(4, [("energy", "f4"), ("name", "S3"), ("swapped", ">i4")])
         (lambda k: k.argsort(KEY, KEY[:3]), ValueError, "equally long"),
         (lambda k: k.argsort(KEY.reshape(2, 2)), ValueError, "must have one axis"),
         (lambda k: k.argsort(np.array(1)), ValueError, "has no axes"),
-        (lambda k: k.argsort(KEY.astype("f2")), TypeError, "holds float16"),
+        (lambda k: k.argsort([KEY, KEY]), TypeError, r"is a list. Give each key as an argument"),
+        (lambda k: k.argsort([2, 1]), TypeError, "numpy.asarray"),
+        (lambda k: k.argsort(KEY.astype(">i4")), TypeError, "byte order.*newbyteorder"),
+        (lambda k: k.argsort(KEY.astype(">M8[s]")), TypeError, "byte order.*newbyteorder"),
+        (lambda k: k.argsort(KEY.astype("T")), TypeError, "holds StringDType"),
+        (lambda k: k.argsort(KEY.astype("U1")), TypeError, "holds strings"),
+        (lambda k: k.argsort(KEY.astype("g")), TypeError, "holds float128"),
+        (lambda k: k.argsort(KEY, out=np.zeros(8, int)[::2]), ValueError, "not C-contiguous"),
         (lambda k: k.argsort(KEY.astype("c8")), TypeError, "holds complex64"),
         (lambda k: k.argsort(KEY, descending=[True, False]), ValueError, "one for each key"),
         (lambda k: k.argsort(KEY, descending="no"), ValueError, "descending is 'no'"),
@@ -85,7 +93,8 @@ RECORDS = np.zeros(4, [("energy", "f4"), ("name", "S3"), ("swapped", ">i4")])
         (lambda k: k.argsort(KEY, out=np.zeros(3, int)), ValueError, "equally long"),
         (lambda k: k.sort_records(RECORDS, "enrgy"), ValueError, "Did you mean energy?"),
         (lambda k: k.sort_records(RECORDS, "name"), TypeError, "the key 'name' holds"),
-        (lambda k: k.sort_records(RECORDS, "swapped"), TypeError, "the key 'swapped' holds"),
+        (lambda k: k.sort_records(RECORDS, "swapped"), TypeError, "the key 'swapped' holds.*order"),
+        (lambda k: k.sort_records(RECORDS, ["energy"]), TypeError, "an argument of its own"),
         (lambda k: k.sort_records(RECORDS[::2], "energy"), ValueError, "not C-contiguous"),
         (lambda k: k.sort_records(np.zeros(2, "i4,O"), "f0"), TypeError, "Python objects"),
         (lambda k: k.sort_records(KEY, 0), ValueError, "two axes"),
@@ -94,6 +103,20 @@ RECORDS = np.zeros(4, [("energy", "f4"), ("name", "S3"), ("swapped", ">i4")])
         (lambda k: k.sort_pairs(KEY, KEY[:3].copy()), ValueError, "equally long"),
         (lambda k: k.sort_pairs(KEY, KEY.copy(), bits=0), ValueError, "bits is 0"),
         (lambda k: k.sort_pairs(KEY * 1.0, KEY, bits=3), ValueError, "is for integers"),
+        (lambda k: k.sort_pairs(KEY.astype("M8[s]"), KEY, bits=3), ValueError, "keys are times"),
+        (lambda k: k.sort_pairs(KEY, KEY.copy(), descending="no"), ValueError, "True or False"),
+        (lambda k: k.sort_pairs(KEY, KEY.astype("T")), TypeError, "StringDType.*fixed width"),
+        (lambda k: k.sort_pairs(KEY, KEY.astype(">f8")), TypeError, "values holds.*byte order"),
+        (lambda k: k.sort_pairs(KEY, KEY[::-1]), ValueError, "shares memory"),
+        (lambda k: k.sort_pairs(KEY[::2], KEY[1:3]), ValueError, "shares memory"),
+        (lambda k: k.sort_pairs(RECORDS["energy"], RECORDS), ValueError, "shares memory"),
+        (lambda k: k.sort_pairs(KEY, np.zeros((4, 4))[:, ::2]), ValueError, "within a row"),
+        (lambda k: k.sort([2, 1]), TypeError, "array is a list.*numpy.asarray"),
+        (lambda k: k.sort(KEY.reshape(2, 2)), ValueError, "must have one axis"),
+        (lambda k: k.sort(RECORDS), TypeError, "Use sort_records"),
+        (lambda k: k.sort(KEY, [True]), ValueError, "True or False"),
+        (lambda k: k.sort(np.broadcast_to(KEY[:1], 4)), ValueError, "read-only"),
+        (lambda k: k.sort(as_strided(KEY, (4,), (4,))), ValueError, "items of 8 bytes overlap"),
     ],
 )
 def test_bad_input(kernels, call, error, words):

@@ -1,10 +1,12 @@
-// argsort and sort_pairs against std::stable_sort, on both sides of each change of method.
+// argsort, sort_keys and sort_pairs against std::stable_sort, on both sides of each change of
+// method.
 #include "harness.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <numeric>
 #include <random>
 
@@ -133,6 +135,78 @@ void equal_keys_keep_their_order() {
   }
 }
 
+constexpr std::size_t few_counts[] = {1, 1025, 90001};
+
+template <class T>
+bool same_bytes(const std::vector<T>& a, const std::vector<T>& b) {
+  return a.size() == b.size() && !std::memcmp(a.data(), b.data(), a.size() * sizeof(T));
+}
+
+template <class T>
+std::vector<T> in_order(const std::vector<T>& items, const std::vector<int>& order) {
+  std::vector<T> moved;
+  for (const int position : order) moved.push_back(items[position]);
+  return moved;
+}
+
+void keys_alone_and_pairs_downward() {
+  constexpr auto down = triarch::sort_order::descending;
+  for (const std::size_t n : few_counts) {
+    const auto reals = made<float>(n, awkward);
+    const OnDevice<float> alone(reals);
+    triarch::sort_keys(alone.begin(), n, down);
+    const auto falls = [&](int i, int j) { return nan_last(reals[i], reals[j], true); };
+    EXPECT(same_bytes(alone.read(), in_order(reals, stable_order<int>(n, falls))));
+
+    auto whole = made<int>(n, [](auto r) { return r; });
+    const OnDevice<int> keys(whole), values(stable_order<int>(n, std::less<>()));
+    triarch::sort_pairs(keys.begin(), values.begin(), n, 9, down);
+    const auto order =
+        stable_order<int>(n, [&](int i, int j) { return (whole[i] & 511) > (whole[j] & 511); });
+    EXPECT(values.read() == order && keys.read() == in_order(whole, order));
+    triarch::sort_keys(keys.begin(), keys.end());
+    std::sort(whole.begin(), whole.end());
+    EXPECT(keys.read() == whole);
+  }
+}
+
+void members_of_structs_from_the_last() {
+  struct Event {
+    std::int64_t time;
+    int id;
+    std::uint16_t half, untouched;
+  };
+  constexpr std::ptrdiff_t back = -std::ptrdiff_t{sizeof(Event)};
+  constexpr std::uint16_t halves[] = {0xfc00, 0xbc00, 0x0001, 0x3c00, 0x7c00, 0xfe00};  // to NaN
+  for (const std::size_t n : few_counts) {
+    const auto times =
+        made<std::int64_t>(n, [](auto r) { return r % 9 ? r % 999 - 500 : 1ul << 63; });
+    const auto ranks = made<int>(n, [](auto r) { return r % 6; });
+    std::vector<Event> events(n);
+    for (std::size_t i = 0; i < n; ++i) {
+      events[n - 1 - i] = {times[i], int(i), halves[ranks[i]], std::uint16_t(i)};
+    }
+    const OnDevice<Event> device(events);
+    Event* const last = device.end() - 1;
+
+    const OnDevice<int> order{std::vector<int>(n, -1)};
+    const triarch_key_array key = {&last->half, TRIARCH_FLOAT16, 0, nullptr};
+    triarch::check(
+        triarch_argsort_strided(order.begin(), TRIARCH_INT32, n, &key, &back, 1, nullptr));
+    EXPECT(order.read() == stable_order<int>(n, [&](int i, int j) { return ranks[i] < ranks[j]; }));
+
+    triarch::check(triarch_sort_pairs_strided(&last->time, TRIARCH_TIME64, back, &last->id,
+                                              sizeof(int), back, n, 0, 0, nullptr));
+    const auto by_time = stable_order<int>(n, [&](int i, int j) {
+      return times[i] != INT64_MIN && (times[j] == INT64_MIN || times[i] < times[j]);
+    });
+    for (std::size_t i = 0; i < n; ++i) {
+      events[n - 1 - i].time = times[by_time[i]], events[n - 1 - i].id = by_time[i];
+    }
+    EXPECT(same_bytes(device.read(), events));
+  }
+}
+
 void bad_input_is_refused_and_changes_nothing() {
   const std::vector<int> start = {3, 1, 2, 0};
   const OnDevice<int> a(start), b(start);
@@ -152,6 +226,15 @@ void bad_input_is_refused_and_changes_nothing() {
   EXPECT_ERROR(pairs(TRIARCH_FLOAT32, b.begin(), 4, 8), invalid, "A bit limit is for integers");
   EXPECT_ERROR(pairs(TRIARCH_INT32, b.begin(), 0, 0), invalid, "value_size is 0");
   EXPECT_ERROR(pairs(TRIARCH_INT32, a.begin() + 1, 4, 0), invalid, "shares memory with values");
+  const auto keys = [&](triarch_type type, std::ptrdiff_t stride) {
+    return triarch_sort_keys(a.begin(), type, stride, 2, 0, nullptr);
+  };
+  EXPECT_ERROR(keys(TRIARCH_COMPLEX64, 8), invalid, "key_type is 13");
+  EXPECT_ERROR(keys(TRIARCH_INT32, 1), invalid, "its items of 4 bytes overlap");
+  EXPECT_ERROR(keys(TRIARCH_INT32, PTRDIFF_MIN), invalid, "no memory holds 2 items");
+  EXPECT_ERROR(triarch_sort_pairs_strided(a.begin(), TRIARCH_INT32, 8, a.begin() + 1, 5, 8, 2, 0, 0,
+                                          nullptr),
+               invalid, "shares memory with values");
   if (BUILT_BACKEND != TRIARCH_BACKEND_CPU) {
     std::vector<int> host = start;
     EXPECT_ERROR(pairs(TRIARCH_INT32, host.data(), 4, 0), invalid, "but values is on cpu");
@@ -165,5 +248,6 @@ int main() {
   return run_cases(
       {CASE(argsort_by_two_keys_with_and_without_hints), CASE(argsort_by_keys_wider_than_a_word),
        CASE(pairs_compare_only_the_bits_asked_for), CASE(pairs_without_a_limit),
-       CASE(equal_keys_keep_their_order), CASE(bad_input_is_refused_and_changes_nothing)});
+       CASE(equal_keys_keep_their_order), CASE(keys_alone_and_pairs_downward),
+       CASE(members_of_structs_from_the_last), CASE(bad_input_is_refused_and_changes_nothing)});
 }

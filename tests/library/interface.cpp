@@ -148,6 +148,28 @@ void an_absent_module_is_named() {
   void* memory = nullptr;
   EXPECT_ERROR(triarch_malloc(&memory, 8, &other), TRIARCH_ERROR_MISSING_MODULE,
                ".so is not there. Build Triarch with TRIARCH_BACKEND=");
+  std::int32_t count = 0;
+  EXPECT_ERROR(triarch_device_count(other.backend, &count), TRIARCH_ERROR_MISSING_MODULE,
+               ".so is not there");
+  EXPECT(!triarch_backend_installed(other.backend));
+}
+
+void backends_and_their_devices() {
+  EXPECT(triarch_backend_installed(TRIARCH_BACKEND_CPU) &&
+         triarch_backend_installed(BUILT_BACKEND));
+  EXPECT(!triarch_backend_installed(TRIARCH_BACKEND_AUTO) && !triarch_backend_installed(9));
+  std::int32_t count = 0;
+  triarch::check(triarch_device_count(BUILT_BACKEND, &count));
+  char name[256], cut[4];
+  triarch::check(triarch_device_name(BUILT_BACKEND, count - 1, name, sizeof name));
+  triarch::check(triarch_device_name(BUILT_BACKEND, count - 1, cut, sizeof cut));
+  EXPECT(std::string(name).size() > 3 && std::string(name, 3) == cut);
+  for (const int device : {-1, count}) {
+    EXPECT_ERROR(triarch_device_name(BUILT_BACKEND, device, name, sizeof name),
+                 TRIARCH_ERROR_NO_DEVICE, "numbered from 0");
+  }
+  EXPECT_ERROR(triarch_device_count(TRIARCH_BACKEND_AUTO, &count), invalid, "backend is 0");
+  EXPECT_ERROR(triarch_device_count(BUILT_BACKEND, nullptr), invalid, "count is null");
 }
 
 void too_little_memory() {
@@ -182,5 +204,6 @@ int main() {
                     CASE(empty_input), CASE(bad_arguments_leave_the_data),
                     CASE(a_later_versions_context), CASE(a_stream_is_never_ignored),
                     CASE(memory_the_host_cannot_write), CASE(an_absent_module_is_named),
-                    CASE(too_little_memory), CASE(scratch_is_reused_and_released)});
+                    CASE(backends_and_their_devices), CASE(too_little_memory),
+                    CASE(scratch_is_reused_and_released)});
 }

@@ -2,8 +2,10 @@
 #include "assembly.hpp"
 #include "harness.hpp"
 
+#include <array>
 #include <atomic>
 #include <cmath>
+#include <complex>
 #include <limits>
 #include <thread>
 
@@ -47,6 +49,47 @@ void every_width_type_and_pattern() {
   }
   for_patterns<float, unsigned>(700, 300, check_every_way<float, unsigned>);
   for_patterns<double, std::uint64_t>(400000, 1, check_every_way<double, std::uint64_t>);
+}
+
+// Rows of three put a small integer at every place within a word.
+template <class T, class Make>
+void check_values_and_a_scalar(const Make& make) {
+  using Row = std::array<T, 3>;
+  constexpr std::size_t count = 24001;
+  for (const std::size_t rows : {5, 9001}) {
+    std::vector<int> at(count);
+    std::vector<Row> addends(count), expected(rows);
+    std::mt19937_64 random(rows);
+    const T scalar = make(random());
+    for (std::size_t i = 0; i < count; ++i) {
+      at[i] = random() % rows;
+      for (int c = 0; c < 3; ++c) expected[at[i]][c] += (addends[i][c] = make(random())) + scalar;
+    }
+    const OnDevice<int> index(at);
+    const OnDevice<Row> values(addends), out{std::vector<Row>(rows)};
+    triarch::scatter_add(out.begin(), rows, index.begin(), values.begin(), count);
+    triarch::scatter_add_scalar(out.begin(), rows, index.begin(), scalar, count);
+    EXPECT(out.read() == expected);
+  }
+}
+
+void integers_complex_numbers_and_scalars() {
+  const auto any = [](std::uint64_t bits) { return bits; };
+  const auto small = [](std::uint64_t bits) { return int(bits % 19) - 9; };
+  check_values_and_a_scalar<std::uint8_t>(any);
+  check_values_and_a_scalar<std::int16_t>(any);
+  check_values_and_a_scalar<int>(small);
+  check_values_and_a_scalar<std::uint64_t>(any);
+  check_values_and_a_scalar<double>(small);
+  using Complex = std::complex<float>;
+  check_values_and_a_scalar<Complex>(
+      [&](auto bits) { return Complex(small(bits), bits % 7 + 10); });
+
+  using Wide = std::complex<double>;
+  const OnDevice<int> index({1, 1});
+  const OnDevice<Wide> values({Wide(1, 2), Wide(3, 5)}), out{std::vector<Wide>(2)};
+  triarch::ScatterPlan(2, index.begin(), 2).add(out.begin(), values.begin());
+  EXPECT(out.read() == std::vector<Wide>({Wide(0, 0), Wide(4, 7)}));
 }
 
 // Against a plan on the CPU, so against another order of work altogether.
@@ -123,6 +166,11 @@ void bad_input_is_refused_and_changes_nothing() {
   EXPECT_ERROR(add(out.begin(), -1, TRIARCH_FLOAT64), invalid, "Is it a negative number?");
   EXPECT_ERROR(add(out.begin(), 0, TRIARCH_FLOAT64), out_of_range, "the output has no rows");
   EXPECT_ERROR(add(values.begin(), 2, TRIARCH_FLOAT64), invalid, "shares memory with values");
+  const auto add_scalar = [&](const void* value) {
+    return triarch_scatter_add_scalar(out.begin(), 2, index.begin(), TRIARCH_INT32, value,
+                                      TRIARCH_FLOAT64, 2, 1, 0, nullptr);
+  };
+  EXPECT_ERROR(add_scalar(nullptr), invalid, "value is null");
 
   triarch_scatter_plan* plan = nullptr;
   EXPECT_ERROR(
@@ -133,7 +181,11 @@ void bad_input_is_refused_and_changes_nothing() {
     return triarch_scatter_plan_add(plan, to, rows, from, TRIARCH_FLOAT64, 2, 1, nullptr);
   };
   EXPECT_ERROR(planned(out.begin(), 1, values.begin()), invalid, "adds 2 values into 2 rows");
+  EXPECT_ERROR(
+      triarch_scatter_plan_add(plan, out.begin(), 2, values.begin(), TRIARCH_INT64, 2, 1, nullptr),
+      invalid, "Use scatter_add");
   if (BUILT_BACKEND != TRIARCH_BACKEND_CPU) {
+    EXPECT_ERROR(add_scalar(values.begin()), invalid, "a number in host memory");
     double host[4] = {};
     EXPECT_ERROR(add(host, 2, TRIARCH_FLOAT64), invalid, "out is on cpu, but values is on");
     EXPECT_ERROR(planned(host, 2, host + 2), invalid, "but out is on cpu");
@@ -167,9 +219,9 @@ void threads_share_a_plan_and_the_scratch() {
 }  // namespace
 
 int main() {
-  return run_cases({CASE(every_width_type_and_pattern), CASE(a_plan_gives_the_same_bits_everywhere),
-                    CASE(nan_and_infinity_stay_in_their_rows),
-                    CASE(an_index_out_of_range_is_named_and_adds_nothing),
-                    CASE(bad_input_is_refused_and_changes_nothing),
-                    CASE(threads_share_a_plan_and_the_scratch)});
+  return run_cases(
+      {CASE(every_width_type_and_pattern), CASE(integers_complex_numbers_and_scalars),
+       CASE(a_plan_gives_the_same_bits_everywhere), CASE(nan_and_infinity_stay_in_their_rows),
+       CASE(an_index_out_of_range_is_named_and_adds_nothing),
+       CASE(bad_input_is_refused_and_changes_nothing), CASE(threads_share_a_plan_and_the_scratch)});
 }

@@ -10,7 +10,7 @@ from triarch._arrays.libraries import BorrowedArray, library_of
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
-__all__ = ["Array", "BorrowedArray", "borrow", "library_of", "stream_for"]
+__all__ = ["Array", "BorrowedArray", "borrow", "library_of", "scalar_of", "stream_for"]
 
 
 class _DLPackArray(Protocol):
@@ -27,6 +27,15 @@ Array = Union[_DLPackArray, _CudaArray, "Buffer"]
 
 def borrow(name: str, array: Any, written: bool = False) -> BorrowedArray:
     return library_of(array.__class__).borrow(name, array, written)
+
+
+def scalar_of(value: Any) -> complex | None:
+    """Python's number for any library's scalar, or array of no axes. None for all else."""
+    if getattr(value, "ndim", None) == 0 and hasattr(value, "item"):
+        if getattr(getattr(value, "dtype", None), "kind", "f") not in "biufc":
+            return None
+        value = value.item()
+    return value if isinstance(value, (int, float, complex)) else None
 
 
 def stream_for(*arrays: BorrowedArray) -> int:

@@ -16,31 +16,46 @@ class Field(NamedTuple):
     offset: int
     kind: str
     size: int
+    swapped: bool = False
+
+
+def swapped_error(name: str) -> TypeError:
+    return TypeError(
+        f"{name} holds items that are not in this machine's byte order. Convert the array, as with "
+        'a.astype(a.dtype.newbyteorder("=")).'
+    )
 
 
 def _item(name: str, typestr: str) -> tuple[str, int]:
+    if typestr.startswith(("StringDType", "|T")):
+        raise TypeError(
+            f"{name} holds StringDType strings, whose text lies outside the array. Convert it to a "
+            'fixed width, as with a.astype("U20"), or index it by the result of argsort.'
+        )
     kind = typestr[1]
+    if typestr[0] not in "<>|=":
+        raise TypeError(f"{name} holds {typestr}. Convert it to numbers.")
     if kind == "O":
         raise TypeError(f"{name} holds Python objects. Convert it to numbers.")
     return kind, int(typestr[2:].partition("[")[0]) * (4 if kind == "U" else 1)
 
 
 def fields(name: str, descr: list[Any]) -> tuple[dict[str, Field], int]:
-    """The fields of a record, and its size. Those that cannot be keys have the kind V."""
+    """The fields of a record, and its size. Nested ones and arrays have the kind V."""
     found: dict[str, Field] = {}
     offset = 0
     for label, layout, *shape in descr:
         if isinstance(layout, list):
-            kind, size = "V", fields(name, layout)[1]
+            kind, size, swapped = "V", fields(name, layout)[1], False
         else:
             typestr = layout[0] if isinstance(layout, tuple) else layout
             kind, size = _item(name, typestr)
-            if typestr[0] == _FOREIGN_ORDER:
-                kind = "V"
+            swapped = typestr[0] == _FOREIGN_ORDER
         if shape:
             kind, size = "V", size * math.prod(shape[0])
         if label:
-            found[label[1] if isinstance(label, tuple) else label] = Field(offset, kind, size)
+            key = label[1] if isinstance(label, tuple) else label
+            found[key] = Field(offset, kind, size, swapped)
         offset += size
     return found, offset
 
@@ -54,20 +69,15 @@ def fields_of(name: str, array: Any) -> dict[str, Field]:
 
 
 def view(name: str, interface: Mapping[str, Any], written: bool, on_device: bool) -> View:
-    shape, typestr = interface["shape"], interface["typestr"]
+    shape, strides, typestr = interface["shape"], interface.get("strides"), interface["typestr"]
     address, read_only = interface["data"]
     kind, size = _item(name, typestr)
     if kind == "V":
         fields(name, interface.get("descr", []))
     if typestr[0] == _FOREIGN_ORDER:
-        raise TypeError(f"{name} is not in this machine's byte order. Convert it.")
+        raise swapped_error(name)
     if interface.get("mask") is not None:
         raise ValueError(f"{name} has a mask, which would be ignored. Fill it in.")
     if written and read_only:
         raise ValueError(f"{name} is read-only, and the call writes it. Pass a copy.")
-    packed = size
-    for length, stride in zip(reversed(shape), reversed(interface.get("strides") or ())):
-        if length != 1 and stride != packed and all(shape):
-            raise ValueError(f"{name} is not C-contiguous. Pass a contiguous array.")
-        packed *= length
-    return View(name, address or 0, shape, kind, size, on_device)
+    return View(name, address or 0, shape, strides or (), kind, size, on_device)

@@ -21,6 +21,7 @@ from triarch._kernels import View
 
 # To libtriarch a null stream means "wait". CUDA has this second name for its default stream.
 _CUDA_DEFAULT = 1
+_PLAIN = "?bBhHiIlLqQefdFD"
 
 
 class BorrowedArray(NamedTuple):
@@ -34,7 +35,11 @@ class Library:
 
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
         if hasattr(array, "__dlpack_device__"):
-            return BorrowedArray(View(name, self._exported(array), written))
+            try:
+                capsule = self._exported(array)
+            except BufferError as error:
+                raise TypeError(f"{name} cannot be lent by DLPack. Convert it: {error}") from None
+            return BorrowedArray(View(name, capsule, written))
         interface = getattr(array, "__cuda_array_interface__", None)
         if interface is None:
             with contextlib.suppress(TypeError):
@@ -65,7 +70,9 @@ class Library:
 
 class NumPy(Library):
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
-        if array.dtype.kind in "biuf" and array.dtype.isnative and array.flags.aligned:
+        dtype, flags = array.dtype, array.flags
+        # The faster way counts strides in items, and knows few types.
+        if dtype.char in _PLAIN and dtype.isbuiltin == 1 and flags.aligned and flags.c_contiguous:
             return BorrowedArray(View(name, array, written))
         return BorrowedArray(interfaces.view(name, array.__array_interface__, written, False))
 
@@ -84,7 +91,8 @@ class CuPy(Library):
         self._default = 0 if self._cupy.cuda.runtime.is_hip else _CUDA_DEFAULT
 
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
-        if array.dtype.names:
+        # DLPack has neither records nor times, and counts strides in items.
+        if array.dtype.char not in _PLAIN or not array.flags.c_contiguous:
             view = interfaces.view(name, array.__cuda_array_interface__, written, True)
         else:
             view = View(name, array.__dlpack__(stream=-1), written)

@@ -1,0 +1,76 @@
+// The sorts of triarch._kernels.
+#include "call.hpp"
+
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+namespace triarch::python {
+namespace {
+
+triarch_type key_type(const View& view) {
+  view.require_flat();
+  return view.type("biufmM", 1, "an integer type, float16, float32 or float64");
+}
+
+void argsort(const View& order, std::vector<const View*> keys, const std::vector<bool>& descending,
+             Stream stream) {
+  std::vector<triarch_key_array> arrays;
+  std::vector<std::ptrdiff_t> strides;
+  for (std::size_t k = 0; k < keys.size(); ++k) {
+    const triarch_type type = key_type(*keys[k]);
+    keys[k]->require_length(*keys.front());
+    arrays.push_back({keys[k]->strided(), type, descending.at(k), nullptr});
+    strides.push_back(keys[k]->stride);
+  }
+  order.require_flat();
+  const triarch_type order_type = position_type(order);
+  order.require_length(*keys.at(0));
+  keys.push_back(&order);
+  const triarch_context context = context_for(keys, stream);
+  call(triarch_argsort_strided, order.contiguous(), order_type, order.length(), arrays.data(),
+       strides.data(), arrays.size(), &context);
+}
+
+// A key is its name, offset, kind and size, and whether it descends.
+void sort_records(
+    const View& records,
+    const std::vector<std::tuple<std::string, std::size_t, char, std::size_t, bool>>& fields,
+    Stream stream) {
+  std::vector<triarch_key> keys;
+  for (const auto& [name, offset, kind, size, descending] : fields) {
+    const View field(name, 0, {0}, {}, kind, size, false);
+    keys.push_back({offset, key_type(field), descending, nullptr});
+  }
+  const triarch_context context = context_for({&records}, stream);
+  call(triarch_sort_records, records.contiguous(), records.length(),
+       records.row_items() * records.item_size, keys.data(), keys.size(), &context);
+}
+
+void sort_keys(const View& keys, bool descending, Stream stream) {
+  const triarch_type type = key_type(keys);
+  const triarch_context context = context_for({&keys}, stream);
+  call(triarch_sort_keys, keys.strided(), type, keys.stride, keys.length(), descending, &context);
+}
+
+void sort_pairs(const View& keys, const View& values, std::int32_t bits, bool descending,
+                Stream stream) {
+  const triarch_type type = key_type(keys);
+  values.require_length(keys);
+  if (!values.row_items()) raise(PyExc_ValueError, values.shape_text() + ": its rows are empty.");
+  const triarch_context context = context_for({&keys, &values}, stream);
+  call(triarch_sort_pairs_strided, keys.strided(), type, keys.stride, values.strided(),
+       values.row_items() * values.item_size, values.stride, keys.length(), bits, descending,
+       &context);
+}
+
+}  // namespace
+
+void define_sorts(nb::module_& module) {
+  module.def("argsort", argsort);
+  module.def("sort_records", sort_records);
+  module.def("sort_keys", sort_keys);
+  module.def("sort_pairs", sort_pairs);
+}
+
+}  // namespace triarch::python
