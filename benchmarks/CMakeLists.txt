@@ -13,7 +13,19 @@ add_test(NAME sort_queue COMMAND triarch_sort_queue)
 set_tests_properties(sort_queue PROPERTIES RUN_SERIAL ON)
 
 # What run.py loads, and builds when it needs it.
-triarch_add_library(triarch_peers MODULE SOURCES peers.cpp six_kernels.cpp)
+triarch_add_library(
+  triarch_peers
+  MODULE
+  SOURCES
+  checks.cpp
+  inputs.cpp
+  pairs_32.cpp
+  pairs_64.cpp
+  pairs_float.cpp
+  peers.cpp
+  queue_peers.cpp
+  six_kernels.cpp
+)
 target_link_libraries(triarch_peers PRIVATE triarch::kernels triarch::sort triarch_vendor_sort)
 set_target_properties(
   triarch_peers

@@ -3,10 +3,7 @@
 
 #include "queue.hpp"
 
-#include <triarch/sort.hpp>
 #include <triarch/wave.hpp>
-
-#include <cstdint>
 
 // A thread for each contribution.
 template <std::size_t Width, bool Combine>
@@ -30,10 +27,6 @@ const char* assemble(double* out, const int* index, const double* values, std::s
   });
 }
 
-struct alignas(16) Chunk {
-  std::uint64_t half[2];
-};
-
 void copy_chunks(Chunk* to, const Chunk* from, std::size_t count) {
   triarch::for_each(count, [=] TRIARCH_HOST_DEVICE(std::size_t i) { to[i] = from[i]; });
 }
@@ -53,7 +46,7 @@ const char* peer_sort_name() {
 }
 
 const char* peer_copy(Chunk* to, const Chunk* from, std::size_t bytes) {
-  return run_peer([&] { copy_chunks(to, from, bytes / sizeof(Chunk)); });
+  return run_peer([&] { copy_chunks(to, from, chunks_in(bytes)); });
 }
 
 const char* peer_plain_atomics(double* out, const int* index, const double* values,
@@ -64,13 +57,5 @@ const char* peer_plain_atomics(double* out, const int* index, const double* valu
 const char* peer_wave_combining(double* out, const int* index, const double* values,
                                 std::size_t count, std::size_t width) {
   return assemble<true>(out, index, values, count, width);
-}
-
-const char* peer_sort_queue(Item* items, std::size_t count) {
-  return run_peer([&] { vendor::sort(items, items + count, Order::material_energy); });
-}
-
-const char* peer_sort_by_key(unsigned* keys, unsigned* values, std::size_t count) {
-  return run_peer([&] { triarch::sort_by_key(keys, keys + count, values); });
 }
 }

@@ -5,18 +5,22 @@
 
 #include <cstddef>
 
-struct Item {
+template <class Energy>
+struct ItemWith {
   int idx;
   int material;
-  float E;
+  Energy E;
   int cell_id;
   int surface_id;
 };
 
+using Item = ItemWith<float>;
+
 enum class Order { material_energy, cell_surface };
 
 struct ByMaterialEnergy {
-  TRIARCH_HOST_DEVICE bool operator()(const Item& a, const Item& b) const {
+  template <class Energy>
+  TRIARCH_HOST_DEVICE bool operator()(const ItemWith<Energy>& a, const ItemWith<Energy>& b) const {
     return a.material != b.material ? a.material < b.material : a.E < b.E;
   }
 };
@@ -31,11 +35,10 @@ struct ByCellSurface {
 namespace vendor {
 
 const char* sort_name();
-void sort(Item* first, Item* last, Order order);
+void sort(Item* first, Item* last, Order order, bool keep_scratch);
 
 // Thrust allocates on every call unless it is given an allocator that keeps its memory.
 bool can_keep_scratch();
-void sort_keeping_scratch(Item* first, Item* last, Order order);
 
 const char* device_name();
 

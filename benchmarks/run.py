@@ -12,16 +12,19 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from suite import assembly, energy, report, sorts
-from suite.device import Buffer, Device
-from suite.race import Case, race
+from suite.device import Device
+from suite.plot import plot
+from suite.sweep import KEYS, LANDMARKS, Series, Sweep
+from suite.worker import Worker
 
 ROOT = Path(__file__).resolve().parents[1]
-GROUPS = {"sorts": sorts.cases, "energy": energy.cases, "assembly": assembly.cases}
+GROUPS = {"sorts": sorts.SERIES, "energy": energy.SERIES, "assembly": assembly.SERIES}
+SERIES = {name: series for group in GROUPS.values() for name, series in group.items()}
 
 
 def build(folder: Path) -> None:
@@ -33,71 +36,83 @@ def build(folder: Path) -> None:
         subprocess.run(list(map(str, command)), stdout=sys.stderr, check=True)
 
 
-def copy_speed(device: Device, scale: float, seconds: float) -> float:
-    """Bytes read and written in a millisecond, by the faster of the runtime's copy and a kernel."""
-    ones = np.ones(max(1, int((15 if device.backend == "cpu" else 120) * 1e6 * scale)), "c16")
-    to, source = Buffer(device, ones * 0), Buffer(device, ones)
-    ways = {"runtime": to.copier(source), "kernel": device.peer("copy", to, source, to.bytes)}
-    zero = to.copier(Buffer(device, ones * 0))
-    case = Case("copy", "", 0, {}, ways, lambda _, __: np.array_equal(to.read(), ones), zero)
-    return 2 * to.bytes / min(race(case, seconds).values())
+def save(path: Path | None, content: str | bytes) -> None:
+    from triarch._system.files import write_atomically
+
+    if path:
+        write_atomically(str(path), content)
 
 
-def measure(options: argparse.Namespace) -> dict[str, Any]:
-    device = Device(options.build)
-    speed = copy_speed(device, options.scale, options.seconds)
-    run: dict[str, Any] = {"format": 1, "backend": device.backend, "device": device.name}
-    run.update(copy_gb_per_s=round(speed / 1e6, 1), results=[])
-    print(f"{report.heading(run)}.\nA speed-up is over the fastest peer.\n")
-    for group in options.only or GROUPS:
-        for case in GROUPS[group](device, options.scale):
-            times = {name: round(ms, 5) for name, ms in race(case, options.seconds).items()}
-            result = {
-                "kernel": case.kernel,
-                "data": case.data,
-                "floor_ms": case.least_bytes / speed,
-                "triarch": {name: times[name] for name in case.ours},
-                "peers": {name: times[name] for name in case.peers},
-            }
-            run["results"].append(result)
-            print(report.table(result), end="\n\n", flush=True)
-    print("Every result was checked before it was timed.")
+def choose(words: list[str]) -> dict[str, Series]:
+    """The series whose names start with one of the words, or that are in a group of that name."""
+    chosen = {} if words else SERIES
+    for word in words:
+        found = GROUPS.get(word) or {n: s for n, s in SERIES.items() if n.startswith(word)}
+        if not found:
+            names = "\n  ".join([*GROUPS, *SERIES])
+            raise RuntimeError(
+                f"--only {word!r} names nothing. Give the start of one of:\n  {names}"
+            )
+        chosen.update(found)
+    return chosen
+
+
+def measure(options: argparse.Namespace, series: dict[str, Series]) -> dict[str, Any]:
+    sweep = Sweep(options.scale, options.sizes, options.keys, options.coarse)
+    landmarks = [sweep.scaled(size) for size in LANDMARKS]
+    run: dict[str, Any] = {"format": 1, "landmarks": landmarks, "failures": [], "results": []}
+    worker = Worker(lambda: Device(options.build), sweep, options.seconds, options.patience)
+    start = time.perf_counter()
+    for name in worker.measure(series, run):
+        save(options.json, json.dumps(run, indent=1) + "\n")
+        print(f"{time.perf_counter() - start:5.0f} s  {name}", file=sys.stderr)
     return run
 
 
-def main() -> None:
+def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--build", type=Path, default=ROOT / "build" / "benchmarks", help="the build tree")
-    add("--only", choices=GROUPS, action="append", help="run this group of kernels")
+    add("--only", action="append", default=[], help=f"{', '.join(GROUPS)}, or a series' start")
+    add("--coarse", action="store_true", help="sort at six sizes only")
+    add("--sizes", type=int, nargs="+", default=[], metavar="N", help="sort at these sizes")
+    add("--keys", choices=KEYS, nargs="+", default=KEYS, metavar="NAME", help=", ".join(KEYS))
     add("--scale", type=float, default=1, help="a factor on every size")
-    add("--seconds", type=float, default=0.5, help="how long to time each case")
+    add("--seconds", type=float, help="how long to time each case (0.012 to 0.25 by default)")
+    add("--patience", type=float, default=60, help="the seconds after which a case has hung")
     add("--json", type=Path, help="write the results here")
-    add("--plot", type=Path, help="draw them here, as .svg or .png")
-    add("--replot", type=Path, metavar="JSON", help="draw these results, and measure nothing")
+    add("--report", type=Path, help="write the tables here, with those of every size and all keys")
+    add("--plot", type=Path, help="draw the results here, as .svg or .png")
+    add("--replot", type=Path, metavar="JSON", help="report these results, and measure nothing")
     options = parser.parse_args()
     if options.plot and options.plot.suffix not in (".svg", ".png"):
         parser.error("the plot's name must end in .svg or .png")
     if options.plot and not importlib.util.find_spec("matplotlib"):
         parser.error("--plot needs Matplotlib. Install it, or use --json here and --replot there")
-
     options.build = options.build.resolve()
+    return options
+
+
+def main() -> None:
+    options = parse()
     sys.path.insert(0, str(ROOT / "src" if options.replot else options.build / "python"))
     try:
         if options.replot:
             run = json.loads(options.replot.read_text())
+            save(options.json, json.dumps(run, indent=1) + "\n")
         else:
+            series = choose(options.only)
             build(options.build)
-            run = measure(options)
+            run = measure(options, series)
+        summary = report.summary(run)
+        print(summary, end="", flush=True)
+        save(options.report, f"{summary}\n{report.details(run)}")
+        if options.plot:
+            save(options.plot, plot(run, options.plot.suffix[1:]))
     except (RuntimeError, OSError, subprocess.CalledProcessError) as error:
         sys.exit(str(error))
-
-    from triarch._system.files import write_atomically
-
-    if options.json:
-        write_atomically(str(options.json), json.dumps(run, indent=1) + "\n")
-    if options.plot:
-        write_atomically(str(options.plot), report.plot(run, options.plot.suffix[1:]))
+    if run.get("failures") and not options.replot:
+        sys.exit(f"Failures: {len(run['failures'])}. The other results were checked and kept.")
 
 
 if __name__ == "__main__":

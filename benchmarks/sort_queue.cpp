@@ -76,9 +76,9 @@ void compare_sorts(const char* name, Order order, Compare compare, const Sort& o
   const std::size_t count = queue.size();
   const DeviceItems input = allocate(count), work = allocate(count);
   copy(input.get(), queue.data(), count);
-  std::vector<Sort> sorts = {ours, [=](Item* a, Item* b) { vendor::sort(a, b, order); }};
+  std::vector<Sort> sorts = {ours, [=](Item* a, Item* b) { vendor::sort(a, b, order, false); }};
   if (vendor::can_keep_scratch()) {
-    sorts.push_back([=](Item* a, Item* b) { vendor::sort_keeping_scratch(a, b, order); });
+    sorts.push_back([=](Item* a, Item* b) { vendor::sort(a, b, order, true); });
   }
 
   std::vector<Item> expected = queue, result(count);

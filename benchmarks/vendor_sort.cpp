@@ -1,58 +1,28 @@
-// The vendor's own sort, called as an application would call it.
-#include "queue.hpp"
+// The vendor's sort of a queue in both orders, and the names of that sort and of the device.
+#include "vendor_sort.hpp"
 
-#include <triarch/sort.hpp>
+#include "queue.hpp"
 
 #include <string>
 
 namespace vendor {
-namespace {
 
-template <class Sort>
-void in_order(Order order, const Sort& sort) {
+void sort(Item* first, Item* last, Order order, bool keep_scratch) {
   if (order == Order::material_energy) {
-    sort(ByMaterialEnergy());
+    sort_by(first, last, ByMaterialEnergy(), keep_scratch);
   } else {
-    sort(ByCellSurface());
+    sort_by(first, last, ByCellSurface(), keep_scratch);
   }
 }
 
-}  // namespace
-
 #if defined(TRIARCH_DEVICE_CUDA) || defined(TRIARCH_DEVICE_HIP)
-
-namespace {
-
-// A comparison sort asks for one block a call.
-struct KeptScratch {
-  using value_type = char;
-  triarch::device_buffer<char> memory;
-
-  char* allocate(std::ptrdiff_t bytes) {
-    const auto size = static_cast<std::size_t>(bytes);
-    if (size > memory.size()) memory = triarch::device_buffer<char>(size);
-    return memory.data();
-  }
-  void deallocate(char*, std::size_t) {}
-};
-
-}  // namespace
 
 const char* sort_name() {
   return "thrust::sort";
 }
 
-void sort(Item* first, Item* last, Order order) {
-  in_order(order, [&](auto compare) { thrust::sort(thrust::device, first, last, compare); });
-}
-
 bool can_keep_scratch() {
   return true;
-}
-
-void sort_keeping_scratch(Item* first, Item* last, Order order) {
-  static auto& kept = *new KeptScratch;
-  in_order(order, [&](auto compare) { thrust::sort(thrust::device(kept), first, last, compare); });
 }
 
 const char* device_name() {
@@ -71,19 +41,10 @@ bool can_keep_scratch() {
   return false;
 }
 
-void sort_keeping_scratch(Item* first, Item* last, Order order) {
-  sort(first, last, order);
-}
-
 #if defined(TRIARCH_DEVICE_SYCL)
 
 const char* sort_name() {
   return "oneapi::dpl::sort";
-}
-
-void sort(Item* first, Item* last, Order order) {
-  const auto policy = oneapi::dpl::execution::make_device_policy(triarch::detail::queue());
-  in_order(order, [&](auto compare) { oneapi::dpl::sort(policy, first, last, compare); });
 }
 
 const char* device_name() {
@@ -96,10 +57,6 @@ const char* device_name() {
 
 const char* sort_name() {
   return "threaded merge sort";
-}
-
-void sort(Item* first, Item* last, Order order) {
-  in_order(order, [&](auto compare) { triarch::sort(first, last, compare); });
 }
 
 const char* device_name() {

@@ -4,24 +4,57 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from suite.device import FLOAT64, INT32, Buffer, Device
+from suite.device import TYPES, Buffer, Device
 from suite.race import Case
+from suite.sweep import Series, Sweep
+
+INT32, FLOAT64 = TYPES["int32"], TYPES["float64"]
+_RUNS, _RANDOM, _POWER_LAW, _MESH = range(4)  # Pattern, of inputs.cpp
+_WIDTHS = {
+    "runs of 3": (1, 3, 9),
+    "runs of 64": (3,),
+    "mesh": (1,),
+    "power law": (1, 3),
+    "16 cells": (3,),
+    "4,096 cells": (1, 3),
+    "100,000 cells": (1,),
+    "random": (1, 9),
+}
 
 
-def _case(device: Device, name: str, pattern: NDArray[Any], rows: int, width: int) -> Case:
+def _index(device: Device, name: str, sweep: Sweep) -> tuple[Buffer, int]:
+    """The indices, and the rows that they add into."""
+    count = sweep.scaled(1 << (21 if device.backend == "cpu" else 24))
+    cells = (count + 2) // 3
+    pattern, rows, length = {
+        "runs of 3": (_RUNS, cells, 3),
+        "runs of 64": (_RUNS, (count + 63) // 64, 64),
+        "mesh": (_MESH, cells, round(cells ** (1 / 3))),
+        "power law": (_POWER_LAW, sweep.scaled(1_000_000), 0),
+        "16 cells": (_RANDOM, 16, 0),
+        "4,096 cells": (_RANDOM, 4096, 0),
+        "100,000 cells": (_RANDOM, 100_000, 0),
+        "random": (_RANDOM, cells, 0),
+    }[name]
+    index = Buffer(device, "i4", count)
+    device.peer("fill_index", index, count, pattern, rows, length)()
+    return index, rows
+
+
+def _case(device: Device, name: str, index: Buffer, rows: int, width: int) -> Case:
     from triarch import kernels
 
-    count = len(pattern)
+    (count,) = index.shape
+    values = Buffer(device, "f8", count, width)
     # Whole numbers, so that a sum in any order is exact.
-    numbers = np.random.default_rng(width).integers(-99, 99, (count, width), "i1").astype("f8")
-    expected = np.stack([np.bincount(pattern, column, rows) for column in numbers.T], axis=1)
-    index, values = Buffer(device, pattern), Buffer(device, numbers)
-    out, zeros = Buffer(device, expected), Buffer(device, np.zeros_like(expected))
+    device.peer("fill_levels", values, count * width, 1, 199, -99.0, 1.0)()
+    out, expected = Buffer(device, "f8", rows, width), Buffer(device, "f8", rows, width)
+    expected.clear()
+    device.peer("plain_atomics", expected, index, values, count, width)()
 
     plan = ctypes.c_void_p()
     device.triarch("scatter_plan_create", ctypes.byref(plan), rows, index, INT32, count, None)()
@@ -53,26 +86,23 @@ def _case(device: Device, name: str, pattern: NDArray[Any], rows: int, width: in
         sums, where, terms = (array.tensor().squeeze(-1) for array in (out, index, values))
         peers["index_add_"] = device.waited(lambda: sums.index_add_(0, where, terms))
 
+    device.release_scratch()
     return Case(
         "scatter_add",
         f"{name}, width {width}",
         index.bytes + values.bytes + 2 * out.bytes,
         ours,
         peers,
-        lambda _, __: np.array_equal(out.read(), expected),
-        out.copier(zeros),
+        lambda _, __: expected.matches(out),
+        out.clear,
+        facts={"count": count, "rows": rows},
     )
 
 
-def cases(device: Device, scale: float) -> Iterator[Case]:
-    count = max(64, int((1 << (21 if device.backend == "cpu" else 24)) * scale))
-    ramp, random = np.arange(count, dtype="i4"), np.random.default_rng(count)
-    cells = (count + 2) // 3
-    for name, pattern, rows, widths in (
-        ("runs of 3", ramp // 3, cells, (1, 3, 9)),
-        ("runs of 64", ramp // 64, (count + 63) // 64, (3,)),
-        ("random", random.integers(cells, size=count, dtype="i4"), cells, (1, 9)),
-        ("16 cells", random.integers(16, size=count, dtype="i4"), 16, (3,)),
-    ):
-        for width in widths:
-            yield _case(device, name, pattern, rows, width)
+def _cases(name: str, sweep: Sweep, device: Device) -> Iterator[Case]:
+    index, rows = _index(device, name, sweep)
+    for width in _WIDTHS[name]:
+        yield _case(device, name, index, rows, width)
+
+
+SERIES: dict[str, Series] = {f"scatter_add: {name}": partial(_cases, name) for name in _WIDTHS}

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import ctypes
 import importlib
+import math
 import weakref
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-INT32, INT64, UINT32, FLOAT32, FLOAT64 = 3, 4, 7, 9, 10
+TYPES = {"int32": 3, "int64": 4, "uint32": 7, "uint64": 8, "float32": 9, "float64": 10}
 _BACKENDS = {"cpu": 1, "cuda": 2, "hip": 3, "sycl": 4}
 
 
@@ -26,6 +28,10 @@ def _argument(value: Any) -> Any:
         return ctypes.c_void_p(value.address)
     if isinstance(value, np.ndarray):
         return value.ctypes.data_as(ctypes.c_void_p)
+    if hasattr(value, "data_ptr"):
+        return ctypes.c_void_p(value.data_ptr())
+    if isinstance(value, float):
+        return ctypes.c_double(value)
     return ctypes.c_size_t(value) if isinstance(value, int) else value
 
 
@@ -36,16 +42,17 @@ class Device:
         self._peers = ctypes.CDLL(str(build / "benchmarks" / "libtriarch_peers.so"))
         self.backend = self._text("backend")
         self.context = struct("u8,i4,i4,u8", (24, _BACKENDS[self.backend], -1, 0))
-        Buffer(self, np.zeros(1))  # says so if there is no device
+        Buffer(self, "u1", 1)  # says so if there is no device
         self.name, self.sort_name = self._text("device_name"), self._text("sort_name")
-        self.torch = self._find_torch()
+        self.has_thrust = self.backend in ("cuda", "hip")
 
     def _text(self, name: str) -> str:
         function = self._peers[f"peer_{name}"]
         function.restype = ctypes.c_char_p
         return str(function().decode())
 
-    def _find_torch(self) -> Any:
+    @cached_property
+    def torch(self) -> Any:
         try:
             torch = importlib.import_module("torch")
         except ImportError:
@@ -73,6 +80,15 @@ class Device:
 
         return call
 
+    def scratch_bytes(self) -> int:
+        """The most that a call has needed since release_scratch."""
+        kept = ctypes.c_size_t()
+        self.triarch("scratch_bytes", ctypes.byref(kept))()
+        return kept.value
+
+    def release_scratch(self) -> None:
+        self.triarch("release_scratch")()
+
     def destroy_with(self, owner: object, plan: ctypes.c_void_p) -> None:
         weakref.finalize(owner, self._library.triarch_scatter_plan_destroy, plan)
 
@@ -91,24 +107,32 @@ class Device:
 
 
 class Buffer:
-    """A copy of a NumPy array on the device."""
+    """An array on the device, not yet filled."""
 
-    def __init__(self, device: Device, values: NDArray[Any]) -> None:
-        self._device, self.shape, self.dtype = device, values.shape, values.dtype
-        self.bytes = values.nbytes
-        pointer = ctypes.c_void_p()
-        device.triarch("malloc", ctypes.byref(pointer), self.bytes, device.context)()
+    def __init__(self, device: Device, dtype: str, *shape: int) -> None:
+        self._device, self.shape, self.dtype = device, shape, np.dtype(dtype)
+        self.bytes = math.prod(shape) * self.dtype.itemsize
+        pointer, padded = ctypes.c_void_p(), self.bytes // 16 * 16 + 16
+        device.triarch("malloc", ctypes.byref(pointer), padded, device.context)()
         self.address = pointer.value
         weakref.finalize(self, device.triarch("free", pointer, None))
-        device.triarch("memcpy", self, values, self.bytes, None)()
+        self.clear = device.peer("clear", pointer, self.bytes)
 
     def read(self) -> NDArray[Any]:
         values = np.empty(self.shape, self.dtype)
         self._device.triarch("memcpy", values, self, self.bytes, None)()
         return values
 
-    def copier(self, source: Buffer) -> Callable[[], None]:
+    def copier(self, source: Any) -> Callable[[], None]:
         return self._device.triarch("memcpy", self, source, self.bytes, None)
+
+    def matches(self, other: Any, tolerance: float = 0.0) -> bool:
+        """Whether another array on the device has these bits, or doubles within a tolerance."""
+        size = other.bytes if isinstance(other, Buffer) else other.nbytes
+        differs = ctypes.c_int(size != self.bytes)
+        if not differs:
+            self._device.peer("differ", ctypes.byref(differs), other, self, size, tolerance)()
+        return not differs
 
     def native(self) -> Any:
         """The same memory, as NumPy's array on the CPU and as PyTorch's on a GPU."""
@@ -120,8 +144,13 @@ class Buffer:
             "data": (self.address, False),
         }
         name = "__array_interface__" if on_host else "__cuda_array_interface__"
-        shared = type("Shared", (), {name: interface, "owner": self})()
+        shared = _Shared()
+        vars(shared).update({name: interface, "owner": self})
         return np.asarray(shared) if on_host else self._device.torch.as_tensor(shared)
 
     def tensor(self) -> Any:
         return self._device.torch.as_tensor(self.native())
+
+
+class _Shared:
+    """Holds an array interface, and keeps the owner of its memory alive."""

@@ -20,6 +20,17 @@ class Case:
     is_right: Callable[[str, Any], bool]
     restore: Callable[[], None] = field(default=lambda: None)
     restore_each_run: bool = False
+    seconds: float = 0.25
+    # Further entries of the result, such as a sort's variant, count and keys.
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+def in_turn(*calls: Callable[[], Any]) -> Callable[[], None]:
+    def call_all() -> None:
+        for call in calls:
+            call()
+
+    return call_all
 
 
 def race(case: Case, seconds: float) -> dict[str, float]:
@@ -28,7 +39,7 @@ def race(case: Case, seconds: float) -> dict[str, float]:
     for name, run in contenders.items():
         case.restore()
         if not case.is_right(name, run()):
-            raise RuntimeError(f"{name} gives a wrong result for {case.kernel}, {case.data}.")
+            raise RuntimeError(f"{name} gives a wrong result.")
 
     # A contender's turn starts with a run that is not timed. It then finds the caches as it leaves
     # them itself, as it would in an application's loop, whichever contender came before.

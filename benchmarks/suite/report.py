@@ -1,62 +1,203 @@
-"""Results as a table and as a plot. A result is an entry of the JSON file's "results"."""
+"""A run as Markdown tables. A result is an entry of the JSON file's "results"."""
 
 from __future__ import annotations
 
-import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 Result = dict[str, Any]
+Sorts = dict[tuple[str, str], list[Result]]
+
+FLOAT_E, DOUBLE_E = "by material, E", "by material, double E"
+ADVERSARIES = ("tight-clusters", "many-scales", "periodic")
 
 
-def amount(count: int) -> str:
-    return f"{count / 1e6:g} M" if count >= 1e6 else f"{count:,}"
+def amount(count: float) -> str:
+    return f"{count / 1e6:g} M" if count >= 1e6 else f"{count:,.0f}"
 
 
 def heading(run: dict[str, Any]) -> str:
     return f"{run['device']} ({run['backend']}), which copies at {run['copy_gb_per_s']:,.0f} GB/s"
 
 
-def table(result: Result) -> str:
-    floor, best = result["floor_ms"], min(result["peers"].values(), default=None)
-    lines = [
-        f"{result['kernel'] + ': ' + result['data']:<38}{'ms':>10}{'/ floor':>10}{'speed-up':>10}"
+def ours(result: Result) -> float:
+    """A sort's time from Python if its peers are called from there, and otherwise from C."""
+    times = result["triarch"]
+    return float(times.get("Python") or next(iter(times.values())))
+
+
+def speed_up(result: Result) -> float:
+    return float(min(result["peers"].values()) / ours(result))
+
+
+def sorts_of(run: dict[str, Any]) -> Sorts:
+    """The results that have keys, by kernel and variant."""
+    sorts: Sorts = {}
+    for result in run["results"]:
+        if "keys" in result:
+            sorts.setdefault((result["kernel"], result["variant"]), []).append(result)
+    return sorts
+
+
+def contested(results: list[Result]) -> list[Result]:
+    """Those with a peer, and with keys that are not made to hurt."""
+    return [r for r in results if r["peers"] and r["keys"] not in ADVERSARIES]
+
+
+def _table(title: str, columns: str, rows: Iterable[Iterable[Any]]) -> str:
+    lines = [" | ".join("" if cell is None else str(cell) for cell in row) for row in rows]
+    head = [columns, " | ".join("---" for _ in columns.split("|"))]
+    return f"## {title}\n\n" + "".join(f"| {line} |\n" for line in head + lines) if lines else ""
+
+
+def _ms(time: float | None) -> str:
+    return f"{time:.3f}" if time else ""
+
+
+def _ratio(above: float | None, below: float | None) -> str:
+    return f"{above / below:.2f}" if above is not None and below else ""
+
+
+def _extreme(pick: Any, results: list[Result], value: Callable[[Result], float] = speed_up) -> str:
+    found = pick(results, key=value, default=None)
+    return f"{value(found):.2f} ({amount(found['count'])}, {found['keys']})" if found else ""
+
+
+def _extremes(sorts: Sorts, large: int) -> Iterator[list[Any]]:
+    for name, results in sorts.items():
+        if usual := contested(results):
+            peers = usual[-1]["peers"]
+            from_large = _extreme(min, [r for r in usual if r["count"] >= large])
+            fastest = min(peers, key=peers.get)
+            yield [*name, fastest, _extreme(min, usual), from_large, _extreme(max, usual)]
+
+
+def _landmarks(sorts: Sorts, counts: list[int]) -> Iterator[list[Any]]:
+    for name, results in sorts.items():
+        for r in results:
+            if r["count"] in counts and r["keys"] == "uniform":
+                peer = min(r["peers"].values(), default=None)
+                same_size = [other for other in contested(results) if other["count"] == r["count"]]
+                worst = min(same_size, key=speed_up, default=None)
+                yield [
+                    *(*name, amount(r["count"]), _ms(ours(r)), _ms(peer), _ratio(peer, ours(r))),
+                    worst and f"{speed_up(worst):.2f} ({worst['keys']})",
+                    _ratio(r["scratch_bytes"], r["count"]),
+                    _ratio(r.get("peer_scratch_bytes"), r["count"]),
+                ]
+
+
+def _adversaries(sorts: Sorts) -> Iterator[list[Any]]:
+    for name, results in sorts.items():
+        uniform = {r["count"]: ours(r) for r in results if r["keys"] == "uniform"}
+        hard = [r for r in results if r["keys"] in ADVERSARIES and r["count"] in uniform]
+        if hard:
+            costs = [{**r, "cost": ours(r) / uniform[r["count"]]} for r in hard]
+            worst = _extreme(min, [r for r in hard if r["peers"]])
+            yield [*name, _extreme(max, costs, lambda r: r["cost"]), worst]
+
+
+def _double_energy(sorts: Sorts, counts: list[int]) -> Iterator[list[str]]:
+    floats, doubles = (
+        {(r["count"], r["keys"]): ours(r) / r["least_bytes"] for r in contested(results)}
+        for results in (sorts.get(("sort_records", name), []) for name in (FLOAT_E, DOUBLE_E))
+    )
+    both = [
+        {"count": at[0], "keys": at[1], "cost": time / floats[at]}
+        for at, time in doubles.items()
+        if at in floats
     ]
-    for name, ms in result["triarch"].items():
-        lead = f"{best / ms:>10.2f}" if best else ""
-        lines.append(f"  {'Triarch from ' + name:<36}{ms:>10.3f}{ms / floor:>10.2f}{lead}")
-    for name, ms in {**result["peers"], "memory floor": floor}.items():
-        lines.append(f"  {name:<36}{ms:>10.3f}{ms / floor:>10.2f}")
-    return "\n".join(lines)
+    if both:
+        uniform = [_ratio(doubles.get((n, "uniform")), floats.get((n, "uniform"))) for n in counts]
+        yield [*uniform, *(_extreme(pick, both, lambda r: r["cost"]) for pick in (max, min))]
 
 
-def plot(run: dict[str, Any], file_format: str) -> bytes:
-    """A row for each case, with each time as a multiple of the memory floor."""
-    import matplotlib
-    from matplotlib.figure import Figure
+def _assembly_times(results: list[Result]) -> Iterator[list[Any]]:
+    for r in results:
+        times = [r["triarch"].get(f"C, {way}") for way in ("unchecked", "checked", "planned")]
+        times += map(r["peers"].get, ("plain atomics", "wave-combining", "index_add_"))
+        yield [r["data"], *map(_ms, [*times, r["floor_ms"]]), r.get("scratch_bytes")]
 
-    results = sorted(run["results"], key=lambda result: result["kernel"])
-    figure = Figure(figsize=(8.5, 1.5 + 0.3 * len(results)), layout="constrained")
-    axes = figure.add_subplot()
-    series: dict[str, tuple[str, str, Callable[[Result], Any]]] = {
-        "fastest peer": ("#777777", "s", lambda r: min(r["peers"].values(), default=None)),
-        "Triarch": ("#0072b2", "o", lambda r: next(iter(r["triarch"].values()))),
-        "Triarch, ScatterPlan": ("#d55e00", "D", lambda r: r["triarch"].get("C, planned")),
-    }
-    for label, (colour, marker, time_of) in series.items():
-        points = [(time_of(r) / r["floor_ms"], y) for y, r in enumerate(results) if time_of(r)]
-        axes.plot([x for x, _ in points], [y for _, y in points], marker, color=colour, label=label)
-    axes.axvline(1, color="black", linewidth=1, label="memory floor")
-    axes.set_xscale("log")
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.set_xlabel("time / memory floor (less is faster)")
-    axes.set_yticks(range(len(results)), [f"{r['kernel']}: {r['data']}" for r in results])
-    axes.invert_yaxis()
-    axes.grid(axis="y", color="#dddddd")
-    figure.suptitle(heading(run), fontsize=11)
-    figure.legend(loc="outside lower center", ncols=4, frameon=False)
-    image = io.BytesIO()
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "triarch"}):
-        undated = {"Date": None} if file_format == "svg" else None
-        figure.savefig(image, format=file_format, metadata=undated)
-    return image.getvalue()
+
+def _assembly_ratios(results: list[Result]) -> Iterator[list[Any]]:
+    for r in results:
+        time, peers = r["triarch"].get, r["peers"]
+        peer = peers.get("index_add_") or peers.get("numpy.add.at")
+        ratios = [
+            _ratio(peer, time(f"Python, {way}")) for way in ("unchecked", "checked", "planned")
+        ]
+        plan = [_ratio(time("C, planned"), time(f"C, {way}")) for way in ("unchecked", "checked")]
+        yield [r["data"], *ratios, *plan]
+
+
+def _others(results: list[Result]) -> Iterator[list[Any]]:
+    for r in results:
+        if "keys" not in r and r["kernel"] != "scatter_add":
+            name = min(r["peers"], key=r["peers"].get, default=None)
+            peer = r["peers"].get(name)
+            times = _ms(ours(r)), name, _ms(peer), _ratio(peer, ours(r)), _ms(r["floor_ms"])
+            yield [r["kernel"], r["data"], *times]
+
+
+def summary(run: dict[str, Any]) -> str:
+    sorts, counts = sorts_of(run), run.get("landmarks", [0, 0, 0])
+    assembly = [r for r in run["results"] if r["kernel"] == "scatter_add"]
+    failures = "".join(f"- {failure}\n" for failure in run.get("failures", []))
+    parts = [
+        f"# {heading(run)}\n\nTimes are in ms. A speed-up is over the fastest peer.\n",
+        _table(
+            "The sorts' speed-ups, over all sizes and ordinary keys",
+            f"kernel | data | peer | worst | worst from {amount(counts[1])} | best",
+            _extremes(sorts, counts[1]),
+        ),
+        _table(
+            "The sorts on uniform keys",
+            "kernel | data | items | time | peer's | speed-up | worst of any ordinary keys"
+            " | scratch, bytes an item | peer's",
+            _landmarks(sorts, counts),
+        ),
+        _table(
+            "The sorts on adversarial keys",
+            "kernel | data | greatest time over uniform keys' | worst speed-up",
+            _adversaries(sorts),
+        ),
+        _table(
+            "sort_records: the time for a byte with a double E, over that with a float",
+            " | ".join([*(f"{amount(count)}, uniform" for count in counts), "worst", "best"]),
+            _double_energy(sorts, counts),
+        ),
+        _table(
+            "scatter_add from C",
+            "index | unchecked | checked | planned | plain atomics | wave-combining | index_add_"
+            " | floor | scratch, bytes",
+            _assembly_times(assembly),
+        ),
+        _table(
+            "scatter_add: speed-ups from Python over index_add_ (or else numpy.add.at), and a"
+            " plan's time from C",
+            "index | unchecked | checked | planned | plan / unchecked | plan / checked",
+            _assembly_ratios(assembly),
+        ),
+        _table(
+            "Other kernels",
+            "kernel | data | time | peer | peer's | speed-up | floor",
+            _others(run["results"]),
+        ),
+        failures and f"## Failures\n\n{failures}",
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def details(run: dict[str, Any]) -> str:
+    """For each sort, a table of every size and all keys."""
+    tables = []
+    for name, results in sorts_of(run).items():
+        keys = list(dict.fromkeys(r["keys"] for r in results))
+        rows: dict[int, dict[str, str]] = {}
+        for r in results:
+            lead = f" ({speed_up(r):.2f})" if r["peers"] else ""
+            rows.setdefault(r["count"], {})[r["keys"]] = _ms(ours(r)) + lead
+        cells = ([amount(count), *map(row.get, keys)] for count, row in rows.items())
+        title = f"{' '.join(name)}: time (speed-up)"
+        tables.append(_table(title, " | ".join(["items", *keys]), cells))
+    return "\n".join(tables)

@@ -1,0 +1,24 @@
+// The peers of sort_records.
+#include "peers.hpp"
+#include "queue.hpp"
+#include "vendor_sort.hpp"
+
+extern "C" {
+
+const char* peer_sort_by_material(Item* items, std::size_t count, std::size_t keep) {
+  return error_of([&] { vendor::sort(items, items + count, Order::material_energy, keep != 0); });
+}
+
+const char* peer_sort_by_cell(Item* items, std::size_t count, std::size_t keep) {
+  return error_of([&] { vendor::sort(items, items + count, Order::cell_surface, keep != 0); });
+}
+
+const char* peer_sort_by_double(ItemWith<double>* items, std::size_t count, std::size_t keep) {
+  return error_of([&] { vendor::sort_by(items, items + count, ByMaterialEnergy(), keep != 0); });
+}
+
+const char* peer_kept_bytes(std::size_t* bytes) {
+  *bytes = vendor::kept_scratch().last_request;
+  return nullptr;
+}
+}
