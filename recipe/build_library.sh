@@ -11,7 +11,8 @@ fi
 [[ -z ${ROCM_PREFIXES:-} ]] || export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:-$PREFIX}:$ROCM_PREFIXES
 # Assertions name their files.
 [[ -z ${ROCM_PATH:-} ]] || export HIPFLAGS="-ffile-prefix-map=$ROCM_PATH=rocm -ffile-prefix-map=$SRC_DIR=triarch"
-[[ -z ${DPL_ROOT:-} ]] || export SYCLFLAGS="-ffile-prefix-map=$DPL_ROOT=onedpl -ffile-prefix-map=$SRC_DIR=triarch"
+onedpl=${DPL_ROOT:-${CMPLR_ROOT:-}}
+[[ -z $onedpl ]] || export SYCLFLAGS="-ffile-prefix-map=$onedpl=onedpl -ffile-prefix-map=$SRC_DIR=triarch"
 
 # shellcheck disable=SC2086  # CMAKE_ARGS is a list of words
 cmake -B "build-$part" -G Ninja ${CMAKE_ARGS} -DCMAKE_BUILD_TYPE=Release \

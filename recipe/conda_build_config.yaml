@@ -14,7 +14,7 @@ arch_rank:  # of several builds that suit a card, the highest wins
   - 1
 source_tag:  # keeps builds of different sources apart while the version is the same
   - release
-runtime_version:  # of ROCm in ROCM_PATH, or of the compiler in SYCLCXX
+runtime_version:  # of ROCm in ROCM_PATH, or of the compiler in CMPLR_ROOT or SYCLCXX
   - none
 hip_runtime:  # conda, or system for a package that runs with the ROCm of the machine that it is on
   - conda

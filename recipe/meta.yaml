@@ -137,6 +137,7 @@ outputs:
         - ROCM_PREFIXES  # [backend == "hip"]
         - HIPCXX  # [backend == "hip"]
         - HIP_DEVICE_LIB_PATH  # [backend == "hip"]
+        - CMPLR_ROOT  # [backend == "sycl"]
         - SYCLCXX  # [backend == "sycl"]
         - DPL_ROOT  # [backend == "sycl"]
       missing_dso_whitelist:  # [hip_runtime == "system"]

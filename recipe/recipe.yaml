@@ -169,6 +169,7 @@ outputs:
           ROCM_PREFIXES: ${{ env.get("ROCM_PREFIXES", default="") }}
           HIPCXX: ${{ env.get("HIPCXX", default="") }}
           HIP_DEVICE_LIB_PATH: ${{ env.get("HIP_DEVICE_LIB_PATH", default="") }}
+          CMPLR_ROOT: ${{ env.get("CMPLR_ROOT", default="") }}
           SYCLCXX: ${{ env.get("SYCLCXX", default="") }}
           DPL_ROOT: ${{ env.get("DPL_ROOT", default="") }}
       dynamic_linking:
