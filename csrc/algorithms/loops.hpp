@@ -1,8 +1,9 @@
 // Plain loops as kernels, for CUDA, HIP and SYCL.
 //
 // A kernel here is an object that takes a Thread, which has `group`, `id` within it, `local`
-// memory, barrier(), and for a whole wave wave_barrier() and wave_ballot(vote). A backend's
-// DeviceExecutor starts one with launch<Block>(groups, local_bytes, kernel).
+// memory, barrier(), and for a whole wave wave_barrier(), wave_ballot(vote) and
+// wave_broadcast(word). A backend's DeviceExecutor starts one with launch<Block>(groups,
+// local_bytes, kernel), within its large_block and local_limit().
 #pragma once
 
 #include "support/basics.hpp"

@@ -163,7 +163,7 @@ triarch_status triarch_scatter_plan_add(const triarch_scatter_plan* plan, void* 
     std::vector<Array> arrays = arrays_of(job.addends, rows, count);
     require_apart(arrays);
     Dispatch at = locate(request, std::move(arrays));
-    const Array home{"the plan", (plan->starts ? plan->starts : plan->light).get(), 1, false};
+    const Array home{"the plan", plan->home(), 1, false};
     if (at.backend != plan->backend) {
       reject_apart(home, triarch_backend_name(plan->backend), at.options.arrays.front(),
                    triarch_backend_name(at.backend));

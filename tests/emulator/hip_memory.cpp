@@ -2,6 +2,7 @@
 #include "runtime.hpp"
 
 #include <cstring>
+#include <memory>
 
 using namespace emulator;
 
@@ -79,8 +80,13 @@ hipError_t hipFree(void* memory) {
   });
 }
 
-hipError_t hipFreeAsync(void* memory, hipStream_t) {
-  return hipFree(memory);
+// A graph's memory lasts as long as the graph.
+hipError_t hipFreeAsync(void* memory, hipStream_t stream) {
+  return api([&] {
+    require(offset_in(known(memory), memory) == 0);
+    const std::shared_ptr<void> held(memory, [](void* mine) { release(known(mine)); });
+    enqueue(stream, [held] {});
+  });
 }
 
 hipError_t hipHostFree(void* memory) {

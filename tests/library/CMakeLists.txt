@@ -24,9 +24,21 @@ add_library_test(wave DEVICE)
 # What only one backend has, such as hip_memory.
 file(GLOB own RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${TRIARCH_BACKEND_USED}_*.cpp)
 list(TRANSFORM own REPLACE "\\.cpp$" "")
+if(TRIARCH_BACKEND_USED MATCHES "^(cuda|hip)$")
+  list(APPEND own sort_methods)
+endif()
 foreach(program IN LISTS own)
   add_library_test(${program} DEVICE)
   target_include_directories(triarch_test_${program} PRIVATE "${PROJECT_SOURCE_DIR}/csrc")
   target_link_libraries(triarch_test_${program} PRIVATE triarch::sort ${CMAKE_DL_LIBS})
   triarch_target_grids(triarch_test_${program} DEFAULT_GRID NONUNIFORM)
 endforeach()
+if(TARGET triarch_test_sort_methods)
+  set(module triarch_${TRIARCH_BACKEND_USED})
+  add_dependencies(triarch_test_sort_methods ${module})
+  target_link_libraries(triarch_test_sort_methods PRIVATE "$<TARGET_OBJECTS:${module}>")
+  target_compile_definitions(
+    triarch_test_sort_methods
+    PRIVATE "$<TARGET_PROPERTY:${module},COMPILE_DEFINITIONS>"
+  )
+endif()

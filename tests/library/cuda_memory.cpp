@@ -59,7 +59,7 @@ void scratch_does_not_outlive_its_context() {
 int main() {
   return run_cases({CASE(managed_pinned_and_pooled_memory), CASE(memory_of_another_context),
                     CASE(streams_keep_their_order), CASE(memory_from_the_driver),
-                    CASE(a_graph_captures_plain_launches_and_refuses_the_rest),
+                    CASE(a_graph_captures_sums_but_not_their_check), CASE(a_graph_captures_sorts),
                     CASE(an_earlier_error_of_the_callers_is_not_ours), CASE(registered_host_memory),
                     CASE(scratch_does_not_outlive_its_context)});
 }

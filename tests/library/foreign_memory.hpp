@@ -118,28 +118,63 @@ inline void streams_keep_their_order() {
   }
 }
 
-inline void a_graph_captures_plain_launches_and_refuses_the_rest() {
-  const OnDevice<int> data(descending(100));
-  const OnDevice<float> values(std::vector<float>(100, 1)), out(std::vector<float>(100, 0));
-  const triarch::ScatterPlan plan(100, data.begin(), 100);
+// Calls `between()` before each of two launches of a graph of `work(context)`.
+template <class Work, class Between>
+void capture_and_replay(const Work& work, const Between& between) {
   TRIARCH_GPU(Stream_t) stream;
   TRIARCH_GPU(Graph_t) graph;
-  EXPECT(!TRIARCH_GPU(StreamCreate)(&stream));
-  const triarch::context context(TRIARCH_BACKEND_AUTO, -1, stream), gpu(BUILT_BACKEND, -1, stream);
-  EXPECT(!TRIARCH_GPU(StreamBeginCapture)(stream, TRIARCH_GPU(StreamCaptureModeGlobal)));
-  EXPECT_ERROR(triarch_sort_records(data.begin(), 100, 4, &whole_int, 1, &context),
-               TRIARCH_ERROR_INVALID_ARGUMENT, "outside the capture");
-  triarch::scatter_add(context, out.begin(), 100, data.begin(), values.begin(), 100,
-                       TRIARCH_UNCHECKED);
-  plan.add(context, out.begin(), values.begin());
-  EXPECT(!TRIARCH_GPU(StreamEndCapture)(stream, &graph));
   TRIARCH_GPU(GraphExec_t) runnable;
+  EXPECT(!TRIARCH_GPU(StreamCreate)(&stream));
+  EXPECT(!TRIARCH_GPU(StreamBeginCapture)(stream, TRIARCH_GPU(StreamCaptureModeGlobal)));
+  work(triarch::context(TRIARCH_BACKEND_AUTO, -1, stream));
+  EXPECT(!TRIARCH_GPU(StreamEndCapture)(stream, &graph));
   EXPECT(!TRIARCH_GPU(GraphInstantiateWithFlags)(&runnable, graph, 0));
-  EXPECT(!TRIARCH_GPU(GraphLaunch)(runnable, stream) &&
-         !TRIARCH_GPU(GraphLaunch)(runnable, stream));
-  triarch::check(triarch_synchronize(&gpu));
-  EXPECT(out.read() == std::vector<float>(100, 4) && !TRIARCH_GPU(GraphExecDestroy)(runnable));
-  EXPECT(!TRIARCH_GPU(GraphDestroy)(graph) && !TRIARCH_GPU(StreamDestroy)(stream));
+  const triarch::context gpu(BUILT_BACKEND, -1, stream);
+  for (int round = 0; round < 2; ++round) {
+    between();
+    EXPECT(!TRIARCH_GPU(GraphLaunch)(runnable, stream));
+    triarch::check(triarch_synchronize(&gpu));
+  }
+  EXPECT(!TRIARCH_GPU(GraphExecDestroy)(runnable) && !TRIARCH_GPU(GraphDestroy)(graph));
+  EXPECT(!TRIARCH_GPU(StreamDestroy)(stream));
+}
+
+inline void a_graph_captures_sums_but_not_their_check() {
+  const OnDevice<int> data(descending(100)), zeros(std::vector<int>(100, 0));
+  const OnDevice<float> values(std::vector<float>(100, 1)), out(std::vector<float>(100, 0));
+  const triarch::ScatterPlan plan(100, data.begin(), 100), heavy(100, zeros.begin(), 100);
+  const auto work = [&](const triarch::context& context) {
+    EXPECT_ERROR(triarch_scatter_add(out.begin(), 100, data.begin(), TRIARCH_INT32, values.begin(),
+                                     TRIARCH_FLOAT32, 100, 1, 0, &context),
+                 TRIARCH_ERROR_INVALID_ARGUMENT, "outside the capture");
+    triarch::scatter_add(context, out.begin(), 100, data.begin(), values.begin(), 100,
+                         TRIARCH_UNCHECKED);
+    plan.add(context, out.begin(), values.begin());
+    heavy.add(context, out.begin(), values.begin());
+  };
+  capture_and_replay(work, [] {});
+  std::vector<float> expected(100, 4);
+  expected[0] += 200;
+  EXPECT(out.read() == expected);
+}
+
+// It must not depend on scratch that the library may give to another call, or free.
+inline void a_graph_captures_sorts() {
+  for (const std::size_t count : counts) {
+    const std::vector<int> given = descending(count);
+    const OnDevice<int> records(given), order(given), keys(given), values(given);
+    const auto work = [&](const triarch::context& context) {
+      triarch::argsort(context, order.begin(), count, records.begin());
+      triarch::check(triarch_sort_records(records.begin(), count, 4, &whole_int, 1, &context));
+      triarch::sort_pairs(context, keys.begin(), values.begin(), count, 19);
+    };
+    capture_and_replay(work, [&] {
+      for (const auto* array : {&records, &keys, &values}) fill(array->begin(), count);
+      triarch::check(triarch_release_scratch());
+    });
+    EXPECT(is_sorted(records.begin(), count) && is_sorted(values.begin(), count));
+    EXPECT(order.read() == given);
+  }
 }
 
 // The caller has not asked for it, and it is no failure of the library's.

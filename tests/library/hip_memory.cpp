@@ -141,8 +141,8 @@ void a_graph_keeps_a_partial_block_or_it_is_refused() {
 
 int main() {
   return run_cases({CASE(managed_pinned_and_pooled_memory), CASE(memory_of_another_device),
-                    CASE(streams_keep_their_order),
-                    CASE(a_graph_captures_plain_launches_and_refuses_the_rest),
+                    CASE(streams_keep_their_order), CASE(a_graph_captures_sums_but_not_their_check),
+                    CASE(a_graph_captures_sorts),
                     CASE(a_graph_keeps_a_partial_block_or_it_is_refused),
                     CASE(an_earlier_error_of_the_callers_is_not_ours),
                     CASE(float_atomics_lose_nothing_in_any_memory), CASE(memory_from_hsa),

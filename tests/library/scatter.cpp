@@ -51,10 +51,17 @@ void every_width_type_and_pattern() {
   for_patterns<double, std::uint64_t>(400000, 1, check_every_way<double, std::uint64_t>);
 }
 
+// Enough that each group of an H100 keeps a cache, and that a plan has windows.
+void hot_rows_among_millions_of_contributions() {
+  const auto skewed = [](std::size_t, std::size_t r) { return r % 4 ? r % 50 * 997 : r; };
+  check_every_way(Assembly<double, int>(3200001, 100003, 1, skewed));
+  check_every_way(Assembly<float, int>(500001, 100003, 3, skewed));
+}
+
 // Rows of three put a small integer at every place within a word.
-template <class T, class Make>
+template <class T, int Width = 3, class Make>
 void check_values_and_a_scalar(const Make& make) {
-  using Row = std::array<T, 3>;
+  using Row = std::array<T, Width>;
   constexpr std::size_t count = 24001;
   for (const std::size_t rows : {5, 9001}) {
     std::vector<int> at(count);
@@ -63,7 +70,8 @@ void check_values_and_a_scalar(const Make& make) {
     const T scalar = make(random());
     for (std::size_t i = 0; i < count; ++i) {
       at[i] = random() % rows;
-      for (int c = 0; c < 3; ++c) expected[at[i]][c] += (addends[i][c] = make(random())) + scalar;
+      for (int c = 0; c < Width; ++c)
+        expected[at[i]][c] += (addends[i][c] = make(random())) + scalar;
     }
     const OnDevice<int> index(at);
     const OnDevice<Row> values(addends), out{std::vector<Row>(rows)};
@@ -80,6 +88,8 @@ void integers_complex_numbers_and_scalars() {
   check_values_and_a_scalar<std::int16_t>(any);
   check_values_and_a_scalar<int>(small);
   check_values_and_a_scalar<std::uint64_t>(any);
+  check_values_and_a_scalar<int, 1>(small);
+  check_values_and_a_scalar<std::uint64_t, 1>(any);
   check_values_and_a_scalar<double>(small);
   using Complex = std::complex<float>;
   check_values_and_a_scalar<Complex>(
@@ -94,7 +104,7 @@ void integers_complex_numbers_and_scalars() {
 
 // Against a plan on the CPU, so against another order of work altogether.
 void a_plan_gives_the_same_bits_everywhere() {
-  for_patterns<float, int>(100003, 3, [](Assembly<float, int> data) {
+  const auto check = [](Assembly<float, int> data) {
     using Row = float[3];
     for (std::size_t i = 0; i < data.values.size(); ++i) data.values[i] *= std::exp(i % 23 * 0.7f);
     std::vector<float> on_host = data.start;
@@ -110,7 +120,9 @@ void a_plan_gives_the_same_bits_everywhere() {
         EXPECT(out.read() == on_host);
       }
     }
-  });
+  };
+  for_patterns<float, int>(100003, 3, check);
+  check({3200001, 100003, 3, [](std::size_t, std::size_t r) { return r % 4 ? r % 50 : r; }});
 }
 
 void nan_and_infinity_stay_in_their_rows() {
@@ -128,24 +140,26 @@ void nan_and_infinity_stay_in_their_rows() {
 }
 
 template <class Index>
-void check_bad_index(Index bad, const char* words) {
+void check_bad_index(Index bad, const char* words, std::size_t size = 3) {
   std::vector<Index> rows((1 << 20) + 9, 1);
   rows[rows.size() - 2] = bad;
   const OnDevice<Index> index(rows);
-  const OnDevice<float> values(std::vector<float>(rows.size(), 1)), out({1, 2, 3});
+  const std::vector<float> start(size, 2);
+  const OnDevice<float> values(std::vector<float>(rows.size(), 1)), out(start);
   EXPECT(
-      fails_with(triarch_scatter_add(out.begin(), 3, index.begin(), type_of<Index>(),
+      fails_with(triarch_scatter_add(out.begin(), size, index.begin(), type_of<Index>(),
                                      values.begin(), TRIARCH_FLOAT32, rows.size(), 1, 0, nullptr),
                  out_of_range, words));
   triarch_scatter_plan* plan = nullptr;
-  EXPECT(fails_with(
-      triarch_scatter_plan_create(&plan, 3, index.begin(), type_of<Index>(), rows.size(), nullptr),
-      out_of_range, words));
-  EXPECT(!plan && out.read() == std::vector<float>({1, 2, 3}));
+  EXPECT(fails_with(triarch_scatter_plan_create(&plan, size, index.begin(), type_of<Index>(),
+                                                rows.size(), nullptr),
+                    out_of_range, words));
+  EXPECT(!plan && out.read() == start);
 }
 
 void an_index_out_of_range_is_named_and_adds_nothing() {
   check_bad_index<int>(3, "index[1048583] is 3, but the output has 3 rows");
+  check_bad_index<int>(600000, "has 600000 rows", 600000);  // too many to sum aside
   check_bad_index<int>(-1, "is -1,");
   check_bad_index<unsigned>(~0u, "is 4294967295,");
   check_bad_index<std::int64_t>(1l << 32, "is 4294967296,");
@@ -220,8 +234,9 @@ void threads_share_a_plan_and_the_scratch() {
 
 int main() {
   return run_cases(
-      {CASE(every_width_type_and_pattern), CASE(integers_complex_numbers_and_scalars),
-       CASE(a_plan_gives_the_same_bits_everywhere), CASE(nan_and_infinity_stay_in_their_rows),
+      {CASE(every_width_type_and_pattern), CASE(hot_rows_among_millions_of_contributions),
+       CASE(integers_complex_numbers_and_scalars), CASE(a_plan_gives_the_same_bits_everywhere),
+       CASE(nan_and_infinity_stay_in_their_rows),
        CASE(an_index_out_of_range_is_named_and_adds_nothing),
        CASE(bad_input_is_refused_and_changes_nothing), CASE(threads_share_a_plan_and_the_scratch)});
 }

@@ -11,6 +11,8 @@ using namespace triarch::impl;
 
 template <int Lanes>
 struct ExecutorWithLanes : Loops<ExecutorWithLanes<Lanes>> {
+  static constexpr unsigned large_block = 256;
+  std::size_t local_limit() const { return 32 << 10; }
   std::size_t processors() const { return 2; }
   bool is_coarse_grained(const void*) const { return false; }
 
@@ -33,7 +35,8 @@ void every_method() {
       Shared<double> out(data.start);
       ExecutorWithLanes<64> executor;
       const Index index{rows.data(), rows.size(), data.rows, false, true};
-      scatter(executor, out.data(), index, values.data(), width);
+      const Contributions<double> in{index, values.data(), 0, 0, nullptr, 0, nullptr};
+      scatter(executor, out.data(), in, width);
       expect(out.read() == data.expected, __FILE__, __LINE__, data.name());
     });
   }

@@ -16,7 +16,7 @@ def is_ours(kernel):
 def assert_no_kernel_of_ours_spills(module, *architectures):
     for arch in architectures:
         ours = list(filter(is_ours, kernels(module, arch)))
-        for part in ("EnergyJob", "AddRows<double, 9u>", "SumPiece", "sort_tiles", "Unpack"):
+        for part in ("EnergyJob", "AddRows<double, 9u>", "SumPiece", "finish_buckets", "Unpack"):
             assert any(part in k["name"] for k in ours)
         assert [k["name"] for k in ours if k["spills"] != 0 or k["stack_bytes"] != 0] == []
 

@@ -19,6 +19,7 @@ struct Thread {
   __device__ void barrier() const { __syncthreads(); }
   __device__ void wave_barrier() const { impl::wave_barrier(); }
   __device__ auto wave_ballot(bool vote) const { return impl::wave_ballot(vote); }
+  __device__ unsigned wave_broadcast(unsigned word) const { return impl::wave_broadcast(word); }
 };
 
 template <unsigned Block, class Kernel>
@@ -35,8 +36,10 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   DeviceExecutor& operator=(const DeviceExecutor&) = delete;
   ~DeviceExecutor() {
     if (lease_) (**lease_).end(stream, finished_);
+    for (void* const memory : in_graph_) (void)TRIARCH_GPU(FreeAsync)(memory, stream);
   }
 
+  static constexpr unsigned large_block = 1024;
   const Stream stream;
 
   // A call without a stream has finished when it returns.
@@ -52,18 +55,35 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   void launch(std::size_t groups, std::size_t local_bytes, const Kernel& kernel) {
     constexpr std::size_t most = (std::size_t{1} << 31) / Block;  // HIP's grids end at 2^32 threads
     for (std::size_t first = 0; first < groups; first += most) {
-      impl::launch(run_kernel<Block, Kernel>, std::min(most, groups - first), Block, stream,
-                   local_bytes)(first, kernel);
+      with_local(run_kernel<Block, Kernel>, std::min(most, groups - first), Block, local_bytes)(
+          first, kernel);
     }
   }
+
+  // The launch of a __global__ function that may take up to local_limit() of shared memory.
+  template <class... Parameters>
+  Launch<Parameters...> with_local(void (*kernel)(Parameters...), std::size_t blocks,
+                                   unsigned threads, std::size_t local_bytes) const {
+    if (local_bytes + fixed_local > 48 << 10) {
+      allow_shared_memory(reinterpret_cast<const void*>(kernel), local_limit());
+    }
+    return impl::launch(kernel, blocks, threads, stream, local_bytes);
+  }
+
+  std::size_t local_limit() const { return shared_memory_limit(where_.device) - fixed_local; }
 
   std::size_t processors() const { return processor_count(where_.device); }
   unsigned streaming_block() const { return impl::streaming_block(where_.device); }
   void require_doubles() const {}
   bool is_coarse_grained(const void* memory) const { return impl::is_coarse_grained(memory); }
 
-  // Valid until the next request.
-  Byte* scratch(std::size_t bytes) { return workspace().reserve(bytes, stream); }
+  // Valid until the next request. A graph may run at any time, so it allocates its own.
+  Byte* scratch(std::size_t bytes) {
+    if (lease_ || !is_capturing()) return workspace().reserve(bytes, stream);
+    void* memory = nullptr;
+    check(TRIARCH_GPU(MallocAsync)(&memory, bytes, stream));
+    return static_cast<Byte*>(in_graph_.emplace_back(memory));
+  }
   Report& report() { return workspace().report(); }
 
   // A flag for kernels to raise, by writing 1. Reading it waits.
@@ -97,18 +117,22 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   }
 
  private:
-  void require_not_capturing() const {
-    if (!stream) return;
+  static constexpr std::size_t fixed_local = 1024;  // for a kernel's own __shared__ variables
+
+  bool is_capturing() const {
     TRIARCH_GPU(StreamCaptureStatus) status = TRIARCH_GPU(StreamCaptureStatusNone);
-    check(TRIARCH_GPU(StreamIsCapturing)(stream, &status));
-    if (status != TRIARCH_GPU(StreamCaptureStatusNone)) {
-      reject(
-          "the stream is being captured into a graph, and this call needs scratch memory or an "
-          "answer from the device. Make it outside the capture.");
-    }
+    if (stream) check(TRIARCH_GPU(StreamIsCapturing)(stream, &status));
+    return status != TRIARCH_GPU(StreamCaptureStatusNone);
   }
 
-  // Taken on first use: a call that needs none is a plain launch, which a graph can capture.
+  void require_not_capturing() const {
+    if (!is_capturing()) return;
+    reject(
+        "the stream is being captured into a graph, and this call needs an answer from the "
+        "device. Make it outside the capture.");
+  }
+
+  // Taken on first use.
   DeviceWorkspace& workspace() {
     if (!lease_) {
       require_not_capturing();
@@ -122,6 +146,7 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   Pool<DeviceWorkspace>& pool_;
   MemoryLocation where_;
   std::optional<Pool<DeviceWorkspace>::Lease> lease_;
+  std::vector<void*> in_graph_;
   bool finished_ = false;
 };
 

@@ -1,6 +1,6 @@
-// What the large sorts share: they find the keys' ranges, pack and sort words, and gather.
+// What the radix sorts share: they find the keys' ranges, pack and sort words, and gather.
 #include "backends/cuda_hip/move_records.hpp"
-#include "backends/cuda_hip/sorts.hpp"
+#include "backends/cuda_hip/radix_sorts.hpp"
 
 namespace triarch::impl {
 namespace {
@@ -80,17 +80,16 @@ __global__ void __launch_bounds__(block)
 
 template <class Unit>
 __global__ void __launch_bounds__(block)
-    gather_records(const Unit* __restrict__ copy, const EncodedKey* __restrict__ words,
-                   std::uint32_t mask, std::uint32_t count, unsigned units, unsigned per_block,
-                   Unit* __restrict__ records) {
+    gather_records(Records from, const EncodedKey* __restrict__ words, std::uint32_t mask,
+                   std::uint32_t count, unsigned per_block, Records to) {
   const std::uint32_t start = blockIdx.x * per_block;
-  words += start;
-  records += std::size_t{start} * units;
   move_records<Unit>(
-      min(per_block, count - start), units, threadIdx.x, block,
-      [&](unsigned r) { return records + r * units; },
+      min(per_block, count - start), static_cast<unsigned>(to.size / sizeof(Unit)), threadIdx.x,
+      block, [&](unsigned r) { return reinterpret_cast<Unit*>(to.at(start + r)); },
       [&](unsigned r) {
-        return copy + std::size_t{static_cast<std::uint32_t>(words[r]) & mask} * units;
+        const std::uint32_t at = start + r;
+        return reinterpret_cast<const Unit*>(
+            from.at(words ? static_cast<std::uint32_t>(words[at]) & mask : at));
       });
 }
 
@@ -116,23 +115,36 @@ Ranges measure(DeviceExecutor& executor, const Ordering& job) {
 }
 
 void gather(DeviceExecutor& executor, const EncodedKey* words, EncodedKey mask, std::size_t count,
-            const Byte* from, const Records& to) {
-  with_unit(to, [&](auto unit) {
+            const Records& from, const Records& to) {
+  with_unit(from.unit_size() < to.unit_size() ? from : to, [&](auto unit) {
     using Unit = decltype(unit);
     const auto units = static_cast<unsigned>(to.size / sizeof(Unit));
     const unsigned per_block = std::max(1u, block * move_depth<Unit> / units);
     launch(gather_records<Unit>, blocks_for(count, per_block), block, executor.stream)(
-        reinterpret_cast<const Unit*>(from), words, static_cast<std::uint32_t>(mask),
-        static_cast<std::uint32_t>(count), units, per_block, reinterpret_cast<Unit*>(to.start));
+        from, words, static_cast<std::uint32_t>(mask), static_cast<std::uint32_t>(count), per_block,
+        to);
   });
 }
 
+void permute(DeviceExecutor& executor, const EncodedKey* words, EncodedKey mask, std::size_t count,
+             const std::vector<Records>& arrays, Byte* copy) {
+  for (const Records& array : arrays) {
+    const Records aside{copy, array.size};
+    if (array.stride == array.size) {
+      executor.enqueue_copy(copy, array.start, count * array.size);
+    } else {
+      gather(executor, nullptr, 0, count, array, aside);
+    }
+    gather(executor, words, mask, count, aside, array);
+  }
+}
+
 PackedKeys::PackedKeys(DeviceExecutor& executor, const Ordering& job,
-                       const std::vector<Digit>& digits, std::size_t extra_bytes)
+                       const std::vector<Digit>& digits, bool certain, std::size_t extra_bytes)
     : call_(executor),
       count_(static_cast<std::uint32_t>(job.count)),
       index_bits_(job.index_bits()),
-      out_of_range_(executor.lowered_flag()) {
+      out_of_range_(certain ? nullptr : executor.lowered_flag()) {
   for (const Digit& digit : digits) {
     EncodedKey placeholders[2] = {}, *words = &placeholders[0], *spare = &placeholders[1];
     std::size_t bytes = 0;

@@ -1,5 +1,5 @@
 // The vendor's sort of 64-bit words, in a file of its own for its compile time.
-#include "backends/cuda_hip/sorts.hpp"
+#include "backends/cuda_hip/radix_sorts.hpp"
 
 #if defined(TRIARCH_DEVICE_HIP)
 #include <rocprim/device/device_radix_sort.hpp>

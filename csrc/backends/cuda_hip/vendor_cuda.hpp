@@ -108,8 +108,59 @@ inline bool reads_host_memory(int device) {
   return device_attribute(cudaDevAttrPageableMemoryAccess, device) != 0;
 }
 
+inline std::size_t shared_memory_limit(int device) {
+  return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+}
+
+inline void allow_shared_memory(const void* kernel, std::size_t bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             static_cast<int>(bytes)));
+}
+
+#define TRIARCH_WHOLE_PROCESSOR(threads) __launch_bounds__(threads, 1)
+
+__device__ inline unsigned opaque(unsigned value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
+template <class T>
+__device__ const T& reread(const T& argument) {
+  return argument;
+}
+
+__device__ inline void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+__device__ inline unsigned least_of_32(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(~0u, value);
+#else
+  for (int lanes = 16; lanes; lanes /= 2) value = min(value, __shfl_xor_sync(~0u, value, lanes));
+  return value;
+#endif
+}
+
+__device__ inline unsigned sum_of_32(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(~0u, value);
+#else
+  for (int lanes = 16; lanes; lanes /= 2) value += __shfl_xor_sync(~0u, value, lanes);
+  return value;
+#endif
+}
+
+__device__ inline unsigned shuffle_up(unsigned value, unsigned lanes) {
+  return __shfl_up_sync(~0u, value, lanes);
+}
+
 __device__ inline std::uint32_t wave_ballot(bool vote) {
   return __ballot_sync(~0u, vote);
+}
+
+__device__ inline unsigned wave_broadcast(unsigned word) {
+  return __shfl_sync(~0u, word, 0);
 }
 
 __device__ inline void wave_barrier() {

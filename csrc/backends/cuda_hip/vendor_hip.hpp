@@ -160,8 +160,48 @@ inline bool reads_host_memory(int device) {
   return device_attribute(hipDeviceAttributePageableMemoryAccess, device) != 0;
 }
 
+inline std::size_t shared_memory_limit(int device) {
+  return device_attribute(hipDeviceAttributeMaxSharedMemoryPerBlock, device);
+}
+
+inline void allow_shared_memory(const void*, std::size_t) {}
+
+#define TRIARCH_WHOLE_PROCESSOR(threads) __launch_bounds__(threads)
+
+__device__ inline unsigned opaque(unsigned value) {
+  asm volatile("" : "+v"(value));
+  return value;
+}
+
+template <class T>
+__device__ const T& reread(const T&) {
+  auto arguments = __builtin_amdgcn_kernarg_segment_ptr();
+  asm volatile("" : "+s"(arguments));
+  return *(const T*)arguments;
+}
+
+__device__ inline void prefetch(const void*) {}
+
+__device__ inline unsigned least_of_32(unsigned value) {
+  for (int lanes = 16; lanes; lanes /= 2) value = min(value, __shfl_xor(value, lanes));
+  return value;
+}
+
+__device__ inline unsigned sum_of_32(unsigned value) {
+  for (int lanes = 16; lanes; lanes /= 2) value += __shfl_xor(value, lanes);
+  return value;
+}
+
+__device__ inline unsigned shuffle_up(unsigned value, unsigned lanes) {
+  return __shfl_up(value, lanes, 32);
+}
+
 __device__ inline std::uint64_t wave_ballot(bool vote) {
   return __ballot(vote);
+}
+
+__device__ inline unsigned wave_broadcast(unsigned word) {
+  return __builtin_amdgcn_readfirstlane(static_cast<int>(word));
 }
 
 // The lanes run in lockstep, so this only keeps the compiler from moving accesses across it.

@@ -1,19 +1,22 @@
 // scatter_add and the scatter plan on a device.
-#include "algorithms/scatter/kernels.hpp"
+#include "algorithms/scatter/checked.hpp"
 #include "algorithms/scatter/plan.hpp"
 #include "backends/device/executor.hpp"
+
+#include <cstring>
 
 namespace triarch::impl {
 
 void run(DeviceExecutor& executor, const ScatterJob& job) {
   if (job.addends.is_double()) executor.require_doubles();
-  if (job.checked) {
-    const CheckIndex check{job.index, job.index.limit(), executor.lowered_flag()};
-    executor.launch<scatter_block>(check.groups(), 0, check);
-    if (executor.flag_is_raised()) reject_index(executor, job.index);
-  }
-  job.addends.with_floats([&](auto* out, const auto* values) {
-    scatter(executor, out, job.index, values, job.addends.width);
+  const Addends& addends = job.addends;
+  addends.with_type([&](auto number) {
+    using T = decltype(number);
+    Contributions<T> in{job.index, static_cast<const T*>(addends.values), {}, {}, nullptr, 0,
+                        nullptr};
+    std::memcpy(&in.even, &addends.scalar[0], sizeof(T));
+    std::memcpy(&in.odd, &addends.scalar[1], sizeof(T));
+    scatter_add(executor, static_cast<T*>(addends.out), in, addends.width, job.checked);
   });
 }
 

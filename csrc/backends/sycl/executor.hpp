@@ -22,6 +22,7 @@ struct Thread {
   void barrier() const { sycl::group_barrier(item.get_group()); }
   void wave_barrier() const { sycl::group_barrier(item.get_sub_group()); }
   std::uint64_t wave_ballot(bool vote) const { return detail::wave_lanes().ballot(vote); }
+  unsigned wave_broadcast(unsigned word) const { return detail::wave_lanes().broadcast(word, 0); }
 };
 
 // Wraps a kernel for nd_range<1>(groups * Block, Block).
@@ -43,6 +44,7 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
  public:
   DeviceExecutor(SyclWorkspace& workspace, sycl::queue& on) : queue(on), workspace_(workspace) {}
 
+  static constexpr unsigned large_block = 256;  // the most that every device allows
   sycl::queue& queue;
 
   template <unsigned Block, class Kernel>
@@ -61,6 +63,11 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
 
   std::size_t processors() const {
     return queue.get_device().get_info<sycl::info::device::max_compute_units>();
+  }
+  // A CPU reports its cache, which is no place for large copies.
+  std::size_t local_limit() const {
+    const std::size_t bytes = queue.get_device().get_info<sycl::info::device::local_mem_size>();
+    return std::min<std::size_t>(bytes, 64 << 10) - 64;
   }
   unsigned streaming_block() const { return 256; }
   bool is_coarse_grained(const void*) const { return false; }

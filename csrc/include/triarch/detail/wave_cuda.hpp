@@ -62,6 +62,12 @@ __device__ T atomic_swap(T* target, T value) {
   return value;
 }
 
+// Returns what it found.
+__device__ inline std::uint32_t atomic_compare_swap(std::uint32_t* target, std::uint32_t expected,
+                                                    std::uint32_t value) {
+  return atomicCAS(target, expected, value);
+}
+
 __device__ inline std::uint32_t atomic_read(std::uint32_t* source) {
 #if __CUDA_ARCH__ >= 700
   std::uint32_t value;

@@ -79,6 +79,15 @@ __host__ __device__ T atomic_swap(T* target, T value) {
   return __hip_atomic_exchange(target, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
 
+// Returns what it found.
+__host__ __device__ inline std::uint32_t atomic_compare_swap(std::uint32_t* target,
+                                                             std::uint32_t expected,
+                                                             std::uint32_t value) {
+  __hip_atomic_compare_exchange_strong(target, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                       __HIP_MEMORY_SCOPE_AGENT);
+  return expected;
+}
+
 __host__ __device__ inline std::uint32_t atomic_read(std::uint32_t* source) {
   return __hip_atomic_load(source, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }

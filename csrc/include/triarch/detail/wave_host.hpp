@@ -47,6 +47,14 @@ TRIARCH_HOST_DEVICE T atomic_swap(T* target, T value) {
   return before;
 }
 
+// Returns what it found.
+TRIARCH_HOST_DEVICE inline std::uint32_t atomic_compare_swap(std::uint32_t* target,
+                                                             std::uint32_t expected,
+                                                             std::uint32_t value) {
+  __atomic_compare_exchange_n(target, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return expected;
+}
+
 TRIARCH_HOST_DEVICE inline std::uint32_t atomic_read(std::uint32_t* source) {
   return __atomic_load_n(source, __ATOMIC_RELAXED);
 }

@@ -51,6 +51,13 @@ T atomic_swap(T* target, T value) {
   return relaxed_atomic<T>(*target).exchange(value);
 }
 
+// Returns what it found.
+inline std::uint32_t atomic_compare_swap(std::uint32_t* target, std::uint32_t expected,
+                                         std::uint32_t value) {
+  relaxed_atomic<std::uint32_t>(*target).compare_exchange_strong(expected, value);
+  return expected;
+}
+
 inline std::uint32_t atomic_read(std::uint32_t* source) {
   return relaxed_atomic<std::uint32_t>(*source).load();
 }

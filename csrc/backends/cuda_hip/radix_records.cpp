@@ -5,7 +5,7 @@
 // within each tile, records with the same leading key bits are put side by side. They end up in the
 // same part of the output, which is gathered at about one time, so each cache line is fetched once.
 #include "backends/cuda_hip/move_records.hpp"
-#include "backends/cuda_hip/sorts.hpp"
+#include "backends/cuda_hip/radix_sorts.hpp"
 
 namespace triarch::impl {
 namespace {
@@ -138,10 +138,9 @@ void copy_and_pack(DeviceExecutor& executor, const SortJob& job, const std::vect
 
 }  // namespace
 
-void run(DeviceExecutor& executor, const SortJob& job) {
-  if (is_small(job) && job.records.size <= 256) return sort_small(executor, job);
+void radix_sort(DeviceExecutor& executor, const SortJob& job) {
   const auto sort = [&](const Ranges& ranges, const std::vector<Digit>& digits, bool certain) {
-    PackedKeys words(executor, job, digits, job.bytes());
+    PackedKeys words(executor, job, digits, certain, job.bytes());
     Keys in_copy = job.keys;
     for (Key& key : in_copy.key) key.items = words.extra();
     for (const Digit& digit : digits) {
@@ -154,10 +153,11 @@ void run(DeviceExecutor& executor, const SortJob& job) {
       words.sort(digit);
     }
     if (!certain && executor.flag_is_raised()) return false;
-    gather(executor, words.data(), words.mask(), job.count, words.extra(), job.records);
+    gather(executor, words.data(), words.mask(), job.count, {words.extra(), job.records.size},
+           job.records);
     return true;
   };
-  sort_by_ranges(job, PackedKeys::digit_bits(job), [&] { return measure(executor, job); }, sort);
+  sort_by_digits(executor, job, sort);
 }
 
 }  // namespace triarch::impl

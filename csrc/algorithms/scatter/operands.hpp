@@ -1,0 +1,96 @@
+// What the kernels of scatter_add read and write.
+#pragma once
+
+#include "algorithms/scatter/jobs.hpp"
+
+#include <triarch/wave.hpp>
+
+namespace triarch::impl {
+
+constexpr unsigned scatter_block = 256;
+
+// The type in which a kernel sums: no device has atomics for less than 32 bits.
+template <class T>
+using Summed = std::conditional_t<(sizeof(T) < 4), std::uint32_t, T>;
+
+// The array that is added to.
+template <class T>
+struct Sums {
+  T* start;
+  bool coarse_grained;  // so that AMD's faster atomics are right in it
+
+  TRIARCH_ON_DEVICE void add(std::size_t at, Summed<T> value) const {
+    if constexpr (sizeof(T) < 4) {
+      add_within_word(at, value);
+    } else {
+#if defined(__HIP_DEVICE_COMPILE__)
+      if constexpr (std::is_floating_point_v<T>) {
+        if (coarse_grained) return detail::atomic_add_coarse_grained(start + at, value);
+      }
+#endif
+      wave::atomic_add(start + at, value);
+    }
+  }
+
+ private:
+  TRIARCH_ON_DEVICE void add_within_word(std::size_t at, std::uint32_t value) const {
+    const unsigned byte = reinterpret_cast<std::uintptr_t>(start + at) % 4;
+    auto* const word = reinterpret_cast<std::uint32_t*>(reinterpret_cast<Byte*>(start + at) - byte);
+    const std::uint32_t mask = std::uint32_t{static_cast<T>(~0u)} << 8 * byte;
+    for (std::uint32_t seen = detail::atomic_read(word);;) {
+      const std::uint32_t sum = (seen & ~mask) | ((seen + (value << 8 * byte)) & mask);
+      const std::uint32_t found = detail::atomic_compare_swap(word, seen, sum);
+      if (found == seen) return;
+      seen = found;
+    }
+  }
+};
+
+template <class T>
+struct Contributions {
+  Index index;
+  const T* values;  // if null, each is the scalar
+  T even, odd;
+  // If not null, an index from `limit` on raises it, and counts as 0.
+  std::uint32_t* out_of_range;
+  std::uint64_t limit;
+  const std::uint32_t* veto;  // if not null, and an earlier kernel has raised it, nothing is added
+
+  TRIARCH_ON_DEVICE bool is_vetoed() const { return veto && *veto; }
+
+  // Apart from Index::load, so that other loads can be issued before it.
+  template <unsigned N>
+  TRIARCH_ON_DEVICE void check(std::size_t (&rows)[N]) const {
+    if (!out_of_range) return;
+    TRIARCH_UNROLL
+    for (std::size_t& row : rows) {
+      if (row >= limit) row = 0, *out_of_range = 1;
+    }
+  }
+
+  // The numbers at `first` and every `step` after it. From `end` on they are -0, which changes no
+  // sum.
+  template <unsigned N>
+  TRIARCH_ON_DEVICE void load_values(std::size_t first, std::size_t step, std::size_t end,
+                                     Summed<T> (&to)[N]) const {
+    const auto fill = [&](const auto& value_at) {
+      TRIARCH_UNROLL
+      for (unsigned j = 0; j < N; ++j) {
+        to[j] = first + j * step < end ? value_at(first + j * step) : -Summed<T>{0};
+      }
+    };
+    if (values) return fill([&](std::size_t at) { return read_once(values + at); });
+    fill([&](std::size_t at) { return at % 2 ? odd : even; });
+  }
+};
+
+// Whether a wave's lanes often have the same row, judged by the row of its first. Finding peers
+// costs more than it saves where they do not. All lanes call it.
+template <class Thread>
+TRIARCH_ON_DEVICE bool rows_repeat(const Thread& thread, std::size_t row, unsigned lanes_per_row) {
+  const auto mine = static_cast<std::uint32_t>(row);
+  const bool is_same = mine == thread.wave_broadcast(mine);
+  return detail::wave_lanes::count(thread.wave_ballot(is_same)) > 2 * lanes_per_row;
+}
+
+}  // namespace triarch::impl

@@ -1,0 +1,245 @@
+// The plan for few rows with many contributions each, which reads the values in their given order.
+//
+// The contributions are cut into tiles, and the plan keeps each tile's own order by row. A chunk of
+// that order is summed row by row; where a row goes on into the next chunks, their sums follow. A
+// stretch of tiles adds these to its own copy of the output, and the copies are summed at the end.
+#pragma once
+
+#include "algorithms/scatter/plan_layout.hpp"
+
+#if defined(TRIARCH_DEVICE_CPU)
+#include <triarch/detail/host_threads.hpp>
+#endif
+
+#include <algorithm>
+
+namespace triarch::impl {
+
+struct Tiles {
+  static constexpr unsigned chunk = 8, chunks = 256, size = chunk * chunks;
+  static constexpr std::uint32_t no_row = 0xffff;  // pads the last tile
+
+  // 0 if this plan does not suit.
+  static std::size_t stretches_for(std::size_t rows, std::size_t count) {
+    const std::size_t tiles = blocks_for(count, size);
+    if (rows > 16384 || count / 256 < rows || tiles * rows > UINT32_MAX) return 0;
+    return std::min<std::size_t>({512, tiles, count / (8 * rows)});
+  }
+};
+
+// Makes an entry of the order: a row, above a position in the tile.
+struct MakeEntries {
+  const std::uint32_t* keys;
+  std::uint32_t* order;
+  std::size_t count;
+  std::uint32_t rows;
+
+  TRIARCH_INLINE void operator()(std::size_t i) const {
+    order[i] = i < count ? keys[i] % rows << 16 | order[i] % Tiles::size : Tiles::no_row << 16;
+  }
+};
+
+template <class T>
+struct Stretches {
+  const std::uint32_t* entries;
+  const T* values;
+  T* copies;
+  std::size_t count, width, tiles, stretches;
+  unsigned rows;
+
+  TRIARCH_INLINE std::size_t first_tile(std::size_t stretch) const {
+    return stretch * tiles / stretches;
+  }
+  TRIARCH_INLINE T* copy(std::size_t stretch) const { return copies + stretch * rows * width; }
+};
+
+#if defined(TRIARCH_DEVICE_CPU)
+
+template <class T>
+void sum_tile(const std::uint32_t* entries, const T* values, T* copy, std::size_t width) {
+  for (unsigned e = 0; e < Tiles::size && entries[e] >> 16 != Tiles::no_row;) {
+    const std::uint32_t row = entries[e] >> 16;
+    T sum = -T{0};
+    while (e < Tiles::size && entries[e] >> 16 == row) {
+      T of_chunk = values[(entries[e] & 0xffff) * width];
+      while (++e % Tiles::chunk && entries[e] >> 16 == row) {
+        of_chunk += values[(entries[e] & 0xffff) * width];
+      }
+      sum += of_chunk;
+    }
+    copy[row * width] += sum;
+  }
+}
+
+template <class Executor, class T>
+void sum_stretches(Executor&, const Stretches<T>& job) {
+  const std::size_t threads = detail::threads_for(job.count * job.width, 4096);
+  detail::run_tasks(job.stretches, threads, [&](std::size_t stretch) {
+    std::fill_n(job.copy(stretch), job.rows * job.width, -T{0});
+    for (std::size_t t = job.first_tile(stretch); t < job.first_tile(stretch + 1); ++t) {
+      for (std::size_t c = 0; c < job.width; ++c) {
+        sum_tile(job.entries + t * Tiles::size, job.values + t * Tiles::size * job.width + c,
+                 job.copy(stretch) + c, job.width);
+      }
+    }
+  });
+}
+
+#else
+
+// A group takes `Abreast` components of one stretch, with a thread for each component of a chunk.
+template <class T, unsigned Abreast>
+struct SumStretch {
+  static constexpr unsigned block = Tiles::chunks * Abreast, chunk = Tiles::chunk;
+  static constexpr std::size_t tile_bytes =
+      (Tiles::size * Abreast + block) * sizeof(T) + Tiles::chunks * sizeof(std::uint32_t);
+  struct alignas(16) Chunk {
+    std::uint32_t entry[chunk];
+  };
+
+  Stretches<T> job;
+  bool is_local;  // its copy of the output
+
+  std::size_t local_bytes() const {
+    return tile_bytes + (is_local ? job.rows * Abreast * sizeof(T) : 0);
+  }
+
+  template <class Thread>
+  TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
+    const std::size_t parts = job.width / Abreast, stretch = thread.group / parts;
+    const unsigned mine = thread.id / Abreast, lane = thread.id % Abreast;
+    const std::size_t component = thread.group % parts * Abreast + lane;
+    T* const copy = job.copy(stretch) + component;
+    if (!is_local) return sum_into(thread, stretch, component, copy, job.width);
+    T* const bins = reinterpret_cast<T*>(static_cast<Byte*>(thread.local) + tile_bytes) + lane;
+    sum_into(thread, stretch, component, bins, Abreast);
+    thread.barrier();
+    for (unsigned row = mine; row < job.rows; row += Tiles::chunks) {
+      copy[row * job.width] = bins[row * Abreast];
+    }
+  }
+
+ private:
+  template <class Thread, class Stride>
+  TRIARCH_ON_DEVICE __attribute__((always_inline)) void sum_into(const Thread& thread,
+                                                                 std::size_t stretch,
+                                                                 std::size_t component, T* bins,
+                                                                 Stride stride) const {
+    const unsigned mine = thread.id / Abreast, lane = thread.id % Abreast;
+    T* const staged = static_cast<T*>(thread.local) + lane;
+    // What a chunk adds to a row that began before it, and that row.
+    T* const carries = staged + Tiles::size * Abreast;
+    auto* const carried = reinterpret_cast<std::uint32_t*>(carries - lane + block);
+    for (unsigned row = mine; row < job.rows; row += Tiles::chunks) bins[row * stride] = -T{0};
+
+    T value[chunk];
+    Chunk next;
+    std::uint32_t next_before;
+    const auto load = [&](std::size_t tile) {
+      const std::size_t first = tile * Tiles::size;
+      next = reinterpret_cast<const Chunk*>(job.entries + first)[mine];
+      next_before = mine ? job.entries[first + mine * chunk - 1] : ~0u;
+      TRIARCH_UNROLL
+      for (unsigned j = 0; j < chunk; ++j) {
+        const std::size_t i = first + mine + j * Tiles::chunks;
+        value[j] = i < job.count ? job.values[i * job.width + component] : T{0};
+      }
+    };
+    const std::size_t end = job.first_tile(stretch + 1);
+    std::size_t tile = job.first_tile(stretch);
+    for (load(tile); tile < end;) {
+      TRIARCH_UNROLL
+      for (unsigned j = 0; j < chunk; ++j) staged[(mine + j * Tiles::chunks) * Abreast] = value[j];
+      const Chunk now = next;
+      const std::uint32_t before = next_before >> 16;
+      if (++tile < end) load(tile);
+      thread.barrier();
+
+      T sum = -T{0}, term[chunk];
+      TRIARCH_UNROLL
+      for (unsigned j = 0; j < chunk; ++j) term[j] = staged[(now.entry[j] & 0xffff) * Abreast];
+      std::uint32_t row = now.entry[0] >> 16;
+      if (!lane) carried[mine] = row == before ? row : Tiles::no_row;
+      TRIARCH_UNROLL
+      for (unsigned j = 0; j < chunk; ++j) {
+        if (now.entry[j] >> 16 != row) {
+          if (row == before) {
+            carries[mine * Abreast] = sum;
+          } else {
+            bins[row * stride] += sum;
+          }
+          row = now.entry[j] >> 16, sum = -T{0};
+        }
+        sum += term[j];
+      }
+      if (row == before) carries[mine * Abreast] = sum;
+      thread.barrier();
+
+      if (row == before || row == Tiles::no_row) continue;
+      for (unsigned c = mine + 1; c < Tiles::chunks && carried[c] == row; ++c) {
+        sum += carries[c * Abreast];
+      }
+      bins[row * stride] += sum;
+    }
+  }
+};
+
+template <unsigned Abreast, class Executor, class T>
+bool sum_abreast(Executor& executor, const Stretches<T>& job) {
+  SumStretch<T, Abreast> kernel{job, true};
+  kernel.is_local = kernel.local_bytes() <= executor.local_limit();
+  if (Abreast > 1 && (job.width % Abreast || !kernel.is_local)) return false;
+  executor.template launch<Tiles::chunks * Abreast>(job.stretches * (job.width / Abreast),
+                                                    kernel.local_bytes(), kernel);
+  return true;
+}
+
+template <class Executor, class T>
+void sum_stretches(Executor& executor, const Stretches<T>& job) {
+  if constexpr (Executor::large_block >= 3 * Tiles::chunks) {
+    if (sum_abreast<3>(executor, job)) return;
+  }
+  sum_abreast<1>(executor, job);
+}
+
+#endif
+
+// Sums one number of up to `at_once` copies. The sum replaces the first of them, or if there is an
+// output, is added to that.
+template <class T>
+struct SumCopies {
+  static constexpr unsigned at_once = 24;
+  T *copies, *out;
+  std::size_t count, stride;
+
+  TRIARCH_INLINE void operator()(std::size_t part, std::size_t number) const {
+    T* const first = copies + part * at_once * stride + number;
+    T term[at_once], sum = -T{0};
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < at_once; ++j) {
+      term[j] = part * at_once + j < count ? first[j * stride] : -T{0};
+    }
+    TRIARCH_UNROLL
+    for (unsigned j = 0; j < at_once; ++j) sum += term[j];
+    out ? out[number] += sum : * first = sum;
+  }
+};
+
+template <class Executor, class T>
+void add_by_tiles(Executor& executor, const Plan& plan, T* out, const T* values,
+                  std::size_t width) {
+  const std::size_t numbers = plan.rows * width;
+  T* const copies = reinterpret_cast<T*>(executor.scratch(plan.stretches * numbers * sizeof(T)));
+  sum_stretches(executor,
+                Stretches<T>{static_cast<const std::uint32_t*>(plan.order.get()), values, copies,
+                             plan.count, width, blocks_for(plan.count, Tiles::size), plan.stretches,
+                             static_cast<unsigned>(plan.rows)});
+  for (SumCopies<T> sum{copies, nullptr, plan.stretches, numbers}; !sum.out;) {
+    const std::size_t parts = blocks_for(sum.count, sum.at_once);
+    if (parts == 1) sum.out = out;
+    executor.for_each_component(parts, numbers, sum);
+    sum.count = parts, sum.stride *= sum.at_once;
+  }
+}
+
+}  // namespace triarch::impl

@@ -1,0 +1,256 @@
+// A block gathers one bucket from all tiles of the copy, sorts it, and writes it to its place.
+#pragma once
+
+#include "backends/cuda_hip/sample_sort/local_sort.hpp"
+#include "backends/cuda_hip/sample_sort/partition.hpp"
+
+namespace triarch::impl {
+
+struct Finish {
+  Partition from;
+  Keys keys;
+  unsigned staged;    // a bit for each key that is read at an item's slot, not at its position
+  unsigned capacity;  // the items that fit a block; at least the number of tiles
+
+  static constexpr unsigned bytes_per_item = 20;
+  static std::size_t local_bytes(unsigned capacity, unsigned threads) {
+    return threads * Counters::bytes_per_thread + capacity * bytes_per_item;
+  }
+};
+
+class Bucket {
+ public:
+  __device__ Bucket(const Finish& finish, Bytes16* local)
+      : finish_(finish), counters_{reinterpret_cast<uint4*>(local)} {
+    words_ = reinterpret_cast<EncodedKey*>(counters_.vectors + block_size());
+    first_half_ = reinterpret_cast<unsigned*>(words_);
+    second_half_ = first_half_ + finish.capacity;
+    slots_ = second_half_ + finish.capacity;
+    positions_ = slots_ + finish.capacity;
+  }
+
+  // By chance a bucket may not fit. It is then taken in pieces, each above one item and up to
+  // another. A piece that is still too large is cut at an item from the part of it that did fit.
+  __device__ void run() {
+    const Finish& job = reread(finish_);
+    const unsigned capacity = job.capacity, first_key = keys_in_common();
+    unsigned low = none, high = none;
+    for (unsigned done = 0;;) {
+      const unsigned total = find_runs();
+      const unsigned found = total <= capacity ? take_all(total) : take_between(total, low, high);
+      const unsigned size = min(found, capacity);
+      if (size) sort(size, first_key);
+      if (found > capacity) {
+        high = first_half_[capacity / 8 * 7 * capacity / found];
+      } else {
+        write(start_ + done, size);
+        done += size;
+        if (done == total) return;
+        low = high, high = none;
+      }
+      __syncthreads();
+    }
+  }
+
+ private:
+  static constexpr unsigned depth = LocalSort::depth, none = ~0u;
+
+  // How many of the first keys are equal in the splitters on both sides, and so in all items.
+  __device__ unsigned keys_in_common() const {
+    const Finish& job = reread(finish_);
+    const Splitters& tree = job.from.splitters;
+    if (blockIdx.x == 0 || blockIdx.x + 1 == gridDim.x) return 0;
+    const unsigned common = 64 - width_of(tree.words[node_of(blockIdx.x - 1, tree.levels)] ^
+                                          tree.words[node_of(blockIdx.x, tree.levels)]);
+    int k = 0;
+    for (unsigned bits = 0; k < job.keys.count; ++k) {
+      bits += 8 * job.keys.key[k].size;
+      if (bits > common) break;
+    }
+    return k;
+  }
+
+  // The items are numbered through the bucket's run in each tile. The first half gets the number of
+  // each run's first item, and the second what to add to a number to get a slot.
+  __device__ unsigned find_runs() {
+    const Finish& job = reread(finish_);
+    const unsigned each = (job.from.tiles + block_size() - 1) / block_size();
+    const unsigned first = thread_id() * each, end = min(first + each, job.from.tiles);
+    const unsigned bucket = opaque(blockIdx.x);
+    unsigned items = 0, ahead = 0;
+    _Pragma("unroll 4") for (unsigned t = first; t < end; ++t) {
+      const unsigned begin = job.from.start_of(bucket, t);
+      first_half_[t] = items;
+      second_half_[t] = t * job.from.tile + begin - items;
+      items += job.from.start_of(bucket + 1, t) - begin;
+      ahead += begin;
+    }
+    const Prefix numbers = block_prefix(items);
+    for (unsigned t = first; t < end; ++t) {
+      first_half_[t] += numbers.before;
+      second_half_[t] -= numbers.before;
+    }
+    start_ = block_prefix(ahead).total;
+    return numbers.total;
+  }
+
+  template <unsigned N>
+  __device__ void locate(const unsigned (&items)[N], unsigned (&slots)[N],
+                         unsigned (&positions)[N]) const {
+    const Finish& job = reread(finish_);
+    unsigned tile[N] = {};
+    const unsigned last = job.from.tiles - 1;
+    for (unsigned step = (1u << width_of(last)) / 2; step; step /= 2) {
+      TRIARCH_UNROLL
+      for (unsigned i = 0; i < N; ++i) {
+        const unsigned later = min(tile[i] + step, last);
+        if (first_half_[later] <= items[i]) tile[i] = later;
+      }
+    }
+    TRIARCH_UNROLL
+    for (unsigned i = 0; i < N; ++i) {
+      slots[i] = second_half_[tile[i]] + items[i];
+      positions[i] = tile[i] * job.from.tile + job.from.origins[slots[i]];
+      if (job.staged & 1) prefetch(job.keys.key[0].in(slots[i]));
+    }
+  }
+
+  __device__ unsigned take_all(unsigned total) const {
+    if (LocalSort::own(0) < total) {
+      unsigned items[depth], slots[depth], positions[depth];
+      TRIARCH_UNROLL
+      for (unsigned d = 0; d < depth; ++d) items[d] = min(LocalSort::own(d), total - 1);
+      locate(items, slots, positions);
+      TRIARCH_UNROLL
+      for (unsigned d = 0; d < depth; ++d) {
+        if (LocalSort::own(d) < total)
+          slots_[items[d]] = slots[d], positions_[items[d]] = positions[d];
+      }
+    }
+    __syncthreads();
+    return total;
+  }
+
+  // Takes as many as fit, and returns how many there are.
+  __device__ unsigned take_between(unsigned total, unsigned low, unsigned high) const {
+    const Finish& job = reread(finish_);
+    __shared__ unsigned found;
+    if (thread_id() == 0) found = 0;
+    __syncthreads();
+    for (unsigned item = thread_id(); item < total; item += block_size()) {
+      unsigned slot[1], position[1];
+      locate({item}, slot, position);
+      bool is_between = true;
+      _Pragma("nounroll") for (int side = 0; side < 2; ++side) {
+        const unsigned bound = side ? high : low;
+        if (bound != none) is_between &= is_above(slot[0], position[0], bound) != bool(side);
+      }
+      if (!is_between) continue;
+      const unsigned at = atomicAdd(&found, 1u);
+      if (at < job.capacity) slots_[at] = slot[0], positions_[at] = position[0];
+    }
+    __syncthreads();
+    return found;
+  }
+
+  __device__ bool is_above(unsigned slot, unsigned position, unsigned bound) const {
+    const Finish& job = reread(finish_);
+    const unsigned its_position = bound - bound % job.from.tile + job.from.origins[bound];
+    _Pragma("nounroll") for (int k = 0; k < job.keys.count; ++k) {
+      const bool staged = job.staged >> k & 1;
+      const unsigned both[2] = {staged ? slot : position, staged ? bound : its_position};
+      EncodedKey codes[2];
+      load_codes(job.keys.key[k], both, codes);
+      if (codes[0] != codes[1]) return codes[0] > codes[1];
+    }
+    return position > its_position;
+  }
+
+  // Packs the keys from `k` towards the first into the words, each as far as it varies here, for as
+  // long as they fit. Returns the words' extent.
+  __device__ Extent pack(const LocalSort& items, int& k, int first_key) const {
+    const Finish& job = reread(finish_);
+    Extent all{0, 0};
+    bool several = false;
+    items.for_own([&](unsigned, unsigned item) { words_[item] = 0; });
+    for (; k >= first_key; --k) {
+      const unsigned* const places = job.staged >> k & 1 ? slots_ : positions_;
+      EncodedKey codes[depth] = {};
+      Extent extent;
+      if (LocalSort::own(0) < items.size) {
+        unsigned at[depth];
+        TRIARCH_UNROLL
+        for (unsigned d = 0; d < depth; ++d) at[d] = places[min(LocalSort::own(d), items.size - 1)];
+        load_codes(job.keys.key[k], at, codes);
+        TRIARCH_UNROLL
+        for (unsigned d = 0; d < depth; ++d) extent.add(codes[d]);
+      }
+      extent = extent.of_block();
+      if (!extent.span()) continue;
+      if (width_of(all.greatest) + width_of(extent.span()) > 64) break;
+      const EncodedKey weight = all.greatest + 1;
+      several = weight > 1;
+      items.for_own([&](unsigned d, unsigned item) {
+        const EncodedKey digit = codes[d] - extent.least;
+        words_[item] = several ? words_[item] + digit * weight : digit;
+      });
+      all.greatest += extent.span() * weight;
+    }
+    if (!several) return all;
+    Extent used;
+    items.for_own([&](unsigned, unsigned item) { used.add(words_[item]); });
+    return used.of_block();
+  }
+
+  // Leaves the slots in order in the first half. For an order, the positions are in the second.
+  // Keys that do not fit one word take a sort for each word, the least significant first.
+  __device__ void sort(unsigned size, int first_key) const {
+    const Finish& job = reread(finish_);
+    auto* const entries = reinterpret_cast<LocalSort::Entry*>(positions_ + job.capacity);
+    LocalSort items{words_, positions_, entries, counters_, size};
+    for (int k = job.keys.count - 1;;) {
+      items.run(pack(items, k, first_key));
+      _Pragma("unroll 2") for (unsigned e = thread_id(); e < size; e += blockDim.x) {
+        const LocalSort::Entry entry = entries[e];
+        first_half_[entry.place] = slots_[entry.item];
+        if (job.from.cargo.order.start) second_half_[entry.place] = positions_[entry.item];
+      }
+      __syncthreads();
+      if (k < first_key) return;
+      for (unsigned r = thread_id(); r < size; r += block_size()) {
+        slots_[r] = first_half_[r], positions_[r] = second_half_[r];
+      }
+      items.positions = nullptr;
+      __syncthreads();
+    }
+  }
+
+  __device__ void write(unsigned start, unsigned size) const {
+    const Finish& job = reread(finish_);
+    const Cargo& cargo = job.from.cargo;
+    if (cargo.order.start) {
+      for (unsigned r = thread_id(); r < size; r += block_size()) {
+        cargo.order.set(start + r, second_half_[r]);
+      }
+      return;
+    }
+    _Pragma("nounroll") for (int c = 0; c < cargo.count; ++c) {
+      cargo.column[c].take_back(
+          size, [&](unsigned r) { return start + r; }, [&](unsigned r) { return first_half_[r]; });
+    }
+  }
+
+  const Finish& finish_;
+  Counters counters_;
+  EncodedKey* words_;
+  unsigned *first_half_, *second_half_;  // the words' memory, before and after a sort
+  unsigned *slots_, *positions_;
+  unsigned start_ = 0;  // of the bucket in the output
+};
+
+static __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads) finish_buckets(const Finish job) {
+  extern __shared__ Bytes16 local_memory[];
+  Bucket(job, local_memory).run();
+}
+
+}  // namespace triarch::impl

@@ -1,0 +1,163 @@
+// The methods of the CUDA and HIP sorts that only huge inputs or bad luck would reach. The program
+// holds the module's own objects, and calls them with small inputs.
+#include "backends/cuda_hip/radix_sorts.hpp"
+#include "backends/cuda_hip/sample_sort.hpp"
+#include "table.hpp"
+
+namespace {
+
+using namespace triarch::impl;
+
+template <class F>
+void on_the_device(const F& f, Stream stream = nullptr) {
+  Pool<DeviceWorkspace> pool;
+  const DeviceScope scope({true, false, 0});
+  DeviceExecutor executor(pool, scope.where(), stream);
+  f(executor);
+  executor.wait();
+}
+
+Ordering ordering_of(const Table& table, const unsigned char* records) {
+  Ordering ordering{table.count, {}, Ordering::Hints::none, {}};
+  for (const triarch_key& key : table.keys) {
+    const auto size = static_cast<std::uint8_t>(size_of(key.type));
+    const Kind kind = key.type >= TRIARCH_FLOAT32 ? Kind::floating
+                      : key.type >= TRIARCH_UINT8 ? Kind::unsigned_integer
+                                                  : Kind::signed_integer;
+    const bool aligned = (table.skew | table.size | key.offset) % size == 0;
+    ordering.keys.key[ordering.keys.count++] = {records, table.size, key.offset,          0,
+                                                size,    kind,       key.descending != 0, aligned};
+  }
+  return ordering;
+}
+
+// Checks `sort(executor, job)` with a SortJob and with an ArgsortJob.
+template <class Sort>
+void check_both_jobs(const Table& table, const Sort& sort, Stream stream = nullptr) {
+  table.check([&](unsigned char* records) {
+    const Ordering ordering = ordering_of(table, records);
+    const OnDevice<unsigned> order{std::vector<unsigned>(table.count)};
+    const auto both = [&](DeviceExecutor& executor) {
+      sort(executor, ArgsortJob{ordering, {order.begin(), false}});
+      sort(executor, SortJob{ordering, {records, table.size}});
+    };
+    on_the_device(both, stream);
+    EXPECT(order.read() == table.order_on_host());
+  });
+}
+
+Table with_keys(std::size_t count, std::size_t size, int key_count, Random& random) {
+  Table table(count, size, random);
+  for (int k = 0; k < key_count; ++k) {
+    const auto type = static_cast<triarch_type>(TRIARCH_INT8 + random() % 10);
+    table.add_key(8 * k, type, random() % 2, Spread(random() % spreads), random);
+  }
+  return table;
+}
+
+Cargo cargo_of(const ArgsortJob& job) {
+  return {{}, 0, job.order};
+}
+
+Cargo cargo_of(const SortJob& job) {
+  Cargo cargo{};
+  cargo.add(job.records);
+  return cargo;
+}
+
+void buckets_that_do_not_fit_are_taken_in_pieces() {
+  Random random(1);
+  for (int trial = 0; trial < 16; ++trial) {
+    check_both_jobs(with_keys(9001, 32, trial % 4 + 1, random), [&](auto& executor, auto job) {
+      const Load load{static_cast<unsigned>(job.count), job.keys, cargo_of(job)};
+      SortShape shape = shape_for(executor, load).value();
+      shape.levels = trial / 4, shape.oversampling = 1;
+      shape.capacity = 512, shape.bucket_threads = 64;
+      sample_sort(executor, load, shape,
+                  executor.scratch(sample_sort(executor, load, shape, nullptr)));
+    });
+  }
+}
+
+const auto by_radix = [](DeviceExecutor& executor, const auto& job) { radix_sort(executor, job); };
+
+// The sizes take each unit of a move, and the last is too long to cluster.
+void the_radix_sort_takes_any_keys_with_a_stream_or_without() {
+  Random random(2);
+  Stream stream;
+  EXPECT(!TRIARCH_GPU(StreamCreate)(&stream));
+  for (const std::size_t size : {32, 33, 34, 36, 40, 200}) {
+    for (int keys = 1; keys <= 4; ++keys) {
+      check_both_jobs(with_keys(keys % 2 ? 9001 : 300, size, keys, random), by_radix);
+    }
+    check_both_jobs(with_keys(9001, size, 2, random), by_radix, stream);
+  }
+  EXPECT(!TRIARCH_GPU(StreamDestroy)(stream));
+}
+
+// Enough for several clusters, and for rocPRIM to radix-sort where it would merge up to 2^20.
+void the_radix_sort_of_a_million_records() {
+  Random random(3);
+  Table table(1100003, 24, random);
+  table.add_key(0, TRIARCH_INT32, true, few_values, random);
+  table.add_key(8, TRIARCH_FLOAT64, false, any_bits, random);
+  table.check([&](unsigned char* records) {
+    const SortJob job{ordering_of(table, records), {records, table.size}};
+    on_the_device([&](DeviceExecutor& executor) { radix_sort(executor, job); });
+  });
+}
+
+void the_radix_sort_survives_a_wrong_hint() {
+  Random random(4);
+  Table table(9001, 8, random);
+  table.add_key(0, TRIARCH_UINT32, false, multiples, random);
+  for (const EncodedKey greatest : {100, 48000}) {
+    check_both_jobs(table, [&](DeviceExecutor& executor, auto job) {
+      job.hinted = Ordering::Hints::unproven, job.hints.of[0] = {5, greatest, ~EncodedKey{0}};
+      radix_sort(executor, job);
+    });
+  }
+}
+
+// Each record is a key and a value, which go as two strided arrays.
+void the_radix_sort_of_strided_pairs() {
+  Random random(5);
+  for (const Spread spread : {few_values, constant}) {
+    Table table(9001, 20, random);
+    table.add_key(0, TRIARCH_FLOAT32, true, spread, random);
+    table.check([&](unsigned char* records) {
+      const PairsJob job{ordering_of(table, records), {records, 4, 20}, {records + 4, 16, 20}};
+      on_the_device([&](DeviceExecutor& executor) { radix_sort(executor, job); });
+    });
+  }
+}
+
+// rocPRIM has a method for each of these counts.
+void the_vendor_sorts_pairs_as_they_are() {
+  Random random(6);
+  for (const std::size_t count : {300, 9001, 1100003}) {
+    std::vector<unsigned> given(count), order(count);
+    for (unsigned& key : given) key = static_cast<unsigned>(random());
+    std::iota(order.begin(), order.end(), 0);
+    const OnDevice<unsigned> keys(given), values(order);
+    const auto bytes = [](unsigned* array) { return reinterpret_cast<Byte*>(array); };
+    const Key key{bytes(keys.begin()), 4, 0, 0, 4, Kind::unsigned_integer, false, true};
+    PairsJob job{{count, {{key}, 1}}, {bytes(keys.begin()), 4}, {bytes(values.begin()), 4}};
+    job.limit_to(7);
+    EXPECT(vendor_can_sort(job));
+    on_the_device([&](DeviceExecutor& executor) { vendor_sort(executor, job); });
+    std::stable_sort(order.begin(), order.end(),
+                     [&](unsigned a, unsigned b) { return given[a] % 128 < given[b] % 128; });
+    EXPECT(values.read() == order);
+  }
+}
+
+}  // namespace
+
+int main() {
+  return run_cases(
+      {CASE(buckets_that_do_not_fit_are_taken_in_pieces),
+       CASE(the_radix_sort_takes_any_keys_with_a_stream_or_without),
+       CASE(the_radix_sort_of_a_million_records), CASE(the_radix_sort_survives_a_wrong_hint),
+       CASE(the_radix_sort_of_strided_pairs), CASE(the_vendor_sorts_pairs_as_they_are)});
+}
