@@ -176,8 +176,15 @@ struct SumStretch {
       thread.barrier();
 
       if (row == before || row == Tiles::no_row) continue;
-      for (unsigned c = mine + 1; c < Tiles::chunks && carried[c] == row; ++c) {
-        sum += carries[c * Abreast];
+      for (unsigned c = mine + 1; c < Tiles::chunks && carried[c] == row; c += chunk) {
+        TRIARCH_UNROLL
+        for (unsigned j = 0; j < chunk; ++j) {
+          const unsigned later = c + j < Tiles::chunks ? c + j : c;
+          const T carry = carries[later * Abreast];
+          term[j] = carried[later] == row && later == c + j ? carry : -T{0};
+        }
+        TRIARCH_UNROLL
+        for (unsigned j = 0; j < chunk; ++j) sum += term[j];
       }
       bins[row * stride] += sum;
     }

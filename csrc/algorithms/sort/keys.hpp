@@ -3,6 +3,8 @@
 
 #include "support/basics.hpp"
 
+#include <algorithm>
+
 namespace triarch::impl {
 
 using EncodedKey = std::uint64_t;
@@ -22,6 +24,9 @@ struct Key {
   Kind kind;
   bool descending;
   bool aligned;  // in every item
+
+  // How many of its lowest bits are compared.
+  int bits() const { return std::min(8 * size, bit_width(~ignored)); }
 
   // An item is named by its position, or by the address of a copy of its record.
   TRIARCH_INLINE const Byte* in(std::size_t item) const {

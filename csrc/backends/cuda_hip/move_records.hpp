@@ -12,7 +12,7 @@ constexpr unsigned move_depth = sizeof(Unit) == 4   ? 8
                                 : sizeof(Unit) == 8 ? 6
                                                     : 4;
 
-// Sets `to(r)[u] = from(r)[u]` for each of `units` units of `records` records, shared among the
+// Sets `to(r, u) = from(r, u)` for each of `units` units of `records` records, shared among the
 // `threads` threads of a block. Several loads are issued before the first store.
 template <class Unit, class To, class From>
 __device__ void move_records(unsigned records, unsigned units, unsigned thread, unsigned threads,
@@ -22,16 +22,13 @@ __device__ void move_records(unsigned records, unsigned units, unsigned thread, 
   if (row >= rows) return;
   _Pragma("nounroll") for (unsigned unit = thread % abreast; unit < units; unit += abreast) {
     _Pragma("nounroll") for (unsigned first = row; first < records; first += depth * rows) {
-      // Without a first value, nvcc keeps their registers for the whole kernel.
-      Unit value[depth] = {};
+      // To move the last record many times costs less than a branch around each access.
+      const auto record = [&](unsigned i) { return min(first + i * rows, records - 1); };
+      Unit value[depth];
       TRIARCH_UNROLL
-      for (unsigned i = 0; i < depth; ++i) {
-        if (first + i * rows < records) value[i] = from(first + i * rows)[unit];
-      }
+      for (unsigned i = 0; i < depth; ++i) value[i] = from(record(i), unit);
       TRIARCH_UNROLL
-      for (unsigned i = 0; i < depth; ++i) {
-        if (first + i * rows < records) to(first + i * rows)[unit] = value[i];
-      }
+      for (unsigned i = 0; i < depth; ++i) to(record(i), unit) = value[i];
     }
   }
 }

@@ -85,11 +85,12 @@ __global__ void __launch_bounds__(block)
   const std::uint32_t start = blockIdx.x * per_block;
   move_records<Unit>(
       min(per_block, count - start), static_cast<unsigned>(to.size / sizeof(Unit)), threadIdx.x,
-      block, [&](unsigned r) { return reinterpret_cast<Unit*>(to.at(start + r)); },
-      [&](unsigned r) {
-        const std::uint32_t at = start + r;
-        return reinterpret_cast<const Unit*>(
-            from.at(words ? static_cast<std::uint32_t>(words[at]) & mask : at));
+      block,
+      [&](unsigned r, unsigned u) -> Unit& { return reinterpret_cast<Unit*>(to.at(start + r))[u]; },
+      [&](unsigned r, unsigned u) {
+        const std::uint32_t at =
+            words ? static_cast<std::uint32_t>(words[start + r]) & mask : start + r;
+        return reinterpret_cast<const Unit*>(from.at(at))[u];
       });
 }
 

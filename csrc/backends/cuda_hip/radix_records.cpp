@@ -102,8 +102,9 @@ __global__ void __launch_bounds__(block)
   }
   __syncthreads();
   move_records<Unit>(
-      size, units, threadIdx.x, block, [&](unsigned r) { return copy + r * units; },
-      [&](unsigned r) { return staged + source[r] * units; });
+      size, units, threadIdx.x, block,
+      [&](unsigned r, unsigned u) -> Unit& { return copy[r * units + u]; },
+      [&](unsigned r, unsigned u) { return staged[source[r] * units + u]; });
 }
 
 Clustering plan_clusters(const SortJob& job, const std::vector<Digit>& digits) {

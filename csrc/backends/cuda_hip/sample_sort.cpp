@@ -23,7 +23,7 @@ class Arrays {
   void take_copies(Load& load) {
     for (int c = 0; c < load.cargo.count; ++c) {
       Column& column = load.cargo.column[c];
-      column.copy = take<Byte>(std::size_t{load.count} * column.size);
+      column.copy.start = take<Byte>(std::size_t{load.count} * column.size());
     }
   }
 
@@ -53,12 +53,20 @@ unsigned merge_tile(unsigned count) {
   return count <= 8192 ? 256 : count <= 16384 ? 512 : 1024;
 }
 
-void start(const Load& load, const TileMerge& job, Stream stream) {
-  const unsigned searchers = std::clamp(job.count / job.tile / 4, 2u, 8u);
+void start(const Load& load, TileMerge job, Stream stream) {
   with_words(load, [&](auto words) {
+    const auto merge = [&](unsigned span) {
+      const unsigned searchers = std::clamp(span / job.tile / 4, 2u, 8u);
+      launch(merge_tiles<words()>, blocks_for(job.count, TileMerge::placed),
+             TileMerge::placed * searchers, stream)(job);
+    };
     launch(sort_tiles<words()>, blocks_for(job.count, job.tile), job.tile, stream)(load.keys, job);
-    launch(merge_tiles<words()>, blocks_for(job.count, TileMerge::placed),
-           TileMerge::placed * searchers, stream)(job);
+    if (job.groups.size) {
+      merge(job.groups.size);
+      job.tile = job.groups.size, job.sorted = job.groups.sorted, job.origins = job.groups.origins;
+      job.groups = {};
+    }
+    merge(job.count);
   });
 }
 
@@ -68,9 +76,9 @@ Finish finish_for(const Load& load, const Partition& partition, unsigned capacit
     Key& key = finish.keys.key[k];
     for (int c = 0; c < load.cargo.count; ++c) {
       const Column& column = load.cargo.column[c];
-      if (column.home != key.items || column.stride != key.stride) continue;
-      if (key.offset + key.size > column.size) continue;
-      key.items = column.copy, key.stride = column.size;
+      if (column.home.start != key.items || std::size_t(column.home.stride) != key.stride) continue;
+      if (key.offset + key.size > column.size()) continue;
+      key.items = column.copy.start, key.stride = column.size();
       key.aligned = (key.stride | key.offset) % key.size == 0;
       finish.staged |= 1u << k;
       break;
@@ -107,7 +115,8 @@ std::optional<SortShape> shape_for(const DeviceExecutor& executor, const Load& l
   while (mean() > most / 8 * 5) ++shape.levels;
   if (shape.levels > most_levels) return {};
   const unsigned buckets = 1u << shape.levels;
-  shape.oversampling = std::min(16u, count);
+  // Where a block has little room to spare, the buckets must be more even.
+  shape.oversampling = mean() * 2 > most ? 32 : std::min(16u, count);
 
   shape.tile_threads = max_threads;
   unsigned longest = 8192;
@@ -120,8 +129,7 @@ std::optional<SortShape> shape_for(const DeviceExecutor& executor, const Load& l
   shape.tile = std::max(1024u, rounded_up(blocks_for(count, processors * rounds), 64));
   const auto tiles = static_cast<unsigned>(blocks_for(count, shape.tile));
   shape.tile_blocks = std::min<std::size_t>(tiles, processors);
-  if (tiles > most) return {};
-  shape.capacity = std::min(most, rounded_up(std::max({mean() * 2, tiles, 2048u}), granule));
+  shape.capacity = std::min(most, rounded_up(std::max(mean() * 2, 2048u), granule));
   shape.bucket_threads = threads_for(shape.capacity);
   return shape;
 }
@@ -133,14 +141,14 @@ std::size_t sample_sort(DeviceExecutor& executor, Load load, const SortShape& sh
   Arrays arrays(scratch);
   const Splitters splitters{arrays.take<EncodedKey>(buckets * load.key_words()),
                             arrays.take<unsigned>(buckets), shape.levels, shape.oversampling};
-  TileMerge sample{samples,
-                   merge_tile(samples),
-                   Sampling::of(samples, load.count, sampling_seed()),
-                   nullptr,
-                   nullptr,
-                   splitters,
-                   {}};
+  TileMerge sample{samples, merge_tile(samples),
+                   Sampling::of(samples, load.count, sampling_seed())};
+  sample.splitters = splitters;
   arrays.take_tiles(sample, load.key_words(), true);
+  if (samples >= 65536) {
+    sample.groups = {8 * sample.tile, arrays.take<EncodedKey>(samples * load.key_words()),
+                     arrays.take<std::uint16_t>(samples)};
+  }
   arrays.take_copies(load);
   const Partition partition{load.count,
                             shape.tile,
@@ -168,8 +176,8 @@ std::size_t tile_merge_sort(DeviceExecutor& executor, Load load, Byte* scratch) 
   if (is_argsort) load.cargo.count = 0;
   Arrays arrays(scratch);
   arrays.take_copies(load);
-  TileMerge job{load.count, merge_tile(load.count), Sampling::of(1, 1, 0), nullptr, nullptr, {},
-                load.cargo};
+  TileMerge job{load.count, merge_tile(load.count), Sampling::of(1, 1, 0)};
+  job.cargo = load.cargo;
   arrays.take_tiles(job, load.key_words(), is_argsort);
   if (scratch) start(load, job, executor.stream);
   return arrays.bytes();

@@ -2,23 +2,35 @@
 #include "backends/cuda_hip/radix_sorts.hpp"
 #include "backends/cuda_hip/sample_sort.hpp"
 
+#include <array>
+
 namespace triarch::impl {
 namespace {
 
-// A longer item fills its cache lines alone, and is moved once its place is known.
-constexpr std::size_t max_cargo_size = 128;
 // With their origins, more would take more scratch than the radix sort's words.
 constexpr unsigned max_staged_key_bytes = 12;
+
+// A radix sort takes a pass for each 8 bits, and a sample sort the same time for any. These are the
+// counts from which 1, 2, 3 and more passes are faster on an H200.
+using Crossovers = std::array<std::size_t, 5>;
+constexpr std::size_t never = SIZE_MAX;
+constexpr Crossovers of_vendor_sort = {25000, 250000, 900000, 2000000, 10000000};
+constexpr Crossovers of_word_sort = {500000, 2000000, 4000000, 8000000, never};
+
+bool favours_radix(const Ordering& job, const Crossovers& counts) {
+  std::size_t bits = 0;
+  for (int k = 0; k < job.keys.count; ++k) bits += job.keys.key[k].bits();
+  const std::size_t passes = blocks_for(bits, 8);
+  return passes <= counts.size() && job.count >= counts[passes - 1];
+}
 
 // The faster of the two sorts that compare keys, if either can do the job.
 class ComparisonSort {
  public:
   ComparisonSort(DeviceExecutor& executor, const Ordering& job, const Cargo& cargo)
       : executor_(executor), load_{static_cast<unsigned>(job.count), job.keys, cargo} {
-    const int words = load_.key_words();
-    merges_ =
-        words == 1 ? job.count <= 50000 : words == 2 && !cargo.order.start && job.count <= 35000;
-    if (!merges_ && !favours_radix(job)) shape_ = shape_for(executor, load_);
+    merges_ = job.count <= (load_.key_words() == 1 ? 24576 : 16384);
+    if (!merges_) shape_ = shape_for(executor, load_);
   }
 
   bool is_possible() const { return merges_ || shape_; }
@@ -31,10 +43,6 @@ class ComparisonSort {
   void run() const { run(executor_.scratch(run(nullptr))); }
 
  private:
-  static bool favours_radix(const Ordering& job) {
-    return job.keys.bytes() <= 2 && job.count > 4000000;
-  }
-
   DeviceExecutor& executor_;
   Load load_;
   bool merges_;
@@ -47,9 +55,10 @@ Cargo keys_as_cargo(const Keys& keys, const Positions& order) {
   unsigned bytes = 0;
   for (int k = 0; k < keys.count; ++k) {
     const Key& key = keys.key[k];
-    if (key.offset || bytes + key.size > max_staged_key_bytes) continue;
+    const Records array{const_cast<Byte*>(key.items), key.size, key.stride};
+    if (key.offset || bytes + key.size > max_staged_key_bytes || !Cargo::can_hold(array)) continue;
     bytes += key.size;
-    cargo.add({const_cast<Byte*>(key.items), key.size, key.stride});
+    cargo.add(array);
   }
   return cargo;
 }
@@ -57,7 +66,7 @@ Cargo keys_as_cargo(const Keys& keys, const Positions& order) {
 // False if only the radix sort can do it.
 bool sort_in_place(DeviceExecutor& executor, const Ordering& job,
                    const std::vector<Records>& arrays) {
-  if (longest_item(arrays) <= max_cargo_size) {
+  if (std::all_of(arrays.begin(), arrays.end(), Cargo::can_hold)) {
     Cargo cargo{};
     for (const Records& array : arrays) cargo.add(array);
     const ComparisonSort sort(executor, job, cargo);
@@ -88,11 +97,11 @@ void run(DeviceExecutor& executor, const SortJob& job) {
 
 void run(DeviceExecutor& executor, const ArgsortJob& job) {
   const ComparisonSort sort(executor, job, keys_as_cargo(job.keys, job.order));
-  sort.is_possible() ? sort.run() : radix_sort(executor, job);
+  sort.is_possible() && !favours_radix(job, of_word_sort) ? sort.run() : radix_sort(executor, job);
 }
 
 void run(DeviceExecutor& executor, const PairsJob& job) {
-  if (job.count > 1000000 && vendor_can_sort(job)) return vendor_sort(executor, job);
+  if (favours_radix(job, of_vendor_sort) && vendor_can_sort(job)) return vendor_sort(executor, job);
   if (!sort_in_place(executor, job, arrays_of(job))) radix_sort(executor, job);
 }
 

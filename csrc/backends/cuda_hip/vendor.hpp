@@ -8,10 +8,12 @@
 //   allocate_mapped(bytes), free_mapped(memory)   host memory that kernels can write
 //   shuffle_xor(value, lanes), wave_ballot(vote), wave_broadcast(word), wave_barrier()
 //                            for all lanes of a wave; the broadcast is from the first
-//   least_of_32(value), sum_of_32(value), shuffle_up(value, lanes)   for 32 neighbouring lanes
+//   least_of_32(value), sum_of_32(value), ballot_of_32(vote), shuffle(value, lane),
+//   shuffle_up(value, lanes)   for 32 neighbouring lanes
 //   TRIARCH_WHOLE_PROCESSOR(threads)   launch bounds that let one block take all the registers
 //   opaque(value)            keeps what is computed from it out of registers until it is needed
 //   reread(argument)         the same for the fields of a kernel's only argument
+//   item_address(start, item, stride)   in global memory
 //   prefetch(address)        asks for a cache line, where the GPU can
 //   shared_memory_limit(device), allow_shared_memory(kernel, bytes)   for a block, if it asks
 //   streaming_block(device)  the block size for a kernel that only streams memory

@@ -129,6 +129,13 @@ __device__ const T& reread(const T& argument) {
   return argument;
 }
 
+// nvcc would widen the stride ahead of a loop, and then take five instructions for this one.
+__device__ inline Byte* item_address(Byte* start, int item, int stride) {
+  std::size_t address = __cvta_generic_to_global(start);
+  asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(address) : "r"(item), "r"(stride));
+  return static_cast<Byte*>(__cvta_global_to_generic(address));
+}
+
 __device__ inline void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
@@ -153,6 +160,14 @@ __device__ inline unsigned sum_of_32(unsigned value) {
 
 __device__ inline unsigned shuffle_up(unsigned value, unsigned lanes) {
   return __shfl_up_sync(~0u, value, lanes);
+}
+
+__device__ inline unsigned shuffle(unsigned value, unsigned lane) {
+  return __shfl_sync(~0u, value, lane);
+}
+
+__device__ inline unsigned ballot_of_32(bool vote) {
+  return __ballot_sync(~0u, vote);
 }
 
 __device__ inline std::uint32_t wave_ballot(bool vote) {

@@ -180,6 +180,10 @@ __device__ const T& reread(const T&) {
   return *(const T*)arguments;
 }
 
+__device__ inline Byte* item_address(Byte* start, int item, int stride) {
+  return start + std::ptrdiff_t{item} * stride;
+}
+
 __device__ inline void prefetch(const void*) {}
 
 __device__ inline unsigned least_of_32(unsigned value) {
@@ -194,6 +198,14 @@ __device__ inline unsigned sum_of_32(unsigned value) {
 
 __device__ inline unsigned shuffle_up(unsigned value, unsigned lanes) {
   return __shfl_up(value, lanes, 32);
+}
+
+__device__ inline unsigned shuffle(unsigned value, unsigned lane) {
+  return __shfl(value, lane, 32);
+}
+
+__device__ inline unsigned ballot_of_32(bool vote) {
+  return static_cast<unsigned>(__ballot(vote) >> (__lane_id() & 32));
 }
 
 __device__ inline std::uint64_t wave_ballot(bool vote) {

@@ -38,6 +38,15 @@ __device__ inline Prefix block_prefix(unsigned value) {
   return {sum - value + sum_of_32(lane < group ? theirs : 0), sum_of_32(theirs)};
 }
 
+// Once in a kernel.
+__device__ inline unsigned block_sum(unsigned value) {
+  __shared__ unsigned of_group[max_threads / lane_group];
+  const unsigned lane = thread_id() % lane_group, sum = sum_of_32(value);
+  if (lane == 0) of_group[thread_id() / lane_group] = sum;
+  __syncthreads();
+  return sum_of_32(lane < block_size() / lane_group ? of_group[lane] : 0);
+}
+
 struct Extent {
   EncodedKey least = ~EncodedKey{0}, greatest = 0;
 

@@ -8,37 +8,44 @@
 namespace triarch::impl {
 
 struct Column {
-  Byte* home;
-  std::size_t stride;  // at home; the copy has no gaps
-  Byte* copy;
-  unsigned size, unit_size;
+  // Positions and strides have 32 bits, so that one instruction finds an address.
+  struct Items {
+    Byte* start;
+    int stride;
+
+    template <class Unit>
+    __device__ Unit& at(int item, unsigned unit) const {
+      return *reinterpret_cast<Unit*>(item_address(start + unit * sizeof(Unit), item, stride));
+    }
+  };
+
+  Items home, copy;  // the copy has no gaps
+  unsigned unit_size;
+
+  TRIARCH_INLINE unsigned size() const { return copy.stride; }
 
   // Sets the copy's items from `start` on to the home's at position(0), position(1) and so on.
   template <class Position>
   __device__ void stage(unsigned start, unsigned count, const Position& position) const {
-    Byte* const to = copy + std::size_t{start} * size;
-    move(
-        count, [&](unsigned r) { return to + r * size; },
-        [&](unsigned r) { return home + position(r) * stride; });
+    move(count, copy, [&](unsigned r) { return start + r; }, home, position);
   }
 
   // Sets the home's item at position(r) to the copy's at slot(r).
   template <class Position, class Slot>
   __device__ void take_back(unsigned count, const Position& position, const Slot& slot) const {
-    move(
-        count, [&](unsigned r) { return home + position(r) * stride; },
-        [&](unsigned r) { return copy + std::size_t{slot(r)} * size; });
+    move(count, home, position, copy, slot);
   }
 
  private:
-  template <class To, class From>
-  __device__ void move(unsigned count, const To& to, const From& from) const {
+  template <class Target, class Source>
+  __device__ void move(unsigned count, Items to, const Target& target, Items from,
+                       const Source& source) const {
     const auto in = [&](auto unit) {
       using Unit = decltype(unit);
       move_records<Unit>(
-          count, size / unsigned{sizeof(Unit)}, thread_id(), block_size(),
-          [&](unsigned r) { return reinterpret_cast<Unit*>(to(r)); },
-          [&](unsigned r) { return reinterpret_cast<const Unit*>(from(r)); });
+          count, size() / unsigned{sizeof(Unit)}, thread_id(), block_size(),
+          [&](unsigned r, unsigned u) -> Unit& { return to.at<Unit>(target(r), u); },
+          [&](unsigned r, unsigned u) { return from.at<Unit>(source(r), u); });
     };
     switch (unit_size) {
       case 4: return in(std::uint32_t{});
@@ -56,8 +63,15 @@ struct Cargo {
   // If it has a start, the items' first positions go here, and the columns stay aside.
   Positions order;
 
+  // A longer item fills its cache lines alone, and is better moved once its place is known.
+  static bool can_hold(const Records& records) {
+    const auto stride = static_cast<std::ptrdiff_t>(records.stride);
+    return records.size <= 128 && stride == static_cast<int>(stride);
+  }
+
   void add(const Records& records) {
-    column[count++] = {records.start, records.stride, nullptr, static_cast<unsigned>(records.size),
+    column[count++] = {{records.start, static_cast<int>(records.stride)},
+                       {nullptr, static_cast<int>(records.size)},
                        static_cast<unsigned>(records.unit_size())};
   }
 };

@@ -10,7 +10,7 @@ struct Finish {
   Partition from;
   Keys keys;
   unsigned staged;    // a bit for each key that is read at an item's slot, not at its position
-  unsigned capacity;  // the items that fit a block; at least the number of tiles
+  unsigned capacity;  // the items that fit a block
 
   static constexpr unsigned bytes_per_item = 20;
   static std::size_t local_bytes(unsigned capacity, unsigned threads) {
@@ -32,12 +32,15 @@ class Bucket {
   // By chance a bucket may not fit. It is then taken in pieces, each above one item and up to
   // another. A piece that is still too large is cut at an item from the part of it that did fit.
   __device__ void run() {
-    const Finish& job = reread(finish_);
-    const unsigned capacity = job.capacity, first_key = keys_in_common();
+    const unsigned first_key = keys_in_common();
+    const unsigned total = count_items();
     unsigned low = none, high = none;
     for (unsigned done = 0;;) {
-      const unsigned total = find_runs();
+      const Finish& job = reread(finish_);
+      const unsigned capacity = job.capacity;
       const unsigned found = total <= capacity ? take_all(total) : take_between(total, low, high);
+      // The last item's position is read by others than its owner.
+      if (job.staged + 1 != 1u << job.keys.count) __syncthreads();
       const unsigned size = min(found, capacity);
       if (size) sort(size, first_key);
       if (found > capacity) {
@@ -70,64 +73,64 @@ class Bucket {
     return k;
   }
 
-  // The items are numbered through the bucket's run in each tile. The first half gets the number of
-  // each run's first item, and the second what to add to a number to get a slot.
-  __device__ unsigned find_runs() {
-    const Finish& job = reread(finish_);
-    const unsigned each = (job.from.tiles + block_size() - 1) / block_size();
-    const unsigned first = thread_id() * each, end = min(first + each, job.from.tiles);
-    const unsigned bucket = opaque(blockIdx.x);
+  // The bucket has a run of items in each tile. They are numbered thread by thread.
+  __device__ unsigned count_items() {
+    const Partition& from = reread(finish_).from;
     unsigned items = 0, ahead = 0;
-    _Pragma("unroll 4") for (unsigned t = first; t < end; ++t) {
-      const unsigned begin = job.from.start_of(bucket, t);
-      first_half_[t] = items;
-      second_half_[t] = t * job.from.tile + begin - items;
-      items += job.from.start_of(bucket + 1, t) - begin;
-      ahead += begin;
+    _Pragma("unroll 4") for (unsigned t = threadIdx.x; t < from.tiles; t += blockDim.x) {
+      const Partition::Run run = from.run_of(blockIdx.x, t);
+      items += run.size, ahead += run.begin;
     }
     const Prefix numbers = block_prefix(items);
-    for (unsigned t = first; t < end; ++t) {
-      first_half_[t] += numbers.before;
-      second_half_[t] -= numbers.before;
-    }
-    start_ = block_prefix(ahead).total;
+    first_number_ = numbers.before;
+    start_ = block_sum(ahead);
     return numbers.total;
   }
 
-  template <unsigned N>
-  __device__ void locate(const unsigned (&items)[N], unsigned (&slots)[N],
-                         unsigned (&positions)[N]) const {
+  // Lists the slots of as many items as fit, from number `first` on, and where their tiles start.
+  // A thread lists the start of a run, and its group of lanes the rest.
+  __device__ void list(unsigned first, unsigned* slots, unsigned* tile_starts) const {
     const Finish& job = reread(finish_);
-    unsigned tile[N] = {};
-    const unsigned last = job.from.tiles - 1;
-    for (unsigned step = (1u << width_of(last)) / 2; step; step /= 2) {
-      TRIARCH_UNROLL
-      for (unsigned i = 0; i < N; ++i) {
-        const unsigned later = min(tile[i] + step, last);
-        if (first_half_[later] <= items[i]) tile[i] = later;
+    const unsigned lane = thread_id() % lane_group, capacity = job.capacity;
+    const auto note = [&](unsigned at, unsigned slot, unsigned tile_start) {
+      if (at < capacity) slots[at] = slot, tile_starts[at] = tile_start;
+    };
+    unsigned at = first_number_ - first;
+    for (unsigned t = thread_id(); t - lane < job.from.tiles; t += block_size()) {
+      const Partition::Run run =
+          t < job.from.tiles ? job.from.run_of(blockIdx.x, t) : Partition::Run{};
+      const unsigned tile_start = t * job.from.tile, slot = tile_start + run.begin;
+      _Pragma("nounroll") for (unsigned i = 0; i < min(run.size, lane_group); ++i) {
+        note(at + i, slot + i, tile_start);
       }
+      for (unsigned left = ballot_of_32(run.size > lane_group); left; left &= left - 1) {
+        const unsigned owner = __ffs(static_cast<int>(left)) - 1, size = shuffle(run.size, owner);
+        const unsigned its_at = shuffle(at, owner), its_slot = shuffle(slot, owner);
+        const unsigned its_start = shuffle(tile_start, owner);
+        _Pragma("nounroll") for (unsigned i = lane_group + lane; i < size; i += lane_group) {
+          note(its_at + i, its_slot + i, its_start);
+        }
+      }
+      at += run.size;
     }
-    TRIARCH_UNROLL
-    for (unsigned i = 0; i < N; ++i) {
-      slots[i] = second_half_[tile[i]] + items[i];
-      positions[i] = tile[i] * job.from.tile + job.from.origins[slots[i]];
-      if (job.staged & 1) prefetch(job.keys.key[0].in(slots[i]));
-    }
+    __syncthreads();
   }
 
   __device__ unsigned take_all(unsigned total) const {
-    if (LocalSort::own(0) < total) {
-      unsigned items[depth], slots[depth], positions[depth];
-      TRIARCH_UNROLL
-      for (unsigned d = 0; d < depth; ++d) items[d] = min(LocalSort::own(d), total - 1);
-      locate(items, slots, positions);
-      TRIARCH_UNROLL
-      for (unsigned d = 0; d < depth; ++d) {
-        if (LocalSort::own(d) < total)
-          slots_[items[d]] = slots[d], positions_[items[d]] = positions[d];
-      }
+    const Finish& job = reread(finish_);
+    list(0, slots_, positions_);
+    if (LocalSort::own(0) >= total) return total;
+    unsigned origins[depth];
+    TRIARCH_UNROLL
+    for (unsigned d = 0; d < depth; ++d) {
+      const unsigned slot = slots_[min(LocalSort::own(d), total - 1)];
+      origins[d] = job.from.origins[slot];
+      if (job.staged & 1) prefetch(job.keys.key[0].in(slot));
     }
-    __syncthreads();
+    TRIARCH_UNROLL
+    for (unsigned d = 0; d < depth; ++d) {
+      if (LocalSort::own(d) < total) positions_[LocalSort::own(d)] += origins[d];
+    }
     return total;
   }
 
@@ -136,20 +139,23 @@ class Bucket {
     const Finish& job = reread(finish_);
     __shared__ unsigned found;
     if (thread_id() == 0) found = 0;
-    __syncthreads();
-    for (unsigned item = thread_id(); item < total; item += block_size()) {
-      unsigned slot[1], position[1];
-      locate({item}, slot, position);
-      bool is_between = true;
-      _Pragma("nounroll") for (int side = 0; side < 2; ++side) {
-        const unsigned bound = side ? high : low;
-        if (bound != none) is_between &= is_above(slot[0], position[0], bound) != bool(side);
+    for (unsigned first = 0; first < total; first += job.capacity) {
+      list(first, first_half_, second_half_);
+      for (unsigned item = thread_id(); item < min(total - first, job.capacity);
+           item += block_size()) {
+        const unsigned slot = first_half_[item];
+        const unsigned position = second_half_[item] + job.from.origins[slot];
+        bool is_between = true;
+        _Pragma("nounroll") for (int side = 0; side < 2; ++side) {
+          const unsigned bound = side ? high : low;
+          if (bound != none) is_between &= is_above(slot, position, bound) != bool(side);
+        }
+        if (!is_between) continue;
+        const unsigned at = atomicAdd(&found, 1u);
+        if (at < job.capacity) slots_[at] = slot, positions_[at] = position;
       }
-      if (!is_between) continue;
-      const unsigned at = atomicAdd(&found, 1u);
-      if (at < job.capacity) slots_[at] = slot[0], positions_[at] = position[0];
+      __syncthreads();
     }
-    __syncthreads();
     return found;
   }
 
@@ -172,7 +178,6 @@ class Bucket {
     const Finish& job = reread(finish_);
     Extent all{0, 0};
     bool several = false;
-    items.for_own([&](unsigned, unsigned item) { words_[item] = 0; });
     for (; k >= first_key; --k) {
       const unsigned* const places = job.staged >> k & 1 ? slots_ : positions_;
       EncodedKey codes[depth] = {};
@@ -196,6 +201,7 @@ class Bucket {
       });
       all.greatest += extent.span() * weight;
     }
+    if (!all.greatest) items.for_own([&](unsigned, unsigned item) { words_[item] = 0; });
     if (!several) return all;
     Extent used;
     items.for_own([&](unsigned, unsigned item) { used.add(words_[item]); });
@@ -245,7 +251,8 @@ class Bucket {
   EncodedKey* words_;
   unsigned *first_half_, *second_half_;  // the words' memory, before and after a sort
   unsigned *slots_, *positions_;
-  unsigned start_ = 0;  // of the bucket in the output
+  unsigned start_ = 0;         // of the bucket in the output
+  unsigned first_number_ = 0;  // of this thread's runs
 };
 
 static __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads) finish_buckets(const Finish job) {

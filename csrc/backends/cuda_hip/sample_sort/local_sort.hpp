@@ -65,7 +65,13 @@ class LocalSort {
       const unsigned item = entries[e].item, bin = entries[e].place;
       const unsigned begin = counters[bin], end = counters[bin + 1];
       unsigned rank = begin;
-      if (end - begin > 1) {
+      if (is_crowded) {
+        const EncodedKey word = words[item];
+        const unsigned tie = tie_of(item);
+        _Pragma("unroll 4") for (unsigned other = begin; other < end; ++other) {
+          rank += precedes_at_once(entries[other].item, word, tie);
+        }
+      } else if (end - begin > 1) {
         const EncodedKey word = words[item];
         const unsigned tie = tie_of(item);
         _Pragma("nounroll") for (unsigned other = begin + (begin == e); other < end;
@@ -86,6 +92,11 @@ class LocalSort {
   __device__ bool precedes(unsigned item, EncodedKey word, unsigned tie) const {
     const EncodedKey its = words[item];
     return its == word ? tie_of(item) < tie : its < word;
+  }
+
+  // With no branch, so that the loads of several comparisons overlap.
+  __device__ bool precedes_at_once(unsigned item, EncodedKey word, unsigned tie) const {
+    return WideKey<1>{words[item]}.precedes({word}, tie_of(item) < tie);
   }
 
   // An item's digest is the top 16 bits of its word, followed by its tie-breaker if there is room.
@@ -137,18 +148,29 @@ class LocalSort {
     if (has_one) tree[node_of(place, levels)] = static_cast<std::uint16_t>(mine);
     counters.clear();
     __syncthreads();
-    for (unsigned item = thread_id(); item < size; item += block_size()) {
-      const EncodedKey its_word = words[item];
-      const unsigned its_tie = tie_of(item);
-      unsigned node = 1;
-      while (node < samples) node = 2 * node + precedes(tree[node], its_word, its_tie);
-      tree[samples + item] = static_cast<std::uint16_t>(node - samples);
+    constexpr unsigned abreast = 4;
+    TRIARCH_UNROLL
+    for (unsigned first = 0; first < depth; first += abreast) {
+      if (own(first) >= size) break;
+      EncodedKey its_word[abreast];
+      unsigned its_tie[abreast], node[abreast];
+      TRIARCH_UNROLL
+      for (unsigned i = 0; i < abreast; ++i) {
+        const unsigned item = min(own(first + i), size - 1);
+        its_word[i] = words[item], its_tie[i] = tie_of(item), node[i] = 1;
+      }
+      for (unsigned level = 0; level < levels; ++level) {
+        TRIARCH_UNROLL
+        for (unsigned i = 0; i < abreast; ++i) {
+          node[i] += node[i] + precedes_at_once(tree[node[i]], its_word[i], its_tie[i]);
+        }
+      }
+      TRIARCH_UNROLL
+      for (unsigned i = 0; i < abreast; ++i) {
+        const unsigned bin = node[i] - samples;
+        if (own(first + i) < size) tickets[first + i] = bin << 16 | counters.take(bin);
+      }
     }
-    __syncthreads();
-    for_own([&](unsigned d, unsigned item) {
-      const unsigned bin = tree[samples + item];
-      tickets[d] = bin << 16 | counters.take(bin);
-    });
     __syncthreads();
   }
 };

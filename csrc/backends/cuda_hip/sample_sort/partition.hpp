@@ -18,9 +18,17 @@ struct Partition {
 
   __device__ unsigned size_of(unsigned t) const { return min(tile, count - t * tile); }
 
-  __device__ unsigned start_of(unsigned bucket, unsigned t) const {
-    if (bucket >> splitters.levels) return size_of(t);
-    return reinterpret_cast<const std::uint16_t*>(starts + bucket / 8 * tiles + t)[bucket % 8];
+  // A bucket's items in a tile.
+  struct Run {
+    unsigned begin, size;
+  };
+
+  __device__ Run run_of(unsigned bucket, unsigned t) const {
+    const auto start_of = [&](unsigned b) -> unsigned {
+      return reinterpret_cast<const std::uint16_t*>(starts + b / 8 * tiles + t)[b % 8];
+    };
+    const unsigned begin = start_of(bucket);
+    return {begin, ((bucket + 1) >> splitters.levels ? size_of(t) : start_of(bucket + 1)) - begin};
   }
 
   static std::size_t local_bytes(int words, unsigned buckets, unsigned tile, unsigned threads) {
@@ -28,37 +36,49 @@ struct Partition {
   }
 };
 
-template <int Words, int N>
-__device__ void find_buckets(const Splitters& tree, const WideKey<Words> (&keys)[N],
-                             const unsigned (&positions)[N], unsigned (&node)[N]) {
-  // The first word nearly always decides.
+template <int Words>
+__device__ bool is_above(const Splitters& tree, unsigned node, const WideKey<Words>& key,
+                         unsigned position) {
+  WideKey<Words> splitter;
   TRIARCH_UNROLL
-  for (int i = 0; i < N; ++i) node[i] = 1;
+  for (int w = 0; w < Words; ++w) splitter.word[w] = tree.words[w * tree.buckets() + node];
+  return splitter.precedes(key, tree.positions[node] < position);
+}
+
+// Searches by the first word, which mostly decides. False if several splitters tie with a key.
+template <int Words, int N>
+__device__ bool find_buckets_quickly(const Splitters& tree, const WideKey<Words> (&keys)[N],
+                                     const unsigned (&positions)[N], unsigned (&bucket)[N]) {
+  TRIARCH_UNROLL
+  for (int i = 0; i < N; ++i) bucket[i] = 1;
   for (unsigned level = 0; level < tree.levels; ++level) {
     TRIARCH_UNROLL
-    for (int i = 0; i < N; ++i) node[i] = 2 * node[i] + (tree.words[node[i]] < keys[i].word[0]);
+    for (int i = 0; i < N; ++i) bucket[i] += bucket[i] + (tree.words[bucket[i]] < keys[i].word[0]);
   }
-  bool tied = false;
+  bool settled = true;
   TRIARCH_UNROLL
   for (int i = 0; i < N; ++i) {
-    const unsigned above = node[i] >> __ffs(static_cast<int>(~node[i]));
-    tied |= tree.words[above] == keys[i].word[0];
+    const unsigned node = bucket[i] >> __ffs(static_cast<int>(~bucket[i]));
+    bucket[i] -= tree.buckets();
+    if (tree.words[node] != keys[i].word[0] || !node) continue;
+    if (!is_above(tree, node, keys[i], positions[i])) continue;
+    settled &= tree.words[node_of(++bucket[i], tree.levels)] != keys[i].word[0];
   }
-  if (tied) {
+  return settled;
+}
+
+template <int Words, int N>
+__device__ void find_buckets(const Splitters& tree, const WideKey<Words> (&keys)[N],
+                             const unsigned (&positions)[N], unsigned (&bucket)[N]) {
+  TRIARCH_UNROLL
+  for (int i = 0; i < N; ++i) bucket[i] = 1;
+  for (unsigned level = 0; level < tree.levels; ++level) {
     TRIARCH_UNROLL
-    for (int i = 0; i < N; ++i) node[i] = 1;
-    for (unsigned level = 0; level < tree.levels; ++level) {
-      TRIARCH_UNROLL
-      for (int i = 0; i < N; ++i) {
-        WideKey<Words> splitter;
-        TRIARCH_UNROLL
-        for (int w = 0; w < Words; ++w) splitter.word[w] = tree.words[w * tree.buckets() + node[i]];
-        node[i] = 2 * node[i] + splitter.precedes(keys[i], tree.positions[node[i]] < positions[i]);
-      }
-    }
+    for (int i = 0; i < N; ++i)
+      bucket[i] += bucket[i] + is_above(tree, bucket[i], keys[i], positions[i]);
   }
   TRIARCH_UNROLL
-  for (int i = 0; i < N; ++i) node[i] -= tree.buckets();
+  for (int i = 0; i < N; ++i) bucket[i] -= tree.buckets();
 }
 
 template <int Words>
@@ -81,19 +101,21 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads)
       tree.words[w * buckets + node] = job.splitters.words[w * buckets + node];
     }
   }
+  unsigned tied = 0;  // for how many more rounds the quick search is not worth a try
   for (unsigned t = blockIdx.x; t < job.tiles; t += gridDim.x) {
     const unsigned start = t * job.tile, size = job.size_of(t);
     counters.clear();
     __syncthreads();
     const unsigned lane = thread_id() % lane_group;
-    for (unsigned first = (thread_id() - lane) * depth + lane; first < size;
+    for (unsigned first = (thread_id() - lane) * depth + lane; first - lane < size;
          first += depth * block_size()) {
       unsigned items[depth], bucket[depth];
       TRIARCH_UNROLL
       for (int i = 0; i < depth; ++i) items[i] = start + min(first + i * lane_group, size - 1);
       WideKey<Words> wide[depth];
       load_wide_keys(keys, items, wide);
-      find_buckets(tree, wide, items, bucket);
+      if (!tied) tied = ballot_of_32(!find_buckets_quickly(tree, wide, items, bucket)) ? 8 : 0;
+      if (tied) find_buckets(tree, wide, items, bucket), --tied;
       TRIARCH_UNROLL
       for (int i = 0; i < depth; ++i) {
         const unsigned item = first + i * lane_group;

@@ -15,10 +15,17 @@ struct TileMerge {
   unsigned count;
   unsigned tile;  // a power of two, from `placed` on
   Sampling sampling;
-  void* sorted;            // of WideKey, in whole tiles; the last is padded with the greatest
-  std::uint16_t* origins;  // where in its tile each was; null if nothing asks
-  Splitters splitters;     // the result, if it has words
-  Cargo cargo;
+  void* sorted{};            // of WideKey, in whole tiles; the last is padded with the greatest
+  std::uint16_t* origins{};  // where in its tile each was; null if nothing asks
+  Splitters splitters{};     // the result, if it has words
+  Cargo cargo{};
+
+  // Many tiles are first merged in groups, which are the tiles of a second merge.
+  struct Groups {
+    unsigned size;  // a power of two that divides the count; 0 for the last merge
+    void* sorted;
+    std::uint16_t* origins;
+  } groups{};
 };
 
 template <int Words>
@@ -69,11 +76,12 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads) merge_tiles(const TileMerge
   __shared__ unsigned ranks[placed];
   // Several threads share the tiles for one item.
   const unsigned tile = job.tile, searchers = blockDim.x / placed;
-  const auto* const sorted = static_cast<const WideKey<Words>*>(job.sorted);
   const unsigned start = blockIdx.x * placed, size = min(placed, job.count - start);
   const unsigned mine = threadIdx.x % placed, searcher = threadIdx.x / placed;
-  const unsigned own_tile = start / tile, tiles = (job.count + tile - 1) / tile;
-  const WideKey<Words> key = sorted[start + mine];
+  const unsigned span = job.groups.size ? job.groups.size : job.count, base = start - start % span;
+  const unsigned own_tile = (start - base) / tile, tiles = (span + tile - 1) / tile;
+  const auto* const sorted = static_cast<const WideKey<Words>*>(job.sorted) + base;
+  const WideKey<Words> key = sorted[start - base + mine];
 
   if (!searcher) ranks[mine] = start % tile + mine;
   __syncthreads();
@@ -84,7 +92,7 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads) merge_tiles(const TileMerge
     TRIARCH_UNROLL
     for (unsigned s = 0; s < searches; ++s) at[s] = min(first + s * searchers, tiles - 1) * tile;
     const auto precedes = [&](unsigned other) {
-      return WideKey<Words>(sorted[other]).precedes(key, other < start);
+      return WideKey<Words>(sorted[other]).precedes(key, other < start - base);
     };
     _Pragma("nounroll") for (unsigned step = tile / 2; step; step /= 2) {
       TRIARCH_UNROLL
@@ -105,7 +113,13 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads) merge_tiles(const TileMerge
   }
   if (!job.origins || threadIdx.x >= size) return;
   const unsigned rank = rank_of(mine);
-  const unsigned position = job.sampling.position(own_tile * tile + job.origins[start + mine]);
+  const unsigned origin = own_tile * tile + job.origins[start + mine];
+  if (job.groups.size) {
+    static_cast<WideKey<Words>*>(job.groups.sorted)[base + rank] = key;
+    job.groups.origins[base + rank] = static_cast<std::uint16_t>(origin);
+    return;
+  }
+  const unsigned position = job.sampling.position(origin);
   const Splitters& splitters = job.splitters;
   if (!splitters.words) return job.cargo.order.set(rank, position);
   if ((rank + 1) % splitters.oversampling) return;

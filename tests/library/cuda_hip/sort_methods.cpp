@@ -1,8 +1,8 @@
 // The methods of the CUDA and HIP sorts that only huge inputs or bad luck would reach. The program
 // holds the module's own objects, and calls them with small inputs.
+#include "../table.hpp"
 #include "backends/cuda_hip/radix_sorts.hpp"
 #include "backends/cuda_hip/sample_sort.hpp"
-#include "table.hpp"
 
 namespace {
 
@@ -65,6 +65,10 @@ Cargo cargo_of(const SortJob& job) {
   return cargo;
 }
 
+void sort_in_shape(DeviceExecutor& executor, const Load& load, const SortShape& shape) {
+  sample_sort(executor, load, shape, executor.scratch(sample_sort(executor, load, shape, nullptr)));
+}
+
 void buckets_that_do_not_fit_are_taken_in_pieces() {
   Random random(1);
   for (int trial = 0; trial < 16; ++trial) {
@@ -73,10 +77,22 @@ void buckets_that_do_not_fit_are_taken_in_pieces() {
       SortShape shape = shape_for(executor, load).value();
       shape.levels = trial / 4, shape.oversampling = 1;
       shape.capacity = 512, shape.bucket_threads = 64;
-      sample_sort(executor, load, shape,
-                  executor.scratch(sample_sort(executor, load, shape, nullptr)));
+      sort_in_shape(executor, load, shape);
     });
   }
+}
+
+// As many as tens of millions of items would have.
+void many_samples_are_merged_in_two_steps() {
+  Random random(7);
+  Table table(70001, 12, random);
+  table.add_key(0, TRIARCH_INT64, false, multiples, random);
+  check_both_jobs(table, [&](auto& executor, auto job) {
+    const Load load{static_cast<unsigned>(job.count), job.keys, cargo_of(job)};
+    SortShape shape = shape_for(executor, load).value();
+    shape.oversampling = 65536 >> shape.levels;
+    sort_in_shape(executor, load, shape);
+  });
 }
 
 const auto by_radix = [](DeviceExecutor& executor, const auto& job) { radix_sort(executor, job); };
@@ -132,32 +148,67 @@ void the_radix_sort_of_strided_pairs() {
   }
 }
 
-// rocPRIM has a method for each of these counts.
-void the_vendor_sorts_pairs_as_they_are() {
+// Each record's first bytes are the key, and the others the value. Returns whether it could.
+bool vendor_sorts(const Table& table, int bits) {
+  const triarch_key& key = table.keys[0];
+  const std::size_t key_size = size_of(key.type), value_size = table.size - key_size;
+  const auto column = [&](const std::vector<unsigned>& order, std::size_t at, std::size_t size) {
+    Bytes bytes;
+    for (const unsigned i : order)
+      bytes.insert(bytes.end(), table.record(i) + at, table.record(i) + at + size);
+    return bytes;
+  };
+  std::vector<unsigned> given(table.count);
+  std::iota(given.begin(), given.end(), 0);
+  const OnDevice<Byte> keys(column(given, 0, key_size)),
+      values(column(given, key_size, value_size));
+  PairsJob job{
+      ordering_of(table, keys.begin()), {keys.begin(), key_size}, {values.begin(), value_size}};
+  Table compared = table;
+  if (bits) {
+    job.limit_to(bits);
+    compared.keys[0].type = bits == 8 ? TRIARCH_UINT8 : TRIARCH_UINT16;
+  }
+  if (!vendor_can_sort(job)) return false;
+  on_the_device([&](DeviceExecutor& executor) { vendor_sort(executor, job); });
+  const std::vector<unsigned> order = compared.order_on_host();
+  EXPECT(keys.read() == column(order, 0, key_size));
+  EXPECT(values.read() == column(order, key_size, value_size));
+  return true;
+}
+
+void the_vendor_sorts_plain_pairs() {
   Random random(6);
+  const auto pairs = [&](std::size_t count, triarch_type type, std::size_t value_size,
+                         bool descending, Spread spread) {
+    Table table(count, size_of(type) + value_size, random);
+    table.add_key(0, type, descending, spread, random);
+    return table;
+  };
+  // rocPRIM has a method for each of these counts.
   for (const std::size_t count : {300, 9001, 1100003}) {
-    std::vector<unsigned> given(count), order(count);
-    for (unsigned& key : given) key = static_cast<unsigned>(random());
-    std::iota(order.begin(), order.end(), 0);
-    const OnDevice<unsigned> keys(given), values(order);
-    const auto bytes = [](unsigned* array) { return reinterpret_cast<Byte*>(array); };
-    const Key key{bytes(keys.begin()), 4, 0, 0, 4, Kind::unsigned_integer, false, true};
-    PairsJob job{{count, {{key}, 1}}, {bytes(keys.begin()), 4}, {bytes(values.begin()), 4}};
-    job.limit_to(7);
-    EXPECT(vendor_can_sort(job));
-    on_the_device([&](DeviceExecutor& executor) { vendor_sort(executor, job); });
-    std::stable_sort(order.begin(), order.end(),
-                     [&](unsigned a, unsigned b) { return given[a] % 128 < given[b] % 128; });
-    EXPECT(values.read() == order);
+    EXPECT(vendor_sorts(pairs(count, TRIARCH_INT32, 4, false, any_bits), 8));
+  }
+  if (BUILT_BACKEND != TRIARCH_BACKEND_CUDA) return;
+  for (const std::size_t value_size : {0, 4, 8}) {
+    EXPECT(vendor_sorts(pairs(9001, TRIARCH_INT64, value_size, false, any_bits), 16));
+    EXPECT(vendor_sorts(pairs(9001, TRIARCH_INT32, value_size, true, any_bits), 16));
+    for (const triarch_type type : {TRIARCH_INT32, TRIARCH_UINT32, TRIARCH_FLOAT32}) {
+      for (const Spread spread : {any_bits, extremes}) {
+        EXPECT(vendor_sorts(pairs(300007, type, value_size, false, spread), 0));
+        EXPECT(vendor_sorts(pairs(300007, type, value_size, true, spread), 0));
+      }
+    }
   }
 }
 
 }  // namespace
 
 int main() {
-  return run_cases(
-      {CASE(buckets_that_do_not_fit_are_taken_in_pieces),
-       CASE(the_radix_sort_takes_any_keys_with_a_stream_or_without),
-       CASE(the_radix_sort_of_a_million_records), CASE(the_radix_sort_survives_a_wrong_hint),
-       CASE(the_radix_sort_of_strided_pairs), CASE(the_vendor_sorts_pairs_as_they_are)});
+  return run_cases({CASE(buckets_that_do_not_fit_are_taken_in_pieces),
+                    CASE(many_samples_are_merged_in_two_steps),
+                    CASE(the_radix_sort_takes_any_keys_with_a_stream_or_without),
+                    CASE(the_radix_sort_of_a_million_records),
+                    CASE(the_radix_sort_survives_a_wrong_hint),
+                    CASE(the_radix_sort_of_strided_pairs), CASE(the_vendor_sorts_plain_pairs)});
 }
