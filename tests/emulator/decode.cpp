@@ -60,7 +60,7 @@ bool parse_operand(std::string word, Operand& operand) {
     operand = integer(std::bit_cast<U64>(std::stod(word)));
     operand.word = std::bit_cast<U32>(std::stof(word));
   } else {
-    operand = integer(std::stoll(word));
+    operand = integer(std::stoll(word, nullptr, 0));  // an offset may be -0x20
   }
   operand.neg = neg, operand.abs = abs, operand.sext = sext;
   return true;
@@ -184,6 +184,14 @@ bool fill_in(Instruction& to) {
   const bool dpp = strip(name, "", "_dpp"), sdwa = strip(name, "", "_sdwa");
   strip(name, "", "_e32") || strip(name, "", "_e64");
   if (modifiers.erase("clamp")) name += " clamp";
+  // gfx90a reaches private memory through a buffer: data, address, descriptor, the wave's offset.
+  if (name.starts_with("buffer_") && operands.size() == 4 &&
+      operands[3].kind == Operand::constant && !operands[3].word) {
+    name.replace(0, 6, "scratch");
+    operands = {operands[0], operands[1], Operand{}};
+    if (has(name, "store")) std::swap(operands[0], operands[1]);
+    modifiers.erase("offen");
+  }
   if (!table.contains(name)) return false;
   to.run = table.at(name);
 

@@ -12,11 +12,13 @@ template <unsigned Width, class Executor, class T>
 void add_rows(Executor& executor, const Sums<T>& out, const Contributions<T>& in) {
   using Kernel = AddRows<T, Width>;
   const std::size_t tiles = blocks_for(in.index.count, Kernel::tile);
-  // A group must have enough work to pay for its cache.
-  const std::size_t least = 2 * executor.processors(), most = 4 * executor.processors();
-  Kernel kernel{out, in, std::clamp(tiles / 8, least, most), true};
-  if (tiles < least || !Kernel::Cache::can_name(in.index.rows) ||
-      kernel.local_bytes() > executor.local_limit()) {
+  Kernel kernel{out, in, 0, true};
+  // All groups should run at once, and each must have enough work to pay for its cache.
+  const std::size_t resident =
+      std::min<std::size_t>(executor.local_limit() / kernel.local_bytes(), 4);
+  const std::size_t least = 2 * executor.processors();
+  kernel.groups = std::min(std::max(tiles / 8, least), resident * executor.processors());
+  if (tiles < least || !resident || !Kernel::Cache::can_name(in.index.rows)) {
     kernel.groups = tiles, kernel.cached = false;
   }
   executor.template launch<scatter_block>(kernel.groups, kernel.local_bytes(), kernel);
@@ -30,9 +32,12 @@ bool add_privately(Executor& executor, const Sums<T>& out, const Contributions<T
   const std::size_t numbers = in.index.rows * width, bytes = numbers * sizeof(Summed<T>);
   if (width > block || in.index.count / 256 < in.index.rows) return false;
   if (bytes > executor.local_limit()) return false;
-  unsigned copies = 32;
-  while (copies > 1 && bytes * copies > 32 << 10) copies /= 2;
   // Few enough that clearing and adding up the copies is a small part of each group's work.
+  const std::size_t share = in.index.count * width / executor.processors();
+  const std::size_t room = std::min(executor.local_limit(),
+                                    std::max<std::size_t>(32 << 10, share / 2 * sizeof(Summed<T>)));
+  unsigned copies = 32;
+  while (copies > 1 && bytes * copies > room) copies /= 2;
   const std::size_t resident =
       std::clamp<std::size_t>(executor.local_limit() / (bytes * copies), 1, 1024 / block);
   const std::size_t groups = std::clamp<std::size_t>(

@@ -19,11 +19,13 @@ struct Tiles {
   static constexpr unsigned chunk = 8, chunks = 256, size = chunk * chunks;
   static constexpr std::uint32_t no_row = 0xffff;  // pads the last tile
 
-  // 0 if this plan does not suit.
+  // 0 if this plan does not suit. A copy of the output should fit an H100's shared memory.
   static std::size_t stretches_for(std::size_t rows, std::size_t count) {
     const std::size_t tiles = blocks_for(count, size);
-    if (rows > 16384 || count / 256 < rows || tiles * rows > UINT32_MAX) return 0;
-    return std::min<std::size_t>({512, tiles, count / (8 * rows)});
+    if (rows > 26000 || count / 256 < rows || tiles * rows > UINT32_MAX) return 0;
+    // Enough to fill a large GPU, if their copies are small beside the values.
+    const std::size_t wanted = std::clamp<std::size_t>(count / (8 * rows), 128, 512);
+    return std::min({wanted, tiles, count / (4 * rows)});
   }
 };
 

@@ -100,16 +100,13 @@ Ranges measure(DeviceExecutor& executor, const Ordering& job) {
   const std::size_t blocks =
       std::min<std::size_t>({blocks_for(job.count, measure_block * measure_depth),
                              2 * executor.processors(), Report::max_parts});
-  constexpr decltype(&measure_parts<1>) kernels[] = {measure_parts<1>, measure_parts<2>,
-                                                     measure_parts<3>};
   Ranges* const parts = executor.report().parts;
-  // Four keys at once would not fit AMD's scalar registers.
-  const int at_once = job.keys.count == 4 ? 2 : job.keys.count;
-  for (int first = 0; first < job.keys.count; first += at_once) {
-    Keys some{{}, at_once};
-    std::copy_n(job.keys.key + first, at_once, some.key);
-    launch(kernels[at_once - 1], blocks, measure_block, executor.stream)(job.count, some, first,
-                                                                         parts);
+  // More keys at once would not fit AMD's scalar registers.
+  for (int first = 0; first < job.keys.count; first += 2) {
+    Keys some{{}, std::min(2, job.keys.count - first)};
+    std::copy_n(job.keys.key + first, some.count, some.key);
+    launch(some.count == 2 ? measure_parts<2> : measure_parts<1>, blocks, measure_block,
+           executor.stream)(job.count, some, first, parts);
   }
   executor.wait();
   return merged(parts, blocks, job.keys.count);

@@ -119,12 +119,15 @@ std::optional<SortShape> shape_for(const DeviceExecutor& executor, const Load& l
   shape.oversampling = mean() * 2 > most ? 32 : std::min(16u, count);
 
   shape.tile_threads = max_threads;
-  unsigned longest = 8192;
+  // A longer tile gives the buckets longer runs, but must stay in the cache while it is copied.
+  unsigned item_bytes = 0;
+  for (int c = 0; c < load.cargo.count; ++c) item_bytes += load.cargo.column[c].size();
+  unsigned longest = buckets < 2048 || item_bytes > 20 ? 8192 : item_bytes > 12 ? 12288 : 16384;
   const auto tile_bytes = [&](unsigned tile) {
     return Partition::local_bytes(load.key_words(), buckets, tile, shape.tile_threads);
   };
-  while (longest >= buckets && tile_bytes(longest) > limit) longest /= 2;
-  if (longest < buckets) return {};
+  while (longest >= std::max(buckets, 1024u) && tile_bytes(longest) > limit) longest -= 1024;
+  if (longest < std::max(buckets, 1024u)) return {};
   const std::size_t rounds = blocks_for(count, processors * longest);
   shape.tile = std::max(1024u, rounded_up(blocks_for(count, processors * rounds), 64));
   const auto tiles = static_cast<unsigned>(blocks_for(count, shape.tile));

@@ -11,11 +11,11 @@ namespace {
 constexpr unsigned max_staged_key_bytes = 12;
 
 // A radix sort takes a pass for each 8 bits, and a sample sort the same time for any. These are the
-// counts from which 1, 2, 3 and more passes are faster on an H200.
+// counts from which 1, 2, 3 and more passes are faster, on an H200 with uniform keys.
 using Crossovers = std::array<std::size_t, 5>;
 constexpr std::size_t never = SIZE_MAX;
-constexpr Crossovers of_vendor_sort = {25000, 250000, 900000, 2000000, 10000000};
-constexpr Crossovers of_word_sort = {500000, 2000000, 4000000, 8000000, never};
+constexpr Crossovers of_vendor_sort = {25000, 250000, 1200000, 2500000, 10000000};
+constexpr Crossovers of_word_sort = {1000000, 2500000, 6000000, 21000000, never};
 
 bool favours_radix(const Ordering& job, const Crossovers& counts) {
   std::size_t bits = 0;
@@ -29,7 +29,9 @@ class ComparisonSort {
  public:
   ComparisonSort(DeviceExecutor& executor, const Ordering& job, const Cargo& cargo)
       : executor_(executor), load_{static_cast<unsigned>(job.count), job.keys, cargo} {
-    merges_ = job.count <= (load_.key_words() == 1 ? 24576 : 16384);
+    merges_ = job.count <= (load_.key_words() == 1   ? 32768
+                            : load_.key_words() == 2 ? 24576
+                                                     : 16384);
     if (!merges_) shape_ = shape_for(executor, load_);
   }
 

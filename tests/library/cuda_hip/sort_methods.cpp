@@ -72,7 +72,7 @@ void sort_in_shape(DeviceExecutor& executor, const Load& load, const SortShape& 
 void buckets_that_do_not_fit_are_taken_in_pieces() {
   Random random(1);
   for (int trial = 0; trial < 16; ++trial) {
-    check_both_jobs(with_keys(9001, 32, trial % 4 + 1, random), [&](auto& executor, auto job) {
+    check_both_jobs(with_keys(3001, 32, trial % 4 + 1, random), [&](auto& executor, auto job) {
       const Load load{static_cast<unsigned>(job.count), job.keys, cargo_of(job)};
       SortShape shape = shape_for(executor, load).value();
       shape.levels = trial / 4, shape.oversampling = 1;
