@@ -101,6 +101,41 @@ def test_tensors_that_are_not_plain_memory(kernels, torch):
         kernels.argsort(keys[::2], out=keys.long()[::2])
 
 
+SORT_COUNTS = [20_000, COUNT, 9_000_000, 30_000_000, 45_000_000]  # one for each method and shape
+
+
+@pytest.mark.parametrize("count", SORT_COUNTS)
+@pytest.mark.parametrize("dtype", ["float32", "int64"])
+def test_a_graph_captures_the_sorts(kernels, torch, count, dtype):
+    given = torch.randint(-count, count, (count,), device="cuda").to(getattr(torch, dtype))
+    expected = given.argsort(stable=True)
+    keys, values = torch.zeros_like(given), torch.zeros_like(expected)
+    order, rows = values.clone(), torch.zeros(count, 2, dtype=keys.dtype, device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        kernels.argsort(keys, out=order)
+        kernels.sort_pairs(keys, values)
+        kernels.sort_records(rows, 1)
+    for _ in range(2):
+        keys[:], values[:] = given, torch.arange(count, device="cuda")
+        rows[:, 0], rows[:, 1] = values, given
+        graph.replay()
+        assert torch.equal(order, expected) and torch.equal(values, expected)
+        assert torch.equal(rows[:, 0], expected.to(rows.dtype))
+
+
+@pytest.mark.parametrize("count", SORT_COUNTS)
+def test_a_sort_in_a_stream_does_not_wait(kernels, torch, count):
+    stream = torch.cuda.Stream()
+    with torch.cuda.stream(stream):
+        keys = torch.randint(100, (count,), device="cuda")
+        order = kernels.argsort(keys)  # makes the scratch
+        torch.cuda._sleep(CYCLES)
+        kernels.argsort(keys, out=order)
+        assert not stream.query()
+        assert torch.equal(order, keys.argsort(stable=True))
+
+
 def test_too_little_device_memory(kernels, torch):
     keys = torch.arange(50_000_000, device="cuda").flip(0)
     values = keys.clone()

@@ -13,7 +13,7 @@
 namespace {
 
 constexpr triarch_status invalid = TRIARCH_ERROR_INVALID_ARGUMENT;
-constexpr std::size_t counts[] = {0, 1, 2, 1025, 50000, 50001, 300007};
+constexpr std::size_t counts[] = {0, 1, 2, 1025, 32768, 32769, 300007};
 std::mt19937_64 random_bits;
 
 template <class T, class F>

@@ -166,7 +166,8 @@ inline void a_graph_captures_sorts() {
     const auto work = [&](const triarch::context& context) {
       triarch::argsort(context, order.begin(), count, records.begin());
       triarch::check(triarch_sort_records(records.begin(), count, 4, &whole_int, 1, &context));
-      triarch::sort_pairs(context, keys.begin(), values.begin(), count, 19);
+      for (const int bits : {8, 19})
+        triarch::sort_pairs(context, keys.begin(), values.begin(), count, bits);
     };
     capture_and_replay(work, [&] {
       for (const auto* array : {&records, &keys, &values}) fill(array->begin(), count);

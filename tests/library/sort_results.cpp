@@ -26,7 +26,7 @@ void every_type_direction_and_spread() {
 
 void sizes_around_tiles() {
   Random random(2);
-  for (const std::size_t edge : {1, 32, 64, 256, 1024, 8192, 16384, 50000, 65536, 262144}) {
+  for (const std::size_t edge : {1, 32, 64, 256, 1024, 8192, 16384, 32768, 65536, 262144}) {
     for (const std::size_t count : {edge - 1, edge, edge + 1}) {
       Table table(count, 20, random);
       table.add_key(4, TRIARCH_INT32, false, extremes, random);

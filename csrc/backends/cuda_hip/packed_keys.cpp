@@ -112,6 +112,18 @@ Ranges measure(DeviceExecutor& executor, const Ordering& job) {
   return merged(parts, blocks, job.keys.count);
 }
 
+std::optional<Ranges> measure_if_narrow(DeviceExecutor& executor, const Ordering& job, int bits) {
+  const auto is_narrow = [&](const Ranges& ranges) {
+    return plan_digits(ranges, job.keys.count, bits).size() <= 1;
+  };
+  Ordering sample = job;
+  sample.count = std::min<std::size_t>(job.count, 512);
+  for (Key& key : sample.keys.key) key.stride *= job.count / sample.count;
+  if (!is_narrow(measure(executor, sample))) return {};
+  const Ranges ranges = measure(executor, job);
+  return is_narrow(ranges) ? std::optional(ranges) : std::nullopt;
+}
+
 void gather(DeviceExecutor& executor, const EncodedKey* words, EncodedKey mask, std::size_t count,
             const Records& from, const Records& to) {
   with_unit(from.unit_size() < to.unit_size() ? from : to, [&](auto unit) {

@@ -16,6 +16,9 @@ void vendor_sort(DeviceExecutor& executor, const PairsJob& job);
 
 // packed_keys.cpp. Waits for the stream.
 Ranges measure(DeviceExecutor& executor, const Ordering& job);
+// Nothing if the keys together vary in more than `bits`. A sample mostly shows that, at little
+// cost.
+std::optional<Ranges> measure_if_narrow(DeviceExecutor& executor, const Ordering& job, int bits);
 
 // Puts item `words[i] & mask` of `from` at place i of `to`. Without words, item i.
 void gather(DeviceExecutor& executor, const EncodedKey* words, EncodedKey mask, std::size_t count,

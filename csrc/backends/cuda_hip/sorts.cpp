@@ -1,4 +1,4 @@
-// Chooses a sort's method. It goes by counts and sizes alone, so it needs no word with the device.
+// Chooses a sort's method. With a stream it goes by counts and sizes alone, and so never waits.
 #include "backends/cuda_hip/radix_sorts.hpp"
 #include "backends/cuda_hip/sample_sort.hpp"
 
@@ -24,14 +24,24 @@ bool favours_radix(const Ordering& job, const Crossovers& counts) {
   return passes <= counts.size() && job.count >= counts[passes - 1];
 }
 
+// Among so many items it pays to ask whether the keys' values need no more than `bits`. If so, the
+// job gets their ranges.
+bool turns_out_narrow(DeviceExecutor& executor, Ordering& job, int bits) {
+  if (executor.stream || job.count < 8000000) return false;
+  const std::optional<Ranges> ranges = measure_if_narrow(executor, job, bits);
+  if (ranges) job.hinted = Ordering::Hints::certain, job.hints = *ranges;
+  return ranges.has_value();
+}
+
 // The faster of the two sorts that compare keys, if either can do the job.
 class ComparisonSort {
  public:
   ComparisonSort(DeviceExecutor& executor, const Ordering& job, const Cargo& cargo)
       : executor_(executor), load_{static_cast<unsigned>(job.count), job.keys, cargo} {
-    merges_ = job.count <= (load_.key_words() == 1   ? 32768
-                            : load_.key_words() == 2 ? 24576
-                                                     : 16384);
+    // The merge keeps whole keys in its scratch, so it leaves the wider ones to the sample sort.
+    const int words = load_.key_words();
+    merges_ =
+        words == 1 ? job.count <= 32768 : words == 2 && !cargo.order.start && job.count <= 24576;
     if (!merges_) shape_ = shape_for(executor, load_);
   }
 
@@ -93,13 +103,20 @@ bool sort_in_place(DeviceExecutor& executor, const Ordering& job,
 
 }  // namespace
 
-void run(DeviceExecutor& executor, const SortJob& job) {
+void run(DeviceExecutor& executor, const SortJob& given) {
+  SortJob job = given;
+  if (turns_out_narrow(executor, job, 16)) return radix_sort(executor, job);
   if (!sort_in_place(executor, job, {job.records})) radix_sort(executor, job);
 }
 
-void run(DeviceExecutor& executor, const ArgsortJob& job) {
+void run(DeviceExecutor& executor, const ArgsortJob& given) {
+  ArgsortJob job = given;
   const ComparisonSort sort(executor, job, keys_as_cargo(job.keys, job.order));
-  sort.is_possible() && !favours_radix(job, of_word_sort) ? sort.run() : radix_sort(executor, job);
+  if (!sort.is_possible() || favours_radix(job, of_word_sort) ||
+      turns_out_narrow(executor, job, 24)) {
+    return radix_sort(executor, job);
+  }
+  sort.run();
 }
 
 void run(DeviceExecutor& executor, const PairsJob& job) {

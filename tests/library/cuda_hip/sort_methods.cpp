@@ -135,6 +135,20 @@ void the_radix_sort_survives_a_wrong_hint() {
   }
 }
 
+void an_outlier_that_the_sample_misses_still_widens_the_keys() {
+  Random random(8);
+  for (const Spread spread : {few_values, one_outlier, any_bits}) {
+    Table table(9001, 8, random);
+    table.add_key(0, TRIARCH_INT32, false, spread, random);
+    check_both_jobs(table, [&](DeviceExecutor& executor, auto job) {
+      const std::optional<Ranges> ranges = measure_if_narrow(executor, job, 16);
+      EXPECT(ranges.has_value() == (spread == few_values));
+      if (ranges) job.hinted = Ordering::Hints::certain, job.hints = *ranges;
+      radix_sort(executor, job);
+    });
+  }
+}
+
 // Each record is a key and a value, which go as two strided arrays.
 void the_radix_sort_of_strided_pairs() {
   Random random(5);
@@ -210,5 +224,6 @@ int main() {
                     CASE(the_radix_sort_takes_any_keys_with_a_stream_or_without),
                     CASE(the_radix_sort_of_a_million_records),
                     CASE(the_radix_sort_survives_a_wrong_hint),
+                    CASE(an_outlier_that_the_sample_misses_still_widens_the_keys),
                     CASE(the_radix_sort_of_strided_pairs), CASE(the_vendor_sorts_plain_pairs)});
 }
