@@ -105,26 +105,6 @@ SORT_COUNTS = [20_000, COUNT, 9_000_000, 30_000_000, 45_000_000]  # one for each
 
 
 @pytest.mark.parametrize("count", SORT_COUNTS)
-@pytest.mark.parametrize("dtype", ["float32", "int64"])
-def test_a_graph_captures_the_sorts(kernels, torch, count, dtype):
-    given = torch.randint(-count, count, (count,), device="cuda").to(getattr(torch, dtype))
-    expected = given.argsort(stable=True)
-    keys, values = torch.zeros_like(given), torch.zeros_like(expected)
-    order, rows = values.clone(), torch.zeros(count, 2, dtype=keys.dtype, device="cuda")
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        kernels.argsort(keys, out=order)
-        kernels.sort_pairs(keys, values)
-        kernels.sort_records(rows, 1)
-    for _ in range(2):
-        keys[:], values[:] = given, torch.arange(count, device="cuda")
-        rows[:, 0], rows[:, 1] = values, given
-        graph.replay()
-        assert torch.equal(order, expected) and torch.equal(values, expected)
-        assert torch.equal(rows[:, 0], expected.to(rows.dtype))
-
-
-@pytest.mark.parametrize("count", SORT_COUNTS)
 def test_a_sort_in_a_stream_does_not_wait(kernels, torch, count):
     stream = torch.cuda.Stream()
     with torch.cuda.stream(stream):
@@ -193,3 +173,24 @@ def test_more_than_two_billion_items(kernels, torch):
     assert e[[0, 2**31, -1]].tolist() == [1, 1, 6]
     del e, q, zeros
     free()
+
+
+@pytest.mark.parametrize("count", SORT_COUNTS)
+@pytest.mark.parametrize("dtype", ["float32", "int64"])
+def test_a_graph_captures_the_sorts(kernels, torch, count, dtype):
+    """Last in this file: the driver keeps a graph's memory, which would hide a shortage."""
+    given = torch.randint(-count, count, (count,), device="cuda").to(getattr(torch, dtype))
+    expected = given.argsort(stable=True)
+    keys, values = torch.zeros_like(given), torch.zeros_like(expected)
+    order, rows = values.clone(), torch.zeros(count, 2, dtype=keys.dtype, device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        kernels.argsort(keys, out=order)
+        kernels.sort_pairs(keys, values)
+        kernels.sort_records(rows, 1)
+    for _ in range(2):
+        keys[:], values[:] = given, torch.arange(count, device="cuda")
+        rows[:, 0], rows[:, 1] = values, given
+        graph.replay()
+        assert torch.equal(order, expected) and torch.equal(values, expected)
+        assert torch.equal(rows[:, 0], expected.to(rows.dtype))

@@ -11,11 +11,12 @@ namespace {
 constexpr unsigned max_staged_key_bytes = 12;
 
 // A radix sort takes a pass for each 8 bits, and a sample sort the same time for any. These are the
-// counts from which 1, 2, 3 and more passes are faster, on an H200 with uniform keys.
+// counts from which 1, 2, 3 and more passes are as fast on an H200, on the sample sort's worst
+// ordinary keys.
 using Crossovers = std::array<std::size_t, 5>;
 constexpr std::size_t never = SIZE_MAX;
-constexpr Crossovers of_vendor_sort = {25000, 250000, 1200000, 2500000, 10000000};
-constexpr Crossovers of_word_sort = {1000000, 2500000, 6000000, 21000000, never};
+constexpr Crossovers of_vendor_sort = {25000, 90000, 700000, 1200000, 6000000};
+constexpr Crossovers of_word_sort = {1000000, 2000000, 3500000, 6000000, never};
 
 bool favours_radix(const Ordering& job, const Crossovers& counts) {
   std::size_t bits = 0;

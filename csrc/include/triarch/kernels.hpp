@@ -59,7 +59,7 @@ struct sort_key {
   bool has_range = false;
   std::remove_cv_t<T> bounds[2] = {};
 
-  // A hint that saves a pass over the records when every key has one.
+  // A hint that may save a pass over the records when every key has one.
   sort_key range(T least, T greatest) const { return {where, descending, true, {least, greatest}}; }
 };
 
