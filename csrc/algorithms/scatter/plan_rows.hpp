@@ -236,8 +236,8 @@ void add_by_rows(Executor& executor, const Plan& plan, T* out, const T* values, 
     const std::size_t count = plan.levels[l], inner = l + 1 < plan.levels.size() ? count : 0;
     const T* const sums = partial;
     partial += plan.levels[l - 1] * width;
-    sum({sums, width, nullptr, heavy, inner, partial, out, heavy, nullptr}, count - inner,
-        SIZE_MAX);
+    sum(PieceWork<T>{sums, width, nullptr, heavy, inner, partial, out, heavy, nullptr},
+        count - inner, SIZE_MAX);
     heavy += count;
   }
 }

@@ -54,13 +54,14 @@ unsigned merge_tile(unsigned count) {
 }
 
 void start(const Load& load, TileMerge job, Stream stream) {
-  with_words(load, [&](auto words) {
+  with_words(load, [&](auto constant) {
+    constexpr int words = decltype(constant)::value;
     const auto merge = [&](unsigned span) {
       const unsigned searchers = std::clamp(span / job.tile / 4, 2u, 8u);
-      launch(merge_tiles<words()>, blocks_for(job.count, TileMerge::placed),
+      launch(merge_tiles<words>, blocks_for(job.count, TileMerge::placed),
              TileMerge::placed * searchers, stream)(job);
     };
-    launch(sort_tiles<words()>, blocks_for(job.count, job.tile), job.tile, stream)(load.keys, job);
+    launch(sort_tiles<words>, blocks_for(job.count, job.tile), job.tile, stream)(load.keys, job);
     if (job.groups.size) {
       merge(job.groups.size);
       job.tile = job.groups.size, job.sorted = job.groups.sorted, job.origins = job.groups.origins;
@@ -163,9 +164,10 @@ std::size_t sample_sort(DeviceExecutor& executor, Load load, const SortShape& sh
   if (!scratch) return arrays.bytes();
 
   start(load, sample, executor.stream);
-  with_words(load, [&](auto words) {
-    executor.with_local(partition_tiles<words()>, shape.tile_blocks, shape.tile_threads,
-                        Partition::local_bytes(words(), buckets, shape.tile, shape.tile_threads))(
+  with_words(load, [&](auto constant) {
+    constexpr int words = decltype(constant)::value;
+    executor.with_local(partition_tiles<words>, shape.tile_blocks, shape.tile_threads,
+                        Partition::local_bytes(words, buckets, shape.tile, shape.tile_threads))(
         load.keys, partition);
   });
   executor.with_local(finish_buckets, buckets, shape.bucket_threads,

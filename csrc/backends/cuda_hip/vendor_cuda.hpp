@@ -38,7 +38,7 @@ struct Driver {
   }
 
   static const Driver& get() {
-    static const Driver driver;
+    static const Driver driver{};
     return driver;
   }
 };
