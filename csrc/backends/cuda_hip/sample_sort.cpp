@@ -119,13 +119,12 @@ std::optional<SortShape> shape_for(const DeviceExecutor& executor, const Load& l
   // Where a block has little room to spare, the buckets must be more even.
   shape.oversampling = mean() * 2 > most ? 32 : std::min(16u, count);
 
-  shape.tile_threads = max_threads;
   // A longer tile gives the buckets longer runs, but must stay in the cache while it is copied.
   unsigned item_bytes = 0;
   for (int c = 0; c < load.cargo.count; ++c) item_bytes += load.cargo.column[c].size();
   unsigned longest = buckets < 2048 || item_bytes > 20 ? 8192 : item_bytes > 12 ? 12288 : 16384;
   const auto tile_bytes = [&](unsigned tile) {
-    return Partition::local_bytes(load.key_words(), buckets, tile, shape.tile_threads);
+    return Partition::local_bytes(load.key_words(), buckets, tile);
   };
   while (longest >= std::max(buckets, 1024u) && tile_bytes(longest) > limit) longest -= 1024;
   if (longest < std::max(buckets, 1024u)) return {};
@@ -166,9 +165,8 @@ std::size_t sample_sort(DeviceExecutor& executor, Load load, const SortShape& sh
   start(load, sample, executor.stream);
   with_words(load, [&](auto constant) {
     constexpr int words = decltype(constant)::value;
-    executor.with_local(partition_tiles<words>, shape.tile_blocks, shape.tile_threads,
-                        Partition::local_bytes(words, buckets, shape.tile, shape.tile_threads))(
-        load.keys, partition);
+    executor.with_local(partition_tiles<words>, shape.tile_blocks, max_threads,
+                        Partition::local_bytes(words, buckets, shape.tile))(load.keys, partition);
   });
   executor.with_local(finish_buckets, buckets, shape.bucket_threads,
                       Finish::local_bytes(shape.capacity, shape.bucket_threads))(

@@ -22,7 +22,7 @@ struct Load {
 struct SortShape {
   unsigned levels;        // there are 2^levels buckets
   unsigned oversampling;  // samples for each
-  unsigned tile, tile_threads, tile_blocks;
+  unsigned tile, tile_blocks;
   unsigned capacity, bucket_threads;
 };
 

@@ -31,8 +31,8 @@ struct Partition {
     return {begin, ((bucket + 1) >> splitters.levels ? size_of(t) : start_of(bucket + 1)) - begin};
   }
 
-  static std::size_t local_bytes(int words, unsigned buckets, unsigned tile, unsigned threads) {
-    return threads * Counters::bytes_per_thread + buckets * (8 * words + 4) + tile * 6;
+  static std::size_t local_bytes(int words, unsigned buckets, unsigned tile) {
+    return max_threads * Counters::bytes_per_thread + buckets * (8 * words + 4) + tile * 6;
   }
 };
 
