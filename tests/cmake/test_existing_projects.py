@@ -103,6 +103,31 @@ def test_a_project_that_enables_the_language_itself(
     prints(tree, tree.folder / "app", "21")
 
 
+FIXED_FORM = """
+      program main
+      interface
+        integer function one() bind(c)
+        end function
+      end interface
+      print '(i0)', one()
+      end
+"""
+
+
+def test_a_fortran_program_is_linked_by_its_own_compiler(tree_for, prints, tmp_path):
+    sources = {"a": "a.f", "b": "b.for", "c": "$<$<BOOL:1>:c.FPP>"}
+    body = USE + "triarch_add_library(objects OBJECT SOURCES k.cpp)\n"
+    for name, source in sources.items():
+        body += f"add_executable({name} {source} $<TARGET_OBJECTS:objects>)\n"
+    files = dict.fromkeys(("a_f", "b_for", "c_FPP"), FIXED_FORM)
+    files["k_cpp"] = kernel("one", 7).replace("int one", 'extern "C" int one')
+    tree = tree_for("hip7", project(tmp_path / "p", body, "CXX Fortran", **files))
+    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    assert tree.build().text.count("Linking Fortran executable") == len(sources)
+    for name in sources:
+        prints(tree, tree.folder / name, "7")
+
+
 WITH_MPI = """
 #include <mpi.h>
 #include <cstdio>
