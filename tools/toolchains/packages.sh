@@ -1,11 +1,13 @@
-# Fetches packages for tools/toolchain, which sets $prefix and $scratch.
+# Fetches packages for tools/toolchain, which sets $home, $prefix and $scratch.
 
 # conda_forge SPEC...: creates $prefix.
 conda_forge() {
     local client
     for client in micromamba mamba conda; do
         if command -v "$client" >/dev/null; then
-            "$client" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" ||
+            # One at a time, as they all unpack into the client's package cache.
+            flock "$home/conda-forge.lock" \
+                "$client" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" ||
                 fail "$client cannot install $*. Run it without --quiet to see why."
             return
         fi
