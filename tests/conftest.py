@@ -1,3 +1,4 @@
+import compileall
 import os
 import subprocess
 import sys
@@ -37,6 +38,10 @@ def pytest_configure(config):
     os.environ["PYTHONPATH"] = str(ROOT / "src")
     os.environ["TRIARCH_CHECK_ARCH"] = "ON"  # so every build compares its binaries with the plan
     os.environ["SYCL_CACHE_PERSISTENT"] = "1"
+    # Under PYTHONDONTWRITEBYTECODE, each of CMake's calls would take twice as long.
+    compileall.compile_dir(ROOT / "src", quiet=1)
+    # Without it, conda may fetch the channel's index again for each of its solves.
+    os.environ["CONDA_LOCAL_REPODATA_TTL"] = "3600"
 
 
 def pytest_collection_modifyitems(items):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support.programs import EMULATOR, ROOT, holds, run, sample
-from support.trees import Tree, cached, checkout, project
+from support.trees import Tree, cached_for_pip, checkout, project
 
 DOCS = ROOT / "docs"
 
@@ -19,7 +19,7 @@ def test_getting_started(tmp_path):
     steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions)
     script = "".join(f'{command} 2>&1; echo "<$?>"\n' for command, _ in steps)
     env = {
-        **cached(),
+        **cached_for_pip(),
         "TRIARCH": checkout(tmp_path / "triarch"),
         "TRIARCH_MACHINE": sample("login-node"),
         "PYTHONPATH": "",

@@ -2,7 +2,7 @@
 
 import pytest
 from support.programs import ROOT, holds, run
-from support.trees import Tree, oldest_cmake
+from support.trees import Tree, libtriarch_tree, oldest_cmake
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +29,7 @@ def test_it_builds(tools, onedpl, cmake, toolchain, onedpl_of, missing, pytestco
     example = Tree(ROOT / "examples/queue", tmp_path / "queue", env, program)
     assert "Passed over" not in example.configure("-DCMAKE_BUILD_TYPE=Release").text
     example.build()
-    library = Tree(ROOT, tmp_path / "library", env, program)
+    library = libtriarch_tree(tmp_path, env, program)
     library.configure("-DTRIARCH_BUILD_TESTS=ON")
     library.build("--target", "triarch_test_array_sorts")
     module = library.folder / f"lib/libtriarch_{backend}.so"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.programs import ROOT, installed
-from support.trees import Tree
+from support.programs import installed
+from support.trees import libtriarch_tree
 
 import triarch
 
@@ -21,8 +21,8 @@ def built(request, pytestconfig, tmp_path_factory, can_run):
     has_gpu = can_run("cuda") or can_run("hip")
     if not has_gpu and installed("sycl"):
         return request.getfixturevalue("sycl_tree")
-    tree = Tree(
-        ROOT, tmp_path_factory.mktemp("kernels"), {} if has_gpu else {"TRIARCH_BACKEND": "cpu"}
+    tree = libtriarch_tree(
+        tmp_path_factory.mktemp("kernels"), {} if has_gpu else {"TRIARCH_BACKEND": "cpu"}
     )
     tree.configure("-DTRIARCH_BUILD_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}")
     tree.build("--target", "triarch_python")

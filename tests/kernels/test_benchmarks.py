@@ -9,10 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 from support.programs import ROOT, run
+from support.trees import NINJA_TREE, cached, checkout
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("benchmarks")]
 
-COMMAND = [sys.executable, ROOT / "benchmarks/run.py"]
+TREE = f"triarch/{NINJA_TREE}"
 ENV = {"TRIARCH_BACKEND": "cpu", "CMAKE_GENERATOR": "Ninja", "OMP_NUM_THREADS": "1"}
 
 
@@ -21,13 +22,19 @@ def _suite(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
 
 
+def benchmark(folder, *options, **more):
+    command = [sys.executable, folder / "triarch/benchmarks/run.py", "--build", folder / TREE]
+    return run(*command, *options, env={**cached(), **ENV}, **more)
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """Holds the build tree, and what one run of everything wrote."""
+    """Holds the sources, their build tree, and what one run of everything wrote."""
     made = tmp_path_factory.mktemp("benchmarks")
-    options = ["--build", made / "b", "--coarse", "--scale=0.001", "--seconds=0"]
+    checkout(made / "triarch")
+    options = ["--coarse", "--scale=0.001", "--seconds=0"]
     files = ["--json", made / "r.json", "--report", made / "r.md", "--plot", made / "r.svg"]
-    (made / "stdout").write_text(run(*COMMAND, *options, *files, env=ENV).stdout)
+    (made / "stdout").write_text(benchmark(made, *options, *files).stdout)
     return made
 
 
@@ -47,17 +54,17 @@ def test_it_checks_and_reports_every_kernel(folder):
 
 def test_the_report_is_made_again_from_the_json(folder, tmp_path):
     files = ["--report", tmp_path / "r.md", "--plot", tmp_path / "r.png"]
-    run(*COMMAND, "--replot", folder / "r.json", *files)
+    run(sys.executable, ROOT / "benchmarks/run.py", "--replot", folder / "r.json", *files)
     assert (tmp_path / "r.md").read_text() == (folder / "r.md").read_text()
     assert (tmp_path / "r.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_cases_are_chosen(folder, tmp_path):
     options = ["--only=argsort: int", "--sizes", "50", "--keys", "sorted", "--scale=0.1"]
-    run(*COMMAND, "--build", folder / "b", *options, "--json", tmp_path / "r.json", env=ENV)
+    benchmark(folder, *options, "--json", tmp_path / "r.json")
     results = json.loads((tmp_path / "r.json").read_text())["results"]
     assert [r["data"] for r in results] == ["5 int32, sorted", "5 int64, sorted"]
-    assert "sort_pairs: with 21 bits" in run(*COMMAND, "--only=srot", status=1).stderr
+    assert "sort_pairs: with 21 bits" in benchmark(folder, "--only=srot", status=1).stderr
 
 
 KEYS_AND_CHECKS = """
@@ -93,7 +100,7 @@ assert not array.matches(other, 1e-9)
 
 
 def test_keys_have_their_shapes_and_a_difference_is_seen(folder):
-    command = [sys.executable, "-c", KEYS_AND_CHECKS, folder / "b"]
+    command = [sys.executable, "-c", KEYS_AND_CHECKS, folder / TREE]
     subprocess.run(command, cwd=ROOT / "benchmarks", check=True)
 
 

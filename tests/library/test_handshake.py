@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support.programs import ROOT, run
-from support.trees import Tree
+from support.trees import libtriarch_tree
 
 pytestmark = pytest.mark.slow
 
@@ -37,7 +37,7 @@ int main(void) {
 
 
 def test_a_module_of_another_version_or_abi_is_refused(tmp_path):
-    tree = Tree(ROOT, tmp_path / "b", {"TRIARCH_BACKEND": "cpu"})
+    tree = libtriarch_tree(tmp_path, {"TRIARCH_BACKEND": "cpu"})
     tree.configure("-DTRIARCH_BUILD_BENCHMARKS=OFF")
     tree.build()
     lib, includes = tree.folder / "lib", [f"-I{ROOT}/csrc", f"-I{ROOT}/csrc/include"]

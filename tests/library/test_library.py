@@ -5,7 +5,7 @@ import shutil
 import pytest
 from support import hip_module
 from support.programs import EMULATOR, ROOT, holds, run, sample
-from support.trees import Tree, build_preset, cached, checkout
+from support.trees import Tree, build_preset, cached, checkout, libtriarch_tree, sm_90_and_gfx950
 
 pytestmark = pytest.mark.slow
 
@@ -84,14 +84,16 @@ def test_the_auto_workflow_on_a_login_node(tmp_path):
 
 @pytest.mark.parametrize("openmp", [True, False], ids=["openmp", "threads"])
 def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
-    tree = Tree(ROOT, tmp_path)
+    """The sanitizers take three times as long to compile at -O3, and see less there."""
+    sanitizers = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+    tree = libtriarch_tree(tmp_path)
     tree.configure(
         "-DTRIARCH_BACKEND=cpu",
         "-DTRIARCH_BUILD_TESTS=ON",
         "-DTRIARCH_BUILD_BENCHMARKS=OFF",
         f"-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP={not openmp}",
-        "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"
-        + (" -fsanitize=address,undefined -fno-sanitize-recover=all" if openmp else ""),
+        "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror",
+        f"-DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG {sanitizers if openmp else '-O3'}",
     )
     tree.build()
     env = {
@@ -99,14 +101,14 @@ def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
         "OMP_WAIT_POLICY": "passive",
         "ASAN_OPTIONS": "allocator_may_return_null=1",
     }
-    output = run("ctest", "--test-dir", tmp_path, "--output-on-failure", env=env).text
+    output = run("ctest", "--test-dir", tree.folder, "--output-on-failure", env=env).text
     assert "100% tests passed" in output and "out of 6" in output
 
 
 @pytest.mark.parametrize(
     ("name", "machines", "architectures", "library"),
     [
-        ("cuda", "h100", ["sm_90"], b"DeviceRadixSortOnesweep"),
+        pytest.param("cuda", "h100", ["sm_90"], b"DeviceRadixSortOnesweep", marks=sm_90_and_gfx950),
         ("cuda12", "v100", ["sm_70"], b"DeviceRadixSortOnesweep"),
         ("hip", "mi250x mi300a ryzen-igpu-and-rx7900", ["gfx90a", "gfx942", "gfx1100"], b"rocprim"),
         ("hip5", "mi355x", ["gfx950"], b"rocprim"),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.programs import ROOT, run, sample, triarch, triarch_json
-from support.trees import Tree, cached, project
+from support.trees import NINJA_TREE, Tree, checkout, project
 
 HERE = Path(__file__).parent
 NAMES = json.loads((HERE / "names.json").read_text())
@@ -123,10 +123,12 @@ def test_every_preset_has_all_four_kinds():
 
 @pytest.mark.slow
 def test_cmake_the_headers_and_the_c_abi(tmp_path):
-    tree = Tree(HERE / "consumer", tmp_path, {**cached(), "TRIARCH_BACKEND": "cpu"})
-    tree.configure(f"-DCHECKOUT={ROOT}", "-DCMAKE_BUILD_TYPE=Release", package=None)
+    source = checkout(tmp_path / "triarch")
+    tree = Tree(HERE / "consumer", source / NINJA_TREE, {"TRIARCH_BACKEND": "cpu"})
+    tree.configure(f"-DCHECKOUT={source}", "-DCMAKE_BUILD_TYPE=Release", package=None)
     tree.build()
-    assert "100% tests passed" in run("ctest", "--test-dir", tmp_path, "--output-on-failure").text
+    said = run("ctest", "--test-dir", tree.folder, "--output-on-failure").text
+    assert "100% tests passed" in said
     header = (HERE / "consumer/released/triarch/triarch.h").read_text()
     released = re.findall(r"TRIARCH_API [^;(]*?(triarch_\w+)\(", header)
     exported = run("nm", "-D", "--defined-only", "-j", tree.file("libtriarch.so")).stdout.split()

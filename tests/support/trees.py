@@ -1,8 +1,11 @@
 """CMake projects and their build trees."""
 
+import functools
 import shutil
 import sys
 from pathlib import Path
+
+import pytest
 
 from support.programs import ROOT, installed, run
 
@@ -12,6 +15,11 @@ void fill(int* p) { triarch::for_each(9, [=] TRIARCH_HOST_DEVICE(std::size_t i) 
 """
 USE = "find_package(Triarch REQUIRED)\ntriarch_enable_gpu()\n"
 LIBRARY = "triarch_add_library(k SHARED SOURCES k.cpp)\n"
+# ccache knows a copy of a source by its path from where the compiler runs. A preset's Makefiles run
+# it in build/PRESET/csrc, and Ninja at the top of its tree, which must therefore be as deep.
+NINJA_TREE = "build/ninja/tree"
+# The tests that share those modules' objects. Side by side, each would compile them.
+sm_90_and_gfx950 = pytest.mark.xdist_group("sm_90_and_gfx950")
 
 
 def oldest_cmake():
@@ -22,16 +30,17 @@ def oldest_cmake():
     return None
 
 
+@functools.cache
 def cached():
-    """Variables with which a build of libtriarch shares its objects with the others.
-
-    ccache knows a copy of the sources by its path from the build tree, so pip's is put where a
-    preset's is.
-    """
+    """Variables with which a build shares its objects with the others."""
     prefix = installed("ccache")
     names = [f"CMAKE_{language}_COMPILER_LAUNCHER" for language in ("CXX", "CUDA", "HIP")]
-    launchers = dict.fromkeys(names, f"{prefix}/bin/ccache") if prefix else {}
-    return {**launchers, "SKBUILD_BUILD_DIR": "build/pip"}
+    return dict.fromkeys(names, f"{prefix}/bin/ccache") if prefix else {}
+
+
+def cached_for_pip():
+    """ccache tells g++, which pip would choose, from the c++ that CMake does."""
+    return {**cached(), "SKBUILD_BUILD_DIR": NINJA_TREE, "CXX": "c++"}
 
 
 def project(folder, body=USE + LIBRARY, languages="CXX", **files):
@@ -53,7 +62,7 @@ def checkout(folder):
 class Tree:
     def __init__(self, source, folder, env=None, cmake="cmake", generator="Ninja"):
         self.source, self.folder = source, folder
-        self.env = {**(cached() if source == ROOT else {}), **(env or {})}
+        self.env = {**cached(), **(env or {})}
         self.cmake, self.generator = cmake, generator
 
     def configure(self, *options, env=None, package=ROOT / "cmake", **more):
@@ -78,6 +87,11 @@ class Tree:
         output = self.build().text
         assert before and times() == before
         assert not any(word in output for word in ("Building", "Linking", "Configuring"))
+
+
+def libtriarch_tree(folder, env=None, cmake="cmake"):
+    source = checkout(folder / "triarch")
+    return Tree(source, source / NINJA_TREE, env, cmake)
 
 
 def build_preset(preset, env, tmp_path, *options, targets=()):

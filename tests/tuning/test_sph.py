@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 from support.programs import ROOT, run, triarch
-from support.trees import Tree
+from support.trees import Tree, libtriarch_tree
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("sph")]
 
@@ -16,7 +16,7 @@ ONE_THREAD = {"OMP_NUM_THREADS": 1}
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sph")
-    tree = Tree(ROOT, folder / "triarch")
+    tree = libtriarch_tree(folder)
     tree.configure("-DTRIARCH_BUILD_BENCHMARKS=OFF")
     tree.build()
     run("cmake", "--install", tree.folder, "--prefix", folder / "prefix")

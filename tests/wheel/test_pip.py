@@ -6,7 +6,16 @@ from pathlib import Path
 
 import pytest
 from support.programs import EMULATOR, ROOT, holds, run, sample
-from support.trees import LIBRARY, USE, Tree, cached, checkout, project
+from support.trees import (
+    LIBRARY,
+    NINJA_TREE,
+    USE,
+    Tree,
+    cached_for_pip,
+    checkout,
+    project,
+    sm_90_and_gfx950,
+)
 from support.wheels import ALONE, each_place_of_rocm
 
 pytestmark = pytest.mark.slow
@@ -18,7 +27,7 @@ def pip(*arguments, env=None, **options):
 
 def environment(folder, *install, env):
     run(sys.executable, "-m", "venv", "--without-pip", folder)
-    pip("--python", folder / "bin/python", "install", *install, env={**cached(), **env})
+    pip("--python", folder / "bin/python", "install", *install, env={**cached_for_pip(), **env})
     return folder / "bin"
 
 
@@ -116,10 +125,11 @@ def assert_an_extension_takes_libtriarch_along(programs, tmp_path):
     assert not list(tmp_path.glob("none/*"))
 
 
+@sm_90_and_gfx950
 def test_one_triarch_for_nvidia_and_rocm_7(toolchain, tmp_path):
     env = {**toolchain("hip7"), "TRIARCH_MACHINE": sample("mi355x")}
-    # At this depth the builds share their objects with the presets'.
-    both = {**env, **toolchain("cuda"), "TRIARCH_ARCH": "H100,MI355X", "SKBUILD_BUILD_DIR": "build"}
+    both = {**env, **toolchain("cuda"), "TRIARCH_ARCH": "H100,MI355X"}
+    both["SKBUILD_BUILD_DIR"] = Path(NINJA_TREE).parent  # each vendor gets a folder in it
     programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=both)
     package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
     modules = sorted(Path(package).parent.glob("lib/libtriarch_*.so"))

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from support.programs import EMULATOR, ROOT, run, sample, triarch
 from support.trees import USE as ENABLE
-from support.trees import project
+from support.trees import cached, project
 from support.wheels import ALONE, USE, group, install
 
 SUMS = "[12.0, 24.0]"
@@ -24,6 +24,7 @@ def build(source, *settings, env=None, **options):
         "--no-isolation",
         "--skip-dependency-check",
     ]
+    env = {**cached(), **(env or {})}
     done = run(*command, *(f"-C{setting}" for setting in settings), source, env=env, **options)
     return done, sorted(source.glob("dist/*"))
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from support.programs import EMULATOR, ROOT, run, triarch, triarch_json
-from support.trees import Tree
+from support.trees import Tree, libtriarch_tree
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +22,10 @@ def build(request, prefix, toolchain, pytestconfig, tmp_path):
         env["HIPCXX"] = f"{prefix(f'clang{clang}')}/bin/clang++"
 
     def built(folder, *options, targets=("all",)):
-        tree = Tree(ROOT / folder, tmp_path / "build", env)
+        if folder == ".":
+            tree = libtriarch_tree(tmp_path, env)
+        else:
+            tree = Tree(ROOT / folder, tmp_path / "build", env)
         assert f"clang++ {clang}." in tree.configure(*options).text
         tree.build("--target", *targets)
         return tree.folder

@@ -5,7 +5,7 @@ import sys
 import pytest
 from support import hip_module
 from support.programs import EMULATOR, ROOT, holds, run
-from support.trees import build_preset
+from support.trees import build_preset, sm_90_and_gfx950
 
 pytestmark = pytest.mark.slow
 
@@ -54,6 +54,7 @@ def test_a_stream_of_another_runtime_is_waited_for_and_not_used(mi300, tmp_path)
     assert python(mi300, other) == "sorted after the other runtime's work"
 
 
+@sm_90_and_gfx950
 def test_mi350_with_rocthrust(toolchain, tmp_path):
     tree = build_preset("mi350", toolchain("hip7"), tmp_path, TESTS)
     assert holds(tree / "benchmarks/triarch_sort_queue") == ["gfx950"]
