@@ -33,6 +33,16 @@ _triarch_enable_language(HIP "ROCM_PATH=${_triarch_root}" HIP_PATH=)
 unset(CMAKE_HIP_COMPILER_ID_TEST_FLAGS_FIRST)
 set(CMAKE_HIP_COMPILER_ROCM_ROOT "${_triarch_root}")
 
+# For HIP alone, CMake's Makefiles find headers with a scanner of CMake's own. It misses those that
+# a macro names or a flag leads to, and their changes would not be built.
+if(
+  CMAKE_GENERATOR MATCHES "Makefiles"
+  AND (NOT DEFINED CMAKE_DEPENDS_USE_COMPILER OR CMAKE_DEPENDS_USE_COMPILER)
+)
+  set(CMAKE_HIP_DEPFILE_FORMAT gcc)
+  set(CMAKE_HIP_DEPENDS_USE_COMPILER TRUE)
+endif()
+
 # ROCm's package may have been found before the plan, and have picked architectures of its own.
 function(_triarch_retarget_hip_device property condition)
   get_property(flags TARGET hip::device PROPERTY ${property})

@@ -82,7 +82,8 @@ def test_generators_with_a_space_and_a_launcher(backend, cmake, generator, toolc
     home = tmp_path / "my code"
     for folder in ("cmake", "presets", "src", "csrc/include"):
         shutil.copytree(ROOT / folder, home / "triarch copy" / folder)
-    source = project(home / "project", k_cpp='#include "k.h"\n' + KERNEL, k_h="")
+    include = '#define HEADER "k.h"\n#include HEADER\n'  # which only the compiler can follow
+    source = project(home / "project", k_cpp=include + KERNEL, k_h="")
     launcher = script(home / "launch it", f'echo "$@" >> "{home}/launched"; exec "$@"')
     language = "CXX" if backend == "cpu" else backend.upper()
     tree = Tree(source, home / "build tree", toolchain(backend), cmake, generator)
