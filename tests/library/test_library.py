@@ -84,7 +84,7 @@ def test_the_auto_workflow_on_a_login_node(tmp_path):
 
 @pytest.mark.parametrize("openmp", [True, False], ids=["openmp", "threads"])
 def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
-    """The sanitizers take three times as long to compile at -O3, and see less there."""
+    """The sanitizers get -O1, as they are slow to compile at -O3."""
     sanitizers = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
     tree = libtriarch_tree(tmp_path)
     tree.configure(

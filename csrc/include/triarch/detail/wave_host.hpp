@@ -23,6 +23,9 @@ class wave_lanes {
   TRIARCH_HOST_DEVICE mask ballot(bool vote) const { return vote; }
   TRIARCH_HOST_DEVICE std::uint32_t shuffle(std::uint32_t word, unsigned) const { return word; }
   TRIARCH_HOST_DEVICE std::uint32_t broadcast(std::uint32_t word, unsigned) const { return word; }
+
+  // GCC warns that an empty object may be uninitialised wherever it does not inline its use.
+  bool is_initialised = true;
 };
 
 template <class T>
