@@ -24,7 +24,8 @@ def build(source, *settings, env=None, **options):
         "--no-isolation",
         "--skip-dependency-check",
     ]
-    env = {**cached(), **(env or {})}
+    # ccache would make the sources' paths relative, and hide any that a wheel gives away.
+    env = {**cached(), "CCACHE_BASEDIR": "", **(env or {})}
     done = run(*command, *(f"-C{setting}" for setting in settings), source, env=env, **options)
     return done, sorted(source.glob("dist/*"))
 
