@@ -12,10 +12,13 @@ ALONE = {"PYTHONPATH": ""}
 USE = "import saxpy; print(saxpy.saxpy(2, [1, 2], [10, 20]), saxpy.backend)"
 
 
+def pip(*arguments, env=None, **options):
+    return run(sys.executable, "-m", "pip", *arguments, env={**ALONE, **(env or {})}, **options)
+
+
 def install(tmp_path, *what, **options):
     python = tmp_path / "venv/bin/python"
-    options["env"] = {**ALONE, **options.get("env", {})}
-    run(sys.executable, "-m", "pip", "--python", python, "install", *what, **options)
+    pip("--python", python, "install", *what, **options)
     return python
 
 

@@ -16,13 +16,9 @@ from support.trees import (
     project,
     sm_90_and_gfx950,
 )
-from support.wheels import ALONE, each_place_of_rocm
+from support.wheels import ALONE, each_place_of_rocm, pip
 
 pytestmark = pytest.mark.slow
-
-
-def pip(*arguments, env=None, **options):
-    return run(sys.executable, "-m", "pip", *arguments, env={**ALONE, **(env or {})}, **options)
 
 
 def environment(folder, *install, env):
