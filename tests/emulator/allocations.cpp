@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <map>
+#include <utility>
 
 namespace emulator {
 namespace {
@@ -12,14 +13,25 @@ constexpr U64 page = 4096;
 // Never destroyed: programs free memory from their own static destructors.
 auto& allocations = *new std::map<U64, Allocation>;
 
-void* map(U64 size, int protection) {
-  return mmap(nullptr, size, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+// The emulator's own memory is kept far from the program's. It would otherwise take the addresses
+// that the program has just freed, and hide a kernel's use of them.
+constexpr U64 own_region = U64{1} << 45;
+
+U64 reserve_near(U64 hint, U64 size) {
+  void* const near = reinterpret_cast<void*>(hint);
+  return reinterpret_cast<U64>(
+      mmap(near, size + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+}
+
+U64 reserve_own(U64 size) {
+  static U64 next = own_region;
+  return reserve_near(std::exchange(next, next + (size / page + 3) * page), size);
 }
 
 }  // namespace
 
 U64 reserve(U64 size) {
-  return reinterpret_cast<U64>(map(size + 2 * page, PROT_NONE));
+  return reserve_near(0, size);
 }
 
 void unreserve(U64 address, U64 size) {
@@ -29,6 +41,7 @@ void unreserve(U64 address, U64 size) {
 const Allocation* allocate(U64 size, Origin origin, int device, void* host, U64 address) {
   static U32 last_id = 0;
   if (size > memory_size) return nullptr;
+  if (origin == Origin::internal) address = reserve_own(size);
   if (!address) address = reserve(size) + reinterpret_cast<U64>(host) % page;
   Allocation made{address, size, static_cast<Byte*>(host), origin, device, ++last_id};
   if (made.in_vram()) {

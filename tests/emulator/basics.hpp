@@ -15,9 +15,13 @@ using U32 = std::uint32_t;
 using I32 = std::int32_t;
 using U64 = std::uint64_t;
 using I64 = std::int64_t;
+using Half = _Float16;
 
 // What memory and registers hold before anything is written, so that no test passes on zeros.
 constexpr Byte garbage = 0xa5;
+
+// A compute unit holds one block at a time.
+constexpr U32 compute_units = 8, largest_block = 1024;
 
 // One of the variables that `run` sets.
 inline std::string setting(const char* name) {

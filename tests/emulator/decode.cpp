@@ -1,6 +1,7 @@
 #include "wave.hpp"
 
 #include <algorithm>
+#include <regex>
 #include <sstream>
 #include <utility>
 
@@ -24,7 +25,11 @@ Operand in_register(Operand::Kind kind, unsigned number) {
 }
 
 Operand integer(U64 value) {
-  return {.kind = Operand::constant, .word = U32(value), .pair = value, .real = value};
+  return {.kind = Operand::constant,
+          .word = U32(value),
+          .half = U32(value),
+          .pair = value,
+          .real = value};
 }
 
 // False if the word is no operand.
@@ -34,6 +39,8 @@ bool parse_operand(std::string word, Operand& operand) {
       {"vcc", in_register(Operand::scalar, vcc)},
       {"vcc_lo", in_register(Operand::scalar, vcc)},
       {"vcc_hi", in_register(Operand::scalar, vcc + 1)},
+      {"flat_scratch_lo", in_register(Operand::scalar, flat_scratch)},
+      {"flat_scratch_hi", in_register(Operand::scalar, flat_scratch + 1)},
       {"m0", in_register(Operand::scalar, m0)},
       {"exec", in_register(Operand::scalar, exec)},
       {"exec_lo", in_register(Operand::scalar, exec)},
@@ -59,6 +66,7 @@ bool parse_operand(std::string word, Operand& operand) {
   } else if (has(word, ".")) {
     operand = integer(std::bit_cast<U64>(std::stod(word)));
     operand.word = std::bit_cast<U32>(std::stof(word));
+    operand.half = std::bit_cast<U16>(Half(std::stod(word)));
   } else {
     operand = integer(std::stoll(word, nullptr, 0));  // an offset may be -0x20
   }
@@ -130,10 +138,29 @@ void add_sdwa(Instruction& to, Operand* sources, Modifiers& modifiers) {
   };
   select(sdwa.sources[0], "src0_sel", sources[0], spare);
   select(sdwa.sources[1], "src1_sel", sources[1], spare + 1);
-  select(sdwa.destination, "dst_sel", to.op[0], spare + 2);
+  select(sdwa.sources[2], "src2_sel", sources[2], spare + 2);
+  select(sdwa.destination, "dst_sel", to.op[0], spare_result);
   sdwa.preserve = modifiers["dst_unused"] == "UNUSED_PRESERVE";
   if (modifiers["dst_unused"] != "UNUSED_SEXT") modifiers.erase("dst_unused");
   to.inner = std::exchange(to.run, with_sdwa);
+}
+
+// The 16-bit instructions that gfx9 added choose the halves of their operands with op_sel, whose
+// last item is the destination's, and keep the other half of it. This says the same in SDWA's
+// terms.
+bool select_halves(const std::string& name, std::size_t sources, Modifiers& modifiers) {
+  static const std::regex added(
+      "v_(fma_f16|mad_[iu]16|(add|sub)_i16|(min|max|med)3_.16|div_fixup_f16|(pack_b32|mad_.32)_.16)"
+      "( clamp)?");
+  if (!std::regex_match(name, added)) return false;
+  const unsigned upper = take_list(modifiers, "op_sel", "");
+  for (unsigned n = 0; n < sources; ++n) {
+    if (upper >> n & 1) modifiers["src" + std::to_string(n) + "_sel"] = "WORD_1";
+  }
+  if (has(name, "32_")) return true;
+  modifiers["dst_sel"] = upper >> sources & 1 ? "WORD_1" : "WORD_0";
+  modifiers["dst_unused"] = "UNUSED_PRESERVE";
+  return true;
 }
 
 // Gives the operands of all memory instructions the same places.
@@ -159,14 +186,18 @@ bool fill_in(Instruction& to) {
     auto* const all = new Table;
     add_scalar_instructions(*all);
     add_vector_instructions(*all);
+    add_float_instructions(*all);
+    add_approximate_instructions(*all);
+    add_packed_instructions(*all);
     add_memory_instructions(*all);
     return all;
   }();
   std::istringstream words(to.text);
   std::string name;
   words >> name;
-  // Every access is complete at once, and there are no caches.
-  for (const char* idle : {"s_waitcnt", "s_setprio", "buffer_inv", "buffer_wb", "s_dcache"}) {
+  // Every access is complete at once, there are no caches, and the host needs no interrupt.
+  for (const char* idle :
+       {"s_waitcnt", "s_setprio", "s_sendmsg", "buffer_inv", "buffer_wb", "s_dcache"}) {
     if (name.starts_with(idle)) return to.run = table.at("s_nop"), true;
   }
   std::vector<Operand> operands;
@@ -183,12 +214,15 @@ bool fill_in(Instruction& to) {
 
   const bool dpp = strip(name, "", "_dpp"), sdwa = strip(name, "", "_sdwa");
   strip(name, "", "_e32") || strip(name, "", "_e64");
-  if (modifiers.erase("clamp")) name += " clamp";
+  if (modifiers.erase("clamp")) {
+    to.clamp = has(name, "_f16") || has(name, "_f32") || has(name, "_f64");
+    if (!to.clamp) name += " clamp";
+  }
   // gfx90a reaches private memory through a buffer: data, address, descriptor, the wave's offset.
-  if (name.starts_with("buffer_") && operands.size() == 4 &&
-      operands[3].kind == Operand::constant && !operands[3].word) {
+  if (name.starts_with("buffer_") && operands.size() == 4) {
     name.replace(0, 6, "scratch");
-    operands = {operands[0], operands[1], Operand{}};
+    operands = {operands[0], operands[1], operands[3]};
+    to.base_divisor = lanes;
     if (has(name, "store")) std::swap(operands[0], operands[1]);
     modifiers.erase("offen");
   }
@@ -201,7 +235,8 @@ bool fill_in(Instruction& to) {
     operands.back() = integer(I16(operands.back().word));
   }
   // The destination is a source too.
-  if (name.starts_with("v_fmac") || name == "s_addk_i32" || name == "s_mulk_i32") {
+  if (name.starts_with("v_fmac") || (name.starts_with("v_dot") && has(name, "c_")) ||
+      name == "s_addk_i32" || name == "s_mulk_i32") {
     operands.push_back(operands[0]);
   }
   if (name == "s_set_gpr_idx_on") modifiers.clear();  // read from the encoding
@@ -209,15 +244,15 @@ bool fill_in(Instruction& to) {
   std::ranges::copy(operands, to.op);
   to.offset = take_number(modifiers, "offset") + take_number(modifiers, "offset0");
   to.offset1 = take_number(modifiers, "offset1");
-  if (name.starts_with("v_pk_")) {
+  if (name.starts_with("v_pk_") || has(name, "_mix")) {
     to.op_sel = take_list(modifiers, "op_sel", "");
-    to.op_sel_hi = take_list(modifiers, "op_sel_hi", "[1,1,1]");
+    to.op_sel_hi = take_list(modifiers, "op_sel_hi", has(name, "_mix") ? "" : "[1,1,1]");
     to.neg_lo = take_list(modifiers, "neg_lo", "");
     to.neg_hi = take_list(modifiers, "neg_hi", "");
   }
   Operand* const sources = to.op + (has(name, "_co_") ? 2 : 1);
   if (dpp) add_dpp(to, *sources, modifiers);
-  if (sdwa) add_sdwa(to, sources, modifiers);
+  if (sdwa || select_halves(name, operands.size() - 1, modifiers)) add_sdwa(to, sources, modifiers);
   return modifiers.empty();
 }
 

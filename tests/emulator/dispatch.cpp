@@ -1,31 +1,43 @@
-// Blocks run one after another, in order, which is what rocPRIM's look-back needs. A wave runs
-// until it reaches a barrier, sleeps or ends.
+// Blocks run one after another, in order, which is what rocPRIM's look-back needs. Those of a
+// cooperative launch take turns. A wave runs until it reaches a barrier, sleeps or ends.
 #include "dispatch.hpp"
 
+#include "hostcall.hpp"
 #include "wave.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace emulator {
 namespace {
 
 constexpr U32 packet_size = 64, dynamic_stack_size = 16 << 10;
+constexpr U64 turn = 1 << 20;  // instructions
+
+// What the device library's barrier for a grid works on.
+struct GridBarrier {
+  U64 of_several_devices[4];
+  U32 arrivals[2], blocks;
+};
 
 template <class T>
 void put(Byte* to, T value) {
   std::memcpy(to, &value, sizeof value);
 }
 
-// The dispatch packet, and behind it the arguments.
-const Allocation& place_arguments(const Dispatch& dispatch) {
+// The dispatch packet, and behind it the arguments and the grid's barrier.
+const Allocation& place_arguments(const Dispatch& dispatch, U32 blocks) {
   const Kernel& kernel = *dispatch.kernel;
-  const U32 size = kernel.descriptor.arguments_size;
-  const Allocation& memory = *allocate(packet_size + size + 16, Origin::internal, 0);
+  const U32 barrier = (packet_size + kernel.descriptor.arguments_size + 16) / 8 * 8;
+  const Allocation& memory = *allocate(barrier + sizeof(GridBarrier), Origin::internal, 0);
   Byte *const packet = memory.bytes, *const arguments = packet + packet_size;
   std::memset(packet, 0, memory.size);
   std::ranges::copy(dispatch.arguments, arguments);
-  std::map<std::string, U64> hidden = {{"hidden_grid_dims", 3},
-                                       {"hidden_dynamic_lds_size", dispatch.dynamic_lds}};
+  put(packet + barrier, GridBarrier{.blocks = blocks});
+  std::map<std::string, U64> hidden = {
+      {"hidden_grid_dims", 3},
+      {"hidden_multigrid_sync_arg", dispatch.cooperative ? memory.address + barrier : 0},
+      {"hidden_dynamic_lds_size", dispatch.dynamic_lds}};
   for (int d = 0; d < 3; ++d) {
     const std::string axis(1, "xyz"[d]);
     hidden["hidden_block_count_" + axis] = dispatch.global[d] / dispatch.block[d];
@@ -35,6 +47,7 @@ const Allocation& place_arguments(const Dispatch& dispatch) {
     put(packet + 12 + 4 * d, dispatch.global[d]);
   }
   for (const Argument& argument : kernel.arguments) {
+    if (argument.kind == "hidden_hostcall_buffer") hidden[argument.kind] = hostcall_buffer();
     if (!hidden.contains(argument.kind)) continue;
     std::memcpy(arguments + argument.offset, &hidden[argument.kind], argument.size);
   }
@@ -42,12 +55,14 @@ const Allocation& place_arguments(const Dispatch& dispatch) {
 }
 
 // Which registers a kernel wants set is in its descriptor, and their order is fixed.
-void set_scalar_registers(Wave& wave, const Descriptor& wants, U64 packet, const Extent& block_id) {
+void set_scalar_registers(Wave& wave, const Descriptor& wants, U64 packet, U64 dispatch_id,
+                          const Extent& block_id) {
   std::memset(wave.s, garbage, sizeof wave.s);
-  constexpr unsigned sizes[] = {4, 2, 2, 2};  // a buffer, the packet, the queue, the arguments
-  const U64 values[] = {0, packet, 0, packet + packet_size};
+  // A buffer, the packet, the queue, the arguments, and the launch's number.
+  constexpr unsigned sizes[] = {4, 2, 2, 2, 2};
+  const U64 values[] = {0, packet, 0, packet + packet_size, dispatch_id};
   unsigned next = 0;
-  for (int n = 0; n < 4; ++n) {
+  for (int n = 0; n < 5; ++n) {
     if (!(wants.properties >> n & 1)) continue;
     wave.set(next, values[n]);
     next += sizes[n];
@@ -68,55 +83,87 @@ void set_thread_ids(Wave& wave, U32 first, const Extent& size) {
   }
 }
 
-void run_until_it_waits(Wave& wave) {
-  for (wave.state = Wave::running; wave.state == Wave::running;) {
+// Returns how many instructions it ran. One that waits in a loop of its own is made to take turns.
+U64 run_until_it_waits(Wave& wave) {
+  U64 count = 0;
+  for (wave.state = Wave::running; wave.state == Wave::running && count < turn; ++count) {
     wave.current = wave.next++;
     wave.current->run(wave, *wave.current);
   }
+  if (wave.state == Wave::running) wave.state = Wave::sleeping;
+  if (wave.state == Wave::sleeping) answer_hostcalls();
+  return count;
 }
 
-// Neighbouring blocks take their waves in opposite orders, so that a missing barrier shows.
-void run_block(std::span<Wave> waves, bool backwards) {
-  const auto any = [&](auto state) { return std::ranges::count(waves, state, &Wave::state) > 0; };
-  for (auto due = Wave::sleeping; any(due);
-       due = any(Wave::sleeping) ? Wave::sleeping : Wave::at_barrier) {
+struct Block {
+  std::span<Wave> waves;
+  bool backwards;
+
+  bool any(int state) const { return std::ranges::count(waves, state, &Wave::state) > 0; }
+  bool ended() const { return !any(Wave::sleeping) && !any(Wave::at_barrier); }
+
+  // Runs the sleeping waves, or if there are none, lets the others through their barrier.
+  U64 take_a_turn() const {
+    const auto due = any(Wave::sleeping) ? Wave::sleeping : Wave::at_barrier;
+    U64 count = 0;
     for (std::size_t n = 0; n < waves.size(); ++n) {
       Wave& wave = waves[backwards ? waves.size() - 1 - n : n];
-      if (wave.state == due) run_until_it_waits(wave);
+      if (wave.state == due) count += run_until_it_waits(wave);
     }
+    return count;
   }
-}
+};
 
 }  // namespace
 
 void Dispatch::run() const {
-  static Wave* const waves = new Wave[1024 / lanes];
+  static Wave* const waves = new Wave[compute_units * largest_block / lanes];
+  static U64 last_id = 0;
   log("kernel " + kernel->symbol);
+  Extent counts;
+  for (int d = 0; d < 3; ++d) counts[d] = (U64{global[d]} + block[d] - 1) / block[d];
+  const U64 total = U64{counts[0]} * counts[1] * counts[2], at_once = cooperative ? total : 1;
+  const U32 waves_each = (block[0] * block[1] * block[2] + lanes - 1) / lanes;
+
   const Descriptor& wants = kernel->descriptor;
-  const Allocation& packet = place_arguments(*this);
-  std::vector<Byte> lds(wants.lds_size + dynamic_lds);
+  const Allocation& packet = place_arguments(*this, total);
+  const U64 dispatch_id = ++last_id;
+  std::vector<std::vector<Byte>> lds(at_once, std::vector<Byte>(wants.lds_size + dynamic_lds));
   const U32 stack_size = wants.stack_size + (kernel->dynamic_stack ? dynamic_stack_size : 0);
-  for (Wave& wave : std::span(waves, (block[0] * block[1] * block[2] + lanes - 1) / lanes)) {
+  for (U32 n = 0; n < at_once * waves_each; ++n) {
+    Wave& wave = waves[n];
     std::memset(wave.v, garbage, sizeof wave.v);
     wave.stacks.assign(lanes * stack_size, garbage);
     wave.code = kernel->code, wave.kernel = &kernel->symbol, wave.device = device;
-    wave.lds = lds, wave.recent = &packet, wave.source_index = wave.result_index = 0;
+    wave.lds = lds[n / waves_each], wave.recent = &packet;
+    wave.source_index = wave.result_index = 0;
   }
 
-  Extent blocks, id, size;
-  for (int d = 0; d < 3; ++d) blocks[d] = (U64{global[d]} + block[d] - 1) / block[d];
-  for (U64 n = 0; n < U64{blocks[0]} * blocks[1] * blocks[2]; ++n) {
-    id = {U32(n % blocks[0]), U32(n / blocks[0] % blocks[1]), U32(n / blocks[0] / blocks[1])};
+  // Neighbouring blocks take their waves in opposite orders, so that a missing barrier shows.
+  const auto start = [&](U64 n) {
+    const Extent id = {U32(n % counts[0]), U32(n / counts[0] % counts[1]),
+                       U32(n / counts[0] / counts[1])};
+    Extent size;
     for (int d = 0; d < 3; ++d) size[d] = std::min(block[d], global[d] - id[d] * block[d]);
-    const U32 count = (size[0] * size[1] * size[2] + lanes - 1) / lanes;
-    for (U32 w = 0; w < count; ++w) {
-      set_scalar_registers(waves[w], wants, packet.address, id);
-      set_thread_ids(waves[w], w * lanes, size);
-      waves[w].next = kernel->entry, waves[w].state = Wave::sleeping;
+    const std::span own(waves + n % at_once * waves_each,
+                        (size[0] * size[1] * size[2] + lanes - 1) / lanes);
+    for (U32 w = 0; w < own.size(); ++w) {
+      set_scalar_registers(own[w], wants, packet.address, dispatch_id, id);
+      set_thread_ids(own[w], w * lanes, size);
+      own[w].next = kernel->entry, own[w].state = Wave::sleeping;
     }
-    std::memset(lds.data(), garbage, lds.size());
-    run_block({waves, count}, n % 2);
+    std::ranges::fill(lds[n % at_once], garbage);
+    return Block{own, n % 2 != 0};
+  };
+  U64 instructions = 0;
+  std::vector<Block> running;
+  for (U64 n = 0; n < total;) {
+    while (running.size() < at_once) running.push_back(start(n++));
+    for (; !running.empty(); std::erase_if(running, std::mem_fn(&Block::ended))) {
+      for (const Block& each : running) instructions += each.take_a_turn();
+    }
   }
+  log("instructions " + std::to_string(instructions));
   release(packet);
 }
 

@@ -13,6 +13,7 @@ struct Dispatch {
   Extent global, block;  // in threads
   U32 dynamic_lds;
   std::vector<Byte> arguments;  // at their offsets; the hidden ones are added when it runs
+  bool cooperative = false;     // all of its blocks run at once
 
   void run() const;
 };

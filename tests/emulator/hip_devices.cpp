@@ -100,9 +100,11 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
     std::strcpy(p.name, "emulator");
     std::strcpy(p.gcnArchName, (architecture + ":sramecc+:xnack-").c_str());
     p.major = 9, p.minor = architecture[4] - '0';
-    p.warpSize = 64, p.multiProcessorCount = 8, p.maxThreadsPerMultiProcessor = 2048;
+    p.warpSize = 64, p.multiProcessorCount = compute_units, p.maxThreadsPerMultiProcessor = 2048;
+    p.clockRate = 2'100'000, p.cooperativeLaunch = p.managedMemory = 1;
     p.totalGlobalMem = memory_size;
     p.sharedMemPerBlock = p.maxSharedMemoryPerMultiProcessor = lds_size;
+    p.sharedMemPerMultiprocessor = lds_size * (hip_version < 70'000'000 ? compute_units : 1);
     p.maxThreadsPerBlock = largest_block;
     for (int d = 0; d < 3; ++d) p.maxThreadsDim[d] = largest_block, p.maxGridSize[d] = INT32_MAX;
     p.pciBusID = pci_bus(device);
@@ -117,6 +119,13 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
       {hipDeviceAttributeMultiprocessorCount, p.multiProcessorCount},
       {hipDeviceAttributeMaxThreadsPerBlock, p.maxThreadsPerBlock},
       {hipDeviceAttributeMaxSharedMemoryPerBlock, lds_size},
+      {hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, lds_size},
+      {hipDeviceAttributeComputeCapabilityMajor, p.major},
+      {hipDeviceAttributeComputeCapabilityMinor, p.minor},
+      {hipDeviceAttributeCooperativeLaunch, p.cooperativeLaunch},
+      {hipDeviceAttributeManagedMemory, p.managedMemory},
+      {hipDeviceAttributeClockRate, p.clockRate},
+      {hipDeviceAttributeComputeMode, p.computeMode},
       {hipDeviceAttributeMaxGridDimX, p.maxGridSize[0]},
       {hipDeviceAttributePageableMemoryAccess, p.pageableMemoryAccess}};
   if (!known.contains(attribute)) stop("unknown device attribute " + std::to_string(attribute));

@@ -61,14 +61,15 @@ std::vector<Byte> packed(const Kernel& kernel, void** values, void** extra) {
 
 // With the runtime's checks, in its order.
 void launch(hipFunction_t function, std::array<U64, 3> global, Extent block, size_t shared,
-            hipStream_t stream, void** values, void** extra = nullptr) {
+            hipStream_t stream, void** values, void** extra = nullptr, bool cooperative = false) {
   const Kernel& kernel = *reinterpret_cast<const Kernel*>(function);
   const U64 threads = U64{block[0]} * block[1] * block[2];
   require(threads, hipErrorInvalidConfiguration);
   for (const U64 size : global) require(size && size >> 32 == 0, hipErrorInvalidConfiguration);
   require(shared + kernel.descriptor.lds_size <= lds_size && threads <= largest_block);
   require(threads <= kernel.largest_block, hipErrorLaunchFailure);
-  Dispatch dispatch{&kernel, device_of(stream), {}, {}, U32(shared), packed(kernel, values, extra)};
+  Dispatch dispatch{
+      &kernel, device_of(stream), {}, {}, U32(shared), packed(kernel, values, extra), cooperative};
   for (int d = 0; d < 3; ++d) {
     dispatch.global[d] = global[d];
     dispatch.block[d] = std::min<U64>(block[d], global[d]);
@@ -78,9 +79,9 @@ void launch(hipFunction_t function, std::array<U64, 3> global, Extent block, siz
 }
 
 void launch_blocks(hipFunction_t function, dim3 grid, dim3 block, size_t shared, hipStream_t stream,
-                   void** values, void** extra = nullptr) {
+                   void** values, void** extra = nullptr, bool cooperative = false) {
   launch(function, {U64{grid.x} * block.x, U64{grid.y} * block.y, U64{grid.z} * block.z},
-         {block.x, block.y, block.z}, shared, stream, values, extra);
+         {block.x, block.y, block.z}, shared, stream, values, extra, cooperative);
 }
 
 }  // namespace
@@ -134,6 +135,25 @@ hipError_t hipExtModuleLaunchKernel(hipFunction_t function, U32 x, U32 y, U32 z,
 hipError_t hipLaunchKernel(const void* stub, dim3 grid, dim3 block, void** values, size_t shared,
                            hipStream_t stream) {
   return api([&] { launch_blocks(function_of(stub), grid, block, shared, stream, values); });
+}
+
+hipError_t hipLaunchCooperativeKernel(const void* stub, dim3 grid, dim3 block, void** values,
+                                      U32 shared, hipStream_t stream) {
+  return api([&] {
+    require(U64{grid.x} * grid.y * grid.z <= compute_units, hipErrorCooperativeLaunchTooLarge);
+    launch_blocks(function_of(stub), grid, block, shared, stream, values, nullptr, true);
+  });
+}
+
+hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void* stub) {
+  return api([&] {
+    const Kernel& kernel = *reinterpret_cast<const Kernel*>(function_of(stub));
+    *attributes = {};
+    attributes->maxThreadsPerBlock = kernel.largest_block;
+    attributes->sharedSizeBytes = kernel.descriptor.lds_size;
+    attributes->localSizeBytes = kernel.descriptor.stack_size;
+    attributes->binaryVersion = 90 + architecture[4] - '0', attributes->ptxVersion = 30;
+  });
 }
 
 hipError_t hipModuleLaunchKernel(hipFunction_t function, U32 x, U32 y, U32 z, U32 bx, U32 by,

@@ -108,6 +108,10 @@ hipError_t hipHostGetDevicePointer(void** on_device, void* memory, unsigned) {
   });
 }
 
+hipChannelFormatDesc hipCreateChannelDesc(int x, int y, int z, int w, hipChannelFormatKind kind) {
+  return {x, y, z, w, kind};
+}
+
 hipError_t hipMemGetInfo(size_t* free, size_t* total) {
   return api([&] { *free = *total = memory_size; });
 }
@@ -164,6 +168,19 @@ hipError_t hipMemcpyWithStream(void* to, const void* from, size_t size, hipMemcp
 
 hipError_t hipMemcpy(void* to, const void* from, size_t size, hipMemcpyKind kind) {
   return hipMemcpyWithStream(to, from, size, kind, nullptr);
+}
+
+hipError_t hipMemcpyDtoH(void* to, hipDeviceptr_t from, size_t size) {
+  return hipMemcpy(to, from, size, hipMemcpyDeviceToHost);
+}
+
+// Managed memory never moves here.
+hipError_t hipMemPrefetchAsync(const void* memory, size_t, int, hipStream_t) {
+  return api([&] { require(known(memory).origin == Origin::managed); });
+}
+
+hipError_t hipMemAdvise(const void* memory, size_t size, hipMemoryAdvise, int device) {
+  return hipMemPrefetchAsync(memory, size, device, nullptr);
 }
 
 hipError_t hipMemsetAsync(void* to, int value, size_t size, hipStream_t stream) {

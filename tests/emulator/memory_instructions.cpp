@@ -61,7 +61,7 @@ void access(Wave& w, In i, int offset, unsigned size, bool writes, const F& f) {
   if (i.space == Instruction::lds) {
     for_lanes(w.active(), [&](unsigned l) { f(l, in_lds(w, narrow[l] + offset, size, writes)); });
   } else if (i.space == Instruction::scratch) {
-    const U32 start = w.get<U32>(base) + offset;
+    const U32 start = w.get<U32>(base) / i.base_divisor + offset;
     for_lanes(w.active(), [&](unsigned l) { f(l, in_stack(w, l, start + narrow[l], size)); });
   } else {
     const U64 start = w.get<U64>(base) + offset;
@@ -132,14 +132,14 @@ T in_registers(const Wave& w, unsigned number, unsigned lane) {
 }
 
 // gfx90a's own float atomics do nothing in fine-grained memory, and flush single denormals.
-template <class T>
-T float_sum_on_gfx90a(const Wave& w, const Byte* bytes, T old, T value) {
+template <class T, class F>
+T float_atomic_on_gfx90a(const Wave& w, const Byte* bytes, T old, T value) {
   const bool global = U64(bytes - w.recent->bytes) < w.recent->size;
   if (global && w.recent->fine_grained()) return old;
   const auto flushed = [&](T x) {
     return global && sizeof x == 4 && !std::isnormal(x) && std::isfinite(x) ? 0 : x;
   };
-  return flushed(flushed(old) + flushed(value));
+  return flushed(F{}(flushed(old), flushed(value), value));
 }
 
 // F takes the old value, the data, and for a compare-and-swap the further data.
@@ -155,7 +155,8 @@ void atomic(Wave& w, In i) {
     std::memcpy(&old, bytes, sizeof old);
     const T value = in_registers<T>(w, data, lane);
     T next = F{}(old, value, in_registers<T>(w, more, lane));
-    if (std::is_floating_point_v<T> && on_gfx90a) next = float_sum_on_gfx90a(w, bytes, old, value);
+    if (std::is_floating_point_v<T> && on_gfx90a)
+      next = float_atomic_on_gfx90a<T, F>(w, bytes, old, value);
     std::memcpy(bytes, &next, sizeof next);
     for (unsigned n = 0; i.op[0].kind && n < sizeof(T) / 4; ++n) {
       std::memcpy(&w.v[i.op[0].number + n][lane], reinterpret_cast<Byte*>(&old) + 4 * n, 4);
@@ -194,6 +195,14 @@ void add_atomics(Table& t) {
   add_atomic<U32, U64>(t, "or", "or", "b", [](auto a, auto b, auto) { return a | b; });
   add_atomic<U32, U64>(t, "xor", "xor", "b", [](auto a, auto b, auto) { return a ^ b; });
   add_atomic<U32, U64>(t, "swap", "wrxchg", "b", [](auto, auto b, auto) { return b; });
+  add_atomic<U32, U64>(t, "inc", "inc", "u",
+                       [](auto a, auto b, auto) { return a >= b ? 0 : a + 1; });
+  add_atomic<U32, U64>(t, "dec", "dec", "u",
+                       [](auto a, auto b, auto) { return !a || a > b ? b : a - 1; });
+  add_atomic<float, double>(t, "min", "min", "f",
+                            [](auto a, auto b, auto) { return std::fmin(a, b); });
+  add_atomic<float, double>(t, "max", "max", "f",
+                            [](auto a, auto b, auto) { return std::fmax(a, b); });
   // The two take the new and the expected value in opposite orders.
   const auto swap_if = [](auto old, auto next, auto seen) { return old == seen ? next : old; };
   const auto store_if = [](auto old, auto seen, auto next) { return old == seen ? next : old; };

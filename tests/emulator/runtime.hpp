@@ -11,7 +11,7 @@
 namespace emulator {
 
 constexpr int device_count = 2;
-constexpr U32 lds_size = 64 << 10, largest_block = 1024;
+constexpr U32 lds_size = 64 << 10;
 
 // As HIP_VERSION spells it. Where versions differ, this decides.
 extern const int hip_version;

@@ -177,6 +177,11 @@ void add_scalar_instructions(Table& t) {
   t["s_mul_hi_u32"] = salu<keeps_scc>([](U32 a, U32 b) { return U32(U64{a} * b >> 32); });
   t["s_mul_hi_i32"] = salu<keeps_scc>([](I32 a, I32 b) { return I32(I64{a} * b >> 32); });
   t["s_abs_i32"] = salu([](I32 a) { return a < 0 ? -U32(a) : U32(a); });
+  t["s_brev_b64"] =
+      salu<keeps_scc>([](U64 a) { return U64{reversed(a)} << 32 | reversed(a >> 32); });
+  t["s_pack_lh_b32_b16"] =
+      salu<keeps_scc>([](U32 a, U32 b) { return (a & 0xffff) | b >> 16 << 16; });
+  t["s_pack_hh_b32_b16"] = salu<keeps_scc>([](U32 a, U32 b) { return a >> 16 | b >> 16 << 16; });
   t["s_brev_b32"] = salu<keeps_scc>([](U32 a) { return reversed(a); });
   t["s_sext_i32_i8"] = salu<keeps_scc>([](I32 a) { return bit_field(a, 0, 8); });
   t["s_sext_i32_i16"] = salu<keeps_scc>([](I32 a) { return bit_field(a, 0, 16); });

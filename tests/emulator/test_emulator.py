@@ -49,6 +49,15 @@ def test_faults(faults, case, words):
     assert words in run(EMULATOR, faults, case, status=70).text
 
 
+def test_approximations_are_as_inexact_as_the_manual_allows(faults):
+    """A line has the share that is not correctly rounded, and the worst error in ulps."""
+    said = run(EMULATOR, faults, "approximations").stdout.splitlines()
+    assert len(said) == 7 and said.pop() == "0 0 -inf"
+    for line in said:
+        inexact, worst = map(float, line.split())
+        assert inexact > 0.4 and 0.9 < worst <= 1, line
+
+
 def test_the_host_cannot_read_device_memory(faults):
     run(EMULATOR, faults, "read_by_the_host", status=-signal.SIGSEGV)
 

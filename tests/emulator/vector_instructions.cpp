@@ -1,111 +1,12 @@
-// The vector ALU. Each meaning is a function of one lane, whose types give the operands' widths.
+// The vector ALU's instructions on integers and bits, and the operand forms DPP and SDWA.
 #include "arithmetic.hpp"
-#include "wave.hpp"
+#include "valu.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
-#include <numbers>
 
 namespace emulator {
 namespace {
-
-using In = const Instruction&;
-
-// A result with a bit for a lane mask, which is the second operand.
-template <class T>
-struct Carried {
-  T value;
-  bool carry;
-};
-
-template <class T>
-using Bits = std::conditional_t<sizeof(T) == 8, U64, U32>;
-
-template <class T>
-Bits<T> to_bits(T value) {
-  if constexpr (std::is_same_v<T, I16>) return U16(value);
-  if constexpr (std::is_integral_v<T>) {
-    return value;
-  } else {
-    return std::bit_cast<Bits<T>>(value);
-  }
-}
-
-// A bool is a lane's bit in a mask.
-template <class T>
-struct Source {
-  alignas(64) Bits<T> room[lanes];
-  const Bits<T>* values;
-
-  Source(const Wave& w, const Operand& from) {
-    if constexpr (std::is_same_v<T, bool>) {
-      values = w.bits(from, room);
-    } else if constexpr (sizeof(T) == 8) {
-      values = w.pairs(from, room, std::is_same_v<T, double>);
-    } else {
-      values = w.words(from, room);
-    }
-  }
-  T operator[](unsigned lane) const {
-    if constexpr (std::is_integral_v<T>) {
-      return T(values[lane]);
-    } else {
-      return std::bit_cast<T>(values[lane]);
-    }
-  }
-};
-
-template <class R>
-struct Result {
-  static constexpr unsigned operands = 1;
-  alignas(64) Bits<R> values[lanes];
-
-  void put(unsigned lane, R value) { values[lane] = to_bits(value); }
-  void write(Wave& w, const Operand* to) const {
-    if constexpr (std::is_same_v<R, bool>) {
-      w.write_mask(to->number, values);
-    } else {
-      w.write(to->number, values);
-    }
-  }
-};
-
-template <class T>
-struct Result<Carried<T>> {
-  static constexpr unsigned operands = 2;
-  Result<T> values;
-  Result<bool> carries;
-
-  void put(unsigned lane, Carried<T> both) {
-    values.put(lane, both.value);
-    carries.put(lane, both.carry);
-  }
-  void write(Wave& w, const Operand* to) const {
-    values.write(w, to);
-    carries.write(w, to + 1);
-  }
-};
-
-template <class F, class R, class... Sources>
-Handler by_signature(R (F::*)(Sources...) const) {
-  return [](Wave& w, In i) {
-    Result<R> result;
-    const auto compute = [&](const Source<Sources>&... sources) {
-#pragma GCC ivdep
-      for (unsigned lane = 0; lane < lanes; ++lane) result.put(lane, F{}(sources[lane]...));
-    };
-    [&]<std::size_t... n>(std::index_sequence<n...>) {
-      compute(Source<Sources>(w, i.op[Result<R>::operands + n])...);
-    }(std::index_sequence_for<Sources...>{});
-    result.write(w, i.op);
-  };
-}
-
-template <class F>
-Handler valu(F) {
-  return by_signature(&F::operator());
-}
 
 template <class T>
 void add_comparisons(Table& t, const std::string& type) {
@@ -114,8 +15,7 @@ void add_comparisons(Table& t, const std::string& type) {
   t["v_cmp_le_" + type] = valu([](T a, T b) { return a <= b; });
   t["v_cmp_gt_" + type] = valu([](T a, T b) { return a > b; });
   t["v_cmp_ge_" + type] = valu([](T a, T b) { return a >= b; });
-  t[(std::is_integral_v<T> ? "v_cmp_ne_" : "v_cmp_neq_") + type] =
-      valu([](T a, T b) { return a != b; });
+  t["v_cmp_ne_" + type] = valu([](T a, T b) { return a != b; });
 }
 
 template <class T>
@@ -126,81 +26,6 @@ void add_extremes(Table& t, const std::string& type) {
   t["v_max3_" + type] = valu([](T a, T b, T c) { return std::max(std::max(a, b), c); });
   t["v_med3_" + type] =
       valu([](T a, T b, T c) { return std::max(std::min(a, b), std::min(std::max(a, b), c)); });
-}
-
-template <class T>
-bool in_class(T value, U32 classes) {
-  const bool quiet = to_bits(value) >> (std::numeric_limits<T>::digits - 2) & 1;
-  if (std::isnan(value)) return classes >> quiet & 1;
-  const int size = std::isinf(value) ? 3 : std::isnormal(value) ? 2 : value != 0;
-  return classes >> (std::signbit(value) ? 5 - size : 6 + size) & 1;
-}
-
-template <class Integer>
-Integer saturated(double value) {
-  using Limits = std::numeric_limits<Integer>;
-  return std::isnan(value) ? 0 : Integer(std::clamp<double>(value, Limits::min(), Limits::max()));
-}
-
-// Where the hardware approximates, as in rcp, rsq and sqrt, the result here is correctly rounded.
-template <class T>
-void add_floats(Table& t, const std::string& type) {
-  add_comparisons<T>(t, type);
-  t["v_cmp_nlt_" + type] = valu([](T a, T b) { return !(a < b); });
-  t["v_cmp_nle_" + type] = valu([](T a, T b) { return !(a <= b); });
-  t["v_cmp_ngt_" + type] = valu([](T a, T b) { return !(a > b); });
-  t["v_cmp_nge_" + type] = valu([](T a, T b) { return !(a >= b); });
-  t["v_cmp_lg_" + type] = valu([](T a, T b) { return a < b || a > b; });
-  t["v_cmp_nlg_" + type] = valu([](T a, T b) { return !(a < b || a > b); });
-  t["v_cmp_o_" + type] = valu([](T a, T b) { return !std::isunordered(a, b); });
-  t["v_cmp_u_" + type] = valu([](T a, T b) { return std::isunordered(a, b); });
-  t["v_cmp_class_" + type] = valu([](T a, U32 classes) { return in_class(a, classes); });
-
-  t["v_add_" + type] = valu([](T a, T b) { return a + b; });
-  t["v_mul_" + type] = valu([](T a, T b) { return a * b; });
-  t["v_fma_" + type] = t["v_fmac_" + type] = valu([](T a, T b, T c) { return std::fma(a, b, c); });
-  t["v_min_" + type] = valu([](T a, T b) { return std::fmin(a, b); });
-  t["v_max_" + type] = valu([](T a, T b) { return std::fmax(a, b); });
-  t["v_rcp_" + type] = valu([](T a) { return 1 / a; });
-  t["v_sqrt_" + type] = valu([](T a) { return std::sqrt(a); });
-  t["v_rsq_" + type] = valu([](T a) { return 1 / std::sqrt(a); });
-  t["v_trunc_" + type] = valu([](T a) { return std::trunc(a); });
-  t["v_floor_" + type] = valu([](T a) { return std::floor(a); });
-  t["v_ceil_" + type] = valu([](T a) { return std::ceil(a); });
-  t["v_rndne_" + type] = valu([](T a) { return std::nearbyint(a); });
-  t["v_fract_" + type] =
-      valu([](T a) { return std::min(a - std::floor(a), std::nextafter(T{1}, T{0})); });
-  t["v_ldexp_" + type] = valu([](T a, I32 by) { return std::ldexp(a, by); });
-  t["v_frexp_mant_" + type] = valu([](T a) {
-    int exponent;
-    return std::frexp(a, &exponent);
-  });
-  t["v_frexp_exp_i32_" + type] =
-      valu([](T a) { return a != 0 && std::isfinite(a) ? std::ilogb(a) + 1 : 0; });
-  // These three only ever make up a correctly rounded division, so the last one does it all.
-  t["v_div_scale_" + type] = valu([](T a) { return Carried<T>{a, false}; });
-  t["v_div_fmas_" + type] = t["v_fma_" + type];
-  t["v_div_fixup_" + type] = valu([](T, T below, T above) { return above / below; });
-
-  t["v_cvt_" + type + "_u32"] = valu([](U32 a) { return T(a); });
-  t["v_cvt_" + type + "_i32"] = valu([](I32 a) { return T(a); });
-  t["v_cvt_u32_" + type] = valu([](T a) { return saturated<U32>(a); });
-  t["v_cvt_i32_" + type] = valu([](T a) { return saturated<I32>(a); });
-}
-
-void add_single_precision(Table& t) {
-  constexpr double turn = 2 * std::numbers::pi;
-  t["v_sub_f32"] = valu([](float a, float b) { return a - b; });
-  t["v_subrev_f32"] = valu([](float a, float b) { return b - a; });
-  t["v_fmamk_f32"] = t["v_fmaak_f32"] = t["v_fma_f32"];
-  t["v_rcp_iflag_f32"] = t["v_rcp_f32"];
-  t["v_exp_f32"] = valu([](float a) { return std::exp2(a); });
-  t["v_log_f32"] = valu([](float a) { return std::log2(a); });
-  t["v_sin_f32"] = valu([](float a) { return float(std::sin(turn * a)); });
-  t["v_cos_f32"] = valu([](float a) { return float(std::cos(turn * a)); });
-  t["v_cvt_f32_f64"] = valu([](double a) { return float(a); });
-  t["v_cvt_f64_f32"] = valu([](float a) { return double{a}; });
-  t["v_cvt_f32_ubyte0"] = valu([](U32 a) { return float(a & 255); });
 }
 
 Carried<U32> sum(U32 a, U32 b, bool carry = false) {
@@ -256,9 +81,38 @@ void add_integers(Table& t) {
   t["v_sub_u16"] = valu([](U32 a, U32 b) { return U16(a - b); });
   t["v_subrev_u16"] = valu([](U32 a, U32 b) { return U16(b - a); });
   t["v_mul_lo_u16"] = valu([](U32 a, U32 b) { return U16(a * b); });
-  t["v_mad_legacy_u16"] = valu([](U32 a, U32 b, U32 c) { return U16(a * b + c); });
-  t["v_min_u16"] = valu([](U16 a, U16 b) { return std::min(a, b); });
-  t["v_max_u16"] = valu([](U16 a, U16 b) { return std::max(a, b); });
+  t["v_mad_legacy_u16"] = t["v_mad_u16"] = t["v_mad_i16"] =
+      valu([](U32 a, U32 b, U32 c) { return U16(a * b + c); });
+  t["v_mad_u32_u16"] = valu([](U16 a, U16 b, U32 c) { return U32{a} * b + c; });
+  t["v_mad_i32_i16"] = valu([](I16 a, I16 b, U32 c) { return U32(a * b) + c; });
+  t["v_add_u16 clamp"] = valu([](U16 a, U16 b) { return saturated<U16>(a + b); });
+  t["v_sub_u16 clamp"] = valu([](U16 a, U16 b) { return saturated<U16>(a - b); });
+  t["v_add_i16 clamp"] = valu([](I16 a, I16 b) { return saturated<I16>(a + b); });
+  t["v_sub_i16 clamp"] = valu([](I16 a, I16 b) { return saturated<I16>(a - b); });
+  t["v_add_i32 clamp"] = valu([](I32 a, I32 b) { return saturated<I32>(I64{a} + b); });
+  t["v_sub_i32 clamp"] = valu([](I32 a, I32 b) { return saturated<I32>(I64{a} - b); });
+}
+
+// Adds `term` of each pair of Parts of two words to a third.
+template <class Part, class Term>
+Handler sum_over_parts(Term) {
+  return valu([](U32 a, U32 b, U32 sum) {
+    for (unsigned at = 0; at < 32; at += 8 * sizeof(Part))
+      sum += Term{}(Part(a >> at), Part(b >> at));
+    return sum;
+  });
+}
+
+void add_dot_products(Table& t) {
+  const auto product = [](I64 a, I64 b) { return a * b; };
+  const auto distance = [](I64 a, I64 b) { return std::abs(a - b); };
+  t["v_dot4_u32_u8"] = sum_over_parts<Byte>(product);
+  t["v_dot4_i32_i8"] = t["v_dot4c_i32_i8"] = sum_over_parts<signed char>(product);
+  t["v_dot2_u32_u16"] = sum_over_parts<U16>(product);
+  t["v_dot2_i32_i16"] = t["v_dot2c_i32_i16"] = sum_over_parts<I16>(product);
+  t["v_sad_u8"] = sum_over_parts<Byte>(distance);
+  t["v_sad_u16"] = sum_over_parts<U16>(distance);
+  t["v_sad_u32"] = sum_over_parts<U32>(distance);
 }
 
 U32 permuted_bytes(U32 high, U32 low, U32 selectors) {
@@ -322,6 +176,8 @@ void add_bit_operations(Table& t) {
   t["v_ffbh_i32"] = valu([](I32 a) { return leading_zeros(U32(a < 0 ? ~a : a)); });
   t["v_alignbit_b32"] =
       valu([](U32 a, U32 b, U32 by) { return U32((U64{a} << 32 | b) >> (by & 31)); });
+  t["v_alignbyte_b32"] =
+      valu([](U32 a, U32 b, U32 by) { return U32((U64{a} << 32 | b) >> 8 * (by & 3)); });
   t["v_perm_b32"] = valu([](U32 a, U32 b, U32 c) { return permuted_bytes(a, b, c); });
 }
 
@@ -350,43 +206,6 @@ void add_across_lanes(Table& t) {
   };
 }
 
-// One half of source n. A constant's upper half is 0.
-Source<float> half_of(const Wave& w, In i, unsigned n, bool upper, bool negated = false) {
-  Operand half = i.op[n + 1];
-  half.number += upper;
-  if (upper) half.word = 0;
-  half.neg = negated;
-  return {w, half};
-}
-
-// Two floats at once, each from the halves of the sources that the modifiers select.
-template <class F>
-Handler packed(F) {
-  return [](Wave& w, In i) {
-    Result<float> results[2];
-    for (const bool upper : {false, true}) {
-      const unsigned select = upper ? i.op_sel_hi : i.op_sel, negate = upper ? i.neg_hi : i.neg_lo;
-      const auto source = [&](int n) { return half_of(w, i, n, select >> n & 1, negate >> n & 1); };
-      const Source<float> a = source(0), b = source(1), c = source(2);
-      for (unsigned l = 0; l < lanes; ++l) results[upper].put(l, F{}(a[l], b[l], c[l]));
-    }
-    for (const bool upper : {false, true}) w.write(i.op[0].number + upper, results[upper].values);
-  };
-}
-
-void add_packed(Table& t) {
-  t["v_pk_add_f32"] = packed([](float a, float b, float) { return a + b; });
-  t["v_pk_mul_f32"] = packed([](float a, float b, float) { return a * b; });
-  t["v_pk_fma_f32"] = packed([](float a, float b, float c) { return std::fma(a, b, c); });
-  t["v_pk_mov_b32"] = [](Wave& w, In i) {
-    U32 halves[2][lanes];
-    for (const int n : {0, 1}) {
-      std::copy_n(half_of(w, i, n, i.op_sel >> n & 1).values, lanes, halves[n]);
-    }
-    for (const int n : {0, 1}) w.write(i.op[0].number + n, halves[n]);
-  };
-}
-
 }  // namespace
 
 void with_dpp(Wave& w, In i) {
@@ -405,7 +224,7 @@ void with_dpp(Wave& w, In i) {
 }
 
 void with_sdwa(Wave& w, In i) {
-  for (const int n : {0, 1}) {
+  for (const int n : {0, 1, 2}) {
     const auto [whole, shift, bits] = i.sdwa->sources[n];
     if (bits == 32) continue;
     const Source<U32> from(w, whole);
@@ -418,7 +237,7 @@ void with_sdwa(Wave& w, In i) {
   const auto& [whole, shift, bits] = i.sdwa->destination;
   if (bits == 32) return;
   const U32 part = ((1u << bits) - 1) << shift, kept = i.sdwa->preserve ? ~part : 0;
-  U32* const result = w.v[spare + 2];
+  U32* const result = w.v[spare_result];
   for (unsigned lane = 0; lane < lanes; ++lane) {
     result[lane] = (result[lane] << shift & part) | (w.v[whole.number][lane] & kept);
   }
@@ -437,13 +256,12 @@ void add_vector_instructions(Table& t) {
   add_shifts<U16>(t, "16");
   add_shifts<U32>(t, "32");
   add_shifts<U64>(t, "64");
-  add_floats<float>(t, "f32");
-  add_floats<double>(t, "f64");
-  add_single_precision(t);
+  add_extremes<U16>(t, "u16");
+  add_extremes<I16>(t, "i16");
+  add_dot_products(t);
   add_integers(t);
   add_bit_operations(t);
   add_across_lanes(t);
-  add_packed(t);
 }
 
 }  // namespace emulator

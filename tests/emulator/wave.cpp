@@ -6,9 +6,9 @@ namespace emulator {
 namespace {
 
 template <class T>
-const T* signed_as_asked(const Operand& from, const T* values, T* room) {
+const T* signed_as_asked(const Operand& from, const T* values, T* room, int bits = 8 * sizeof(T)) {
   if (!from.abs && !from.neg) return values;
-  const T sign = T{1} << (8 * sizeof(T) - 1), keep = from.abs ? ~sign : ~T{0};
+  const T sign = T{1} << (bits - 1), keep = from.abs ? ~sign : ~T{0};
   const T flip = from.neg ? sign : 0;
   for (unsigned lane = 0; lane < lanes; ++lane) room[lane] = (values[lane] & keep) ^ flip;
   return room;
@@ -28,6 +28,12 @@ const U32* Wave::words(const Operand& from, U32* room) const {
   if (from.kind == Operand::vector) return signed_as_asked(from, v[from.number], room);
   std::fill_n(room, lanes, get<U32>(from));
   return signed_as_asked(from, room, room);
+}
+
+const U32* Wave::halves(const Operand& from, U32* room) const {
+  if (from.kind == Operand::vector) return signed_as_asked(from, v[from.number], room, 16);
+  std::fill_n(room, lanes, from.kind == Operand::constant ? from.half : get<U32>(from));
+  return signed_as_asked(from, room, room, 16);
 }
 
 const U64* Wave::pairs(const Operand& from, U64* __restrict room, bool real) const {

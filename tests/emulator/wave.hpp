@@ -48,6 +48,7 @@ struct Wave {
 
   // An operand's value in every lane, in `room` or elsewhere.
   const U32* words(const Operand& from, U32* room) const;
+  const U32* halves(const Operand& from, U32* room) const;
   const U64* pairs(const Operand& from, U64* room, bool real = false) const;
   const U32* bits(const Operand& mask, U32* room) const;
   // These write the active lanes. In a mask, the others get 0.
