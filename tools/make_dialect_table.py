@@ -5,7 +5,8 @@
 
 Two names are a pair if they are of one kind and differ only in the vendor's prefix, or by one of
 RESPELLINGS. Two functions must also take and return the same types. Give the folders of the oldest
-and the newest versions: a pair counts if any two of them have it.
+and the newest versions: a pair counts if any two of them have it. triarch._cmake.dialect_table
+describes the rows.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ from typing import Any
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 sys.path.insert(0, str(SOURCE))
 
-from triarch._cmake.dialect import TABLE  # noqa: E402
+from triarch._cmake.dialect_table import TABLE  # noqa: E402
 from triarch._system.files import write_atomically  # noqa: E402
 
 # Those whose names are paired. Each brings the first with it.
@@ -38,6 +39,8 @@ HEADERS = (
     ("curand.h", "hiprand/hiprand.h"),
     ("curand_kernel.h", "hiprand/hiprand_kernel.h"),
 )
+# A header, and another that it includes.
+BRINGS = {"cublas_v2.h": "cuComplex.h", "cufft.h": "cuComplex.h", "curand_kernel.h": "curand.h"}
 # Those with no prefixed names of their own.
 FORWARDED = (
     ("cuda.h", "hip/hip_runtime.h"),
@@ -48,6 +51,7 @@ FORWARDED = (
     ("vector_types.h", "hip/hip_vector_types.h"),
     ("cuda_fp16.h", "hip/hip_fp16.h"),
     ("cuda_bf16.h", "hip/hip_bf16.h"),
+    ("cuda_bf16.h", "hip/hip_bfloat16.h"),
     ("cooperative_groups.h", "hip/hip_cooperative_groups.h"),
 )
 # Folders whose headers are paired by their names.
@@ -55,6 +59,7 @@ FOLDERS = (("cub", "hipcub"), ("thrust/system/cuda", "thrust/system/hip"))
 # Where the vendors chose different words for one thing.
 RESPELLINGS = {
     r"^Dev(ice)?Attr(?!ibute)": "DeviceAttribute",
+    r"GlobalMemoryBusWidth": "MemoryBusWidth",
     r"^PointerAttributes": "PointerAttribute",
     r"^HostAlloc": "HostMalloc",
     r"^FreeHost": "HostFree",
@@ -68,6 +73,14 @@ RESPELLINGS = {
 }
 # Parts of the headers' own machinery, and numbers on each vendor's own scale.
 UNPAIRED = re.compile(r"VER(SION|_)|_H_?$|API$|EXPORT|DEPRECATED|_CB$")
+# Enumerations that keep HIP's numbers though a few differ from CUDA's: two errors of textures, two
+# counts of members, and a mode that AMD's surfaces ignore. HIP's structures and Thrust hold them.
+KEEP_HIP_NUMBERS = {
+    "cudaError",
+    "cudaFuncAttribute",
+    "cudaGraphNodeType",
+    "cudaSurfaceBoundaryMode",
+}
 _PREFIX = re.compile(r"^(make_)?(?:cuda|cu(?=[A-Z]|blas|fft|rand)|hip|CUDART|CUDA|CU(?=[BFR])|HIP)")
 _SAME_TYPES = {
     **dict.fromkeys(("int64_t", "hipblasStride"), "longlong"),
@@ -86,6 +99,11 @@ class Name:
     kind: str
     signatures: set[str] = field(default_factory=set)
     deprecated: bool = False
+    # Of a function, as its first declaration spells it.
+    prototype: str = ""
+    # Of an enumeration's member.
+    enumeration: str = ""
+    number: int | None = None
 
 
 def stem(name: str) -> str:
@@ -100,14 +118,24 @@ def meaning(name: str) -> str:
     return text if name.isupper() else text.lower()
 
 
+def _stated_numbers(node: dict[str, Any]) -> Iterator[int]:
+    for child in node.get("inner", ()):
+        if child.get("kind") == "ConstantExpr":
+            yield int(child["value"])
+        yield from _stated_numbers(child)
+
+
 def _declarations(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """Each has the names of its template's parameters, under "generic"."""
+    """Each has the names of its template's parameters, under "generic", and a "number"."""
     children = node.get("inner", ())
     generic = [c.get("name") for c in children if c.get("kind") == "TemplateTypeParmDecl"]
+    number = -1
     for child in children:
+        if child.get("kind") == "EnumConstantDecl":
+            number = next(_stated_numbers(child), number + 1)
         opaque = child.get("kind") == "CXXRecordDecl" and not child.get("completeDefinition")
         if child.get("kind") in _KINDS and _PREFIX.match(child.get("name", "")) and not opaque:
-            yield {**child, "generic": generic}
+            yield {**child, "generic": generic, "number": number}
         if child.get("kind") in ("LinkageSpecDecl", "EnumDecl", "FunctionTemplateDecl"):
             yield from _declarations(child)
 
@@ -142,6 +170,9 @@ def names_in(clang: list[str], header: str) -> dict[str, Name]:
         name.deprecated |= any(n.get("kind") == "DeprecatedAttr" for n in node.get("inner", ()))
         if node["kind"] == "FunctionDecl":
             name.signatures.add(_signature(node))
+            name.prototype = name.prototype or node["type"]["qualType"]
+        elif node["kind"] == "EnumConstantDecl":
+            name.enumeration, name.number = node["type"]["qualType"], node["number"]
     for macro, body in re.findall(r"^#define (\w+) (.+)$", ask("-E", "-dM"), re.MULTILINE):
         if _PREFIX.match(macro):
             names[macro] = names.get(body) or names.get(macro) or Name("constant")
@@ -185,6 +216,41 @@ def pairs(cuda: dict[str, Name], hip: dict[str, Name]) -> list[tuple[str, str]]:
     return best
 
 
+def errors_by_number(cuda: dict[str, Name], hip: dict[str, Name]) -> list[tuple[str, str]]:
+    """HIP gives an error CUDA's number, and often the name that CUDA's driver has for it."""
+    ours = {name.number: text for text, name in cuda.items() if name.enumeration == "cudaError"}
+    named_alike = set(map(meaning, cuda))
+    return [
+        (ours[name.number], text)
+        for text, name in hip.items()
+        if text.startswith("hipError") and name.number in ours and meaning(text) not in named_alike
+    ]
+
+
+def name_rows(
+    found: list[tuple[str, str]], cuda: dict[str, Name], hip: dict[str, Name]
+) -> Iterator[tuple[object, ...]]:
+    differing = {
+        cuda[first].enumeration
+        for first, second in found
+        if hip[second].enumeration and cuda[first].number != hip[second].number
+    }
+    renumbered = {meaning(name): name for name in differing - KEEP_HIP_NUMBERS if name}
+    for first, second in found:
+        name = cuda[first]
+        types = {meaning(word) for word in re.findall(r"\w+", name.prototype)}
+        if name.enumeration in renumbered.values():
+            yield "member", first, second, name.enumeration, name.number, hip[second].number
+        elif name.kind == "type" and meaning(first) in renumbered:
+            yield "enum", first, second, renumbered[meaning(first)]
+        elif types & renumbered.keys():
+            yield "wrapped", first, second, name.prototype
+        elif name.prototype.startswith("cudaError_t ("):
+            yield "call", first, second
+        else:
+            yield "error" if name.enumeration == "cudaError" else "name", first, second
+
+
 def headers_in(folders: list[Path], part: str) -> dict[str, str]:
     """The public ones, by their paths without the vendor's own words."""
     roots = [root for folder in folders for root in (folder, folder / "cccl")]
@@ -193,20 +259,23 @@ def headers_in(folders: list[Path], part: str) -> dict[str, str]:
     return {str(path.with_suffix("")).removeprefix("hip"): f"{part}/{path}" for path in public}
 
 
-def rows(clang: str, cuda: list[Path], hip: list[Path]) -> Iterator[tuple[str, str, str]]:
+def rows(clang: str, cuda: list[Path], hip: list[Path]) -> Iterator[tuple[object, ...]]:
     as_cuda = [clang, "-xc++", "-std=c++17"]
     as_hip = [clang, "-xhip", "-std=c++17", "--cuda-host-only", "-nogpulib"]
     as_hip.append("-D__AMDGCN_WAVEFRONT_SIZE=64")  # ROCm 6 reads it, and a newer clang lacks it
-    of_runtime: list[tuple[str, str]] = []
+    given: set[tuple[str, str]] = set()
     for first, second in HEADERS:
         yield "header", first, second
-        found = pairs(merged(as_cuda, cuda, first), merged(as_hip, hip, second))
-        yield from (("name", *pair) for pair in found if pair not in of_runtime)
-        of_runtime = of_runtime or found
+        if first in BRINGS:
+            yield "include", BRINGS[first], dict(HEADERS)[BRINGS[first]]
+        ours, theirs = merged(as_cuda, cuda, first), merged(as_hip, hip, second)
+        found = dict.fromkeys(pairs(ours, theirs) + errors_by_number(ours, theirs))
+        yield from name_rows([pair for pair in found if pair not in given], ours, theirs)
+        given.update(found)
     yield from (("header", *pair) for pair in FORWARDED)
     for first, second in FOLDERS:
-        ours, theirs = headers_in(cuda, first), headers_in(hip, second)
-        yield from (("header", ours[key], theirs[key]) for key in sorted(ours.keys() & theirs))
+        left, right = headers_in(cuda, first), headers_in(hip, second)
+        yield from (("header", left[key], right[key]) for key in sorted(left.keys() & right))
 
 
 def main() -> None:
@@ -217,7 +286,7 @@ def main() -> None:
     parser.add_argument("--output", default=TABLE)
     given = parser.parse_args()
     lines = ["# Made by tools/make_dialect_table.py. Each name belongs to the header above it."]
-    lines += map("\t".join, rows(given.clang, given.cuda, given.hip))
+    lines += ("\t".join(map(str, row)) for row in rows(given.clang, given.cuda, given.hip))
     write_atomically(given.output, "\n".join(lines) + "\n")
 
 

@@ -4,11 +4,10 @@ import math
 import re
 
 import pytest
-from support.programs import EMULATOR, ROOT, holds, run
+from support.programs import EMULATOR, ROOT, run
 from support.trees import USE, project
 
-from triarch._cmake.dialect import TABLE
-from triarch._system.files import read_lines
+from triarch._cmake.dialect_table import read_table
 
 pytestmark = pytest.mark.slow
 
@@ -53,7 +52,7 @@ __global__ void vote(int* out) {
   int sum = threadIdx.x;
   for (int step = warpSize / 2; step; step /= 2) sum += __shfl_down_sync(all, sum, step);
   const auto odd = __ballot_sync(__activemask(), threadIdx.x % 2);
-  const unsigned long long below = odd & ((1ull << threadIdx.x) - 1);
+  const unsigned long long below = odd & ((1ull << threadIdx.x % warpSize) - 1);
   __syncwarp();
   const int last = __shfl_sync(all, __popcll(below), warpSize - 1);
   const int agreed = __all_sync(all, side() == 2) + __any_sync(all, threadIdx.x == 63);
@@ -91,7 +90,7 @@ def test_a_source_with_no_headers_and_a_host_in_c(name, tree_for, tmp_path):
     tree = tree_for(name, source, "my build")
     tree.configure("-DCMAKE_BUILD_TYPE=Release")
     tree.build()
-    assert run(EMULATOR, tree.folder / "app").text == "64: 2016 32 31 2 12"
+    assert run(EMULATOR, tree.folder / "app").text == "32: 496 16 15 2 11"
     tree.configure()
     tree.assert_up_to_date()
 
@@ -109,47 +108,155 @@ def test_a_static_library_of_host_sources_brings_the_runtime(tree_for, tmp_path)
     assert run(tree.folder / "app").text == "cudaErrorInvalidValue"
 
 
-NARROW = [
-    "*p = __shfl_down_sync(0xffffffff, *p, 1);",
-    "*p = __shfl_xor_sync(0xffffffffUL, *p, 1);",
-    "*p = __any_sync(mask, *p);",
-    "__syncwarp(mask);",
-    "unsigned active = __activemask(); *p = active;",
-    "*p = __popc(__ballot_sync(~0ull, *p));",
-    "*p = __popcll(__activemask() & ((1u << threadIdx.x) - 1));",
-    "*p = __ballot(*p) == 0xffffffff;",
-    "*p = static_cast<unsigned>(__ballot(*p));",
-]
-NO_EQUAL = [
-    "cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 1);",
-    "cuInit(0);",
-]
+@pytest.mark.parametrize("name", ["hip", "hip7"])
+def test_common_idioms_give_nvidias_answers(name, tree_for):
+    tree = tree_for(name, ROOT / "tests/projects/answers")
+    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.build()
+    said = "".join(run(EMULATOR, tree.folder / each).stdout for each in ("numbers", "warps", "cub"))
+    assert (said.count("same"), said.count("WRONG")) == (41, 0), said
+
+
+WARP_SUM = """
+#include <hip/hip_runtime.h>
+__global__ void sum(float* values) {
+  float total = values[threadIdx.x];
+  for (int step = 16; step; step /= 2) total += SHUFFLE;
+  values[threadIdx.x] = total;
+}
+int main() {
+  float* values;
+  if (hipMallocManaged(&values, 64 * sizeof(float)) != hipSuccess) return 1;
+  for (int n = 0; n < 64; ++n) values[n] = n + 1;
+  sum<<<1, 64>>>(values);
+  return hipDeviceSynchronize() != hipSuccess || values[0] != 528 || values[32] != 1552;
+}
+"""
+
+
+@pytest.mark.parametrize("name", ["hip", "hip7"])
+@pytest.mark.parametrize("shuffle", ["__shfl_down", "__shfl_xor"])
+def test_a_warps_sum_is_about_as_short_as_hips(shuffle, name, tree_for, tmp_path):
+    files = {
+        "cuda_cu": WARP_SUM.replace("SHUFFLE", f"{shuffle}_sync(0xffffffff, total, step)"),
+        "hip_cu": WARP_SUM.replace("SHUFFLE", f"{shuffle}(total, step, 32)"),
+    }
+    body = "triarch_add_executable(cuda SOURCES cuda.cu DIALECT CUDA)\n"
+    body += "triarch_add_executable(hip SOURCES hip.cu)\n"
+    tree = tree_for(name, project(tmp_path / "p", USE + body, **files))
+    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.build()
+
+    def instructions(program):
+        run(EMULATOR, f"--log={tmp_path / program}", tree.folder / program)
+        return int(re.search(r"instructions (\d+)", (tmp_path / program).read_text())[1])
+
+    assert instructions("cuda") <= 1.2 * instructions("hip")
+
+
+REAL_WAVES = """
+#include <thrust/device_vector.h>
+#include <thrust/host_vector.h>
+#include <thrust/scan.h>
+#include <thrust/sort.h>
+#include <triarch/wave.hpp>
+__global__ void count(int* out) {
+  const triarch::wave::peers same(threadIdx.x % 2);
+  out[0] = triarch::wave::size(), out[1] = same.count(), out[2] = __popcll(__ballot(1));
+}
+int main() {
+  thrust::device_vector<int> out(3);
+  count<<<1, 64>>>(out.data().get());
+  thrust::host_vector<int> keys(20000);
+  for (int n = 0; n < 20000; ++n) keys[n] = n * 7919 % 20000;
+  thrust::device_vector<int> sums = keys;
+  thrust::sort(sums.begin(), sums.end());
+  thrust::inclusive_scan(sums.begin(), sums.end(), sums.begin());
+  keys = sums;
+  int wrong = 0;
+  for (int n = 0; n < 20000; ++n) wrong += keys[n] != n * (n + 1) / 2;
+  printf("%d %d %d %d", int(out[0]), int(out[1]), int(out[2]), wrong);
+}
+"""
+
+
+@pytest.mark.parametrize(("name", "runtime"), [("hip", "6.4"), ("hip7", "7.2")])
+def test_rocprim_and_triarchs_own_headers_keep_the_whole_wave(name, runtime, tree_for, tmp_path):
+    body = "triarch_add_executable(app SOURCES app.cu DIALECT CUDA)\n"
+    body += "target_link_libraries(app PRIVATE triarch::sort)\n"
+    tree = tree_for(name, project(tmp_path / "p", USE + body, app_cu=REAL_WAVES))
+    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.build()
+    assert run(EMULATOR, f"--hip={runtime}", tree.folder / "app").text == "64 32 32 0"
+
+
+HOST_HALVES = """
+#include <cuda_bf16.h>
+#include <cuda_runtime.h>
+extern "C" cudaError_t fail_in_c(void);
+int main() {
+  const __half sum = __float2half(2049.f) + __half(0.5), tiny = __float2half_ru(1e-9f);
+  const cudaError_t failed = fail_in_c();
+  int device;
+  return cudaGetDevice(&device) || cudaGetLastError() != failed || float(sum) != 2048 ||
+         __half_as_ushort(tiny) != 1 || int(__float2bfloat16(259.f)) != 260 ||
+         alignof(double4) != 16 || cudaCreateChannelDesc<short2>().y != 16;
+}
+"""
+FAILS_IN_C = """
+#include <cuComplex.h>
+#include <cuda_fp16.h>
+_Static_assert(_Alignof(float4) == 16 && sizeof(__half2_raw) == 4, "as in CUDA");
+cudaError_t fail_in_c(void) { return cudaSetDevice(cuCabsf(make_cuComplex(3e30f, 4e30f)) / 1e28f); }
+"""
+
+
+@pytest.mark.parametrize(("name", "runtime"), [("hip", "6.4"), ("hip7", "7.2")])
+def test_host_sources_in_c_and_cpp_14(name, runtime, tree_for, tmp_path):
+    body = "add_executable(app main.cpp fail.c)\ntriarch_target_sources(app DIALECT CUDA)\n"
+    body += "target_compile_options(app PRIVATE -Wall -Wextra -Wpedantic -Werror)\n"
+    files = {"main_cpp": HOST_HALVES, "fail_c": FAILS_IN_C}
+    tree = tree_for(name, project(tmp_path / "p", USE + body, "C CXX", **files))
+    tree.configure("-DCMAKE_CXX_STANDARD=14")
+    tree.build()
+    run(EMULATOR, f"--hip={runtime}", tree.folder / "app")
+
+
+# Each statement, and words of its error.
+NO_EQUAL = {
+    "cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 1);": "undeclared identifier",
+    "cuInit(0);": "undeclared identifier",
+    "__barrier_sync(1);": "AMD's cards have no numbered barriers",
+    "__cluster_barrier_wait();": "AMD's cards have no clusters of blocks",
+    "*p = __isConstant(p);": "AMD's cards have no address space for constants",
+    "*p = cudaBoundaryModeClamp;": "AMD's cards have no surfaces that clamp",
+    "*p = __lanemask_lt();": "undeclared identifier",
+}
 
 
 def test_what_has_no_true_equal_does_not_compile(tree_for, tmp_path):
-    kernels = [f"__global__ void k(int* p, unsigned mask) {{ {line} }}" for line in NARROW]
-    texts = [*kernels, *(f"#include <cuda.h>\nvoid f() {{ {line} }}" for line in NO_EQUAL)]
-    files = {f"k{i}_cu": text for i, text in enumerate(texts)}
+    files = {
+        f"k{i}_cu": f"__global__ void k(int* p) {{ {line} }}" for i, line in enumerate(NO_EQUAL)
+    }
     names = " ".join(files).replace("_", ".")
     body = f"triarch_add_library(k STATIC SOURCES {names} DIALECT CUDA)\n"
     tree = tree_for("hip7", project(tmp_path / "p", USE + body, **files))
     tree.configure()
     failures = tree.build("--", "-k0", status="failure").stdout.split("FAILED: ")[1:]
     said = {int(re.search(r"k(\d+)\.cu", text)[1]): text for text in failures}
-    assert sorted(said) == list(range(len(texts)))
-    assert all("this lane mask has 32 bits" in said[i] for i in range(len(NARROW)))
+    assert all(words in said[i] for i, words in enumerate(NO_EQUAL.values()))
 
-    # Where a wave has 32 lanes they are right, unless a flag widens it.
-    project(
-        tree.source,
-        USE + "triarch_add_library(k SOURCES k.cu DIALECT CUDA)\n",
-        k_cu=f"__global__ void k(int* p, unsigned mask) {{ {' '.join(NARROW)} }}",
-    )
-    tree.configure("-DTRIARCH_ARCH=gfx1100")
-    tree.build()
-    assert holds(tree.folder / "libk.a") == ["gfx1100"]
-    tree.configure("-DCMAKE_HIP_FLAGS=-mwavefrontsize64")
-    assert "wavefrontsize32" in tree.build(status="failure").text
+
+def test_a_logical_warp_of_64_does_not_compile_on_nvidia(tree_for, tmp_path):
+    kinds = "Reduce<int Scan<int Exchange<int,4 MergeSort<int,4".split()
+    kinds += ["Load<int,4,hipcub::WARP_LOAD_DIRECT", "Store<int,4,hipcub::WARP_STORE_DIRECT"]
+    source = "#include <hipcub/warp/warp_reduce.hpp>\n"
+    source += "".join(f"static_assert(sizeof(hipcub::Warp{kind}, 64>));\n" for kind in kinds)
+    body = "triarch_add_library(k STATIC SOURCES k.hip DIALECT HIP)\n"
+    for name in ("cuda", "cuda12"):
+        tree = tree_for(name, project(tmp_path / "p", USE + body, k_hip=source), name)
+        tree.configure()
+        assert tree.build(status="failure").text.count('with "Triarch: a warp has 32 lanes') == 6
 
 
 IN_HIP = """
@@ -188,6 +295,35 @@ def test_hip_sources(name, tree_for, prints, tmp_path):
     prints(tree, tree.folder / "app", "202")
 
 
+CHANGED_IN_CUDA_13 = """
+#include <hip/hip_bfloat16.h>
+#include <hip/hip_runtime.h>
+hip_bfloat16 one(1.0f);
+int use(hipGraph_t graph, hipGraphNode_t* nodes, hipGraphNodeParams* parameters, size_t* count,
+        hipStreamCaptureStatus* status, const hipGraphNode_t** last, hipMemLocation place) {
+  return hipGraphAddDependencies(graph, nodes, nodes + 1, 1) |
+         hipGraphRemoveDependencies(graph, nodes, nodes + 1, 1) |
+         hipGraphGetEdges(graph, nodes, nodes, count) |
+         hipGraphNodeGetDependencies(*nodes, nodes, count) |
+         hipGraphNodeGetDependentNodes(*nodes, nodes, count) |
+         hipGraphAddNode(nodes, graph, nodes + 1, 1, parameters) |
+         hipStreamGetCaptureInfo_v2(0, status, nullptr, &graph, last, count) |
+         hipStreamUpdateCaptureDependencies(0, nodes, 1, 0) | hipMemPrefetchAsync(count, 1, 0) |
+         hipMemPrefetchAsync_v2(count, 1, place, 0, 0) | hipDeviceAttributeMemoryBusWidth |
+         hipMemAdvise_v2(count, 1, hipMemAdviseSetReadMostly, place);
+}
+"""
+
+
+@pytest.mark.parametrize("name", ["cuda", "cuda12", "hip7"])
+def test_hips_calls_that_cuda_13_has_changed(name, tree_for, tmp_path):
+    body = "triarch_add_library(k STATIC SOURCES k.hip DIALECT HIP)\n"
+    tree = tree_for(name, project(tmp_path / "p", USE + body, k_hip=CHANGED_IN_CUDA_13))
+    tree.configure()
+    tree.build()
+    assert "GraphGetEdges" in run("nm", "-u", tree.folder / "libk.a").text
+
+
 MATHS = """
 #include <cooperative_groups.h>
 #include <cuComplex.h>
@@ -213,8 +349,8 @@ bool use(cublasHandle_t blas, cufftHandle fft, curandGenerator_t random, cuDoubl
          curandGenerateUniform(random, x, 1) == CURAND_STATUS_SUCCESS;
 }
 """
-HIP_HEADERS = dict(row.split("\t")[1:] for row in read_lines(TABLE) if row.startswith("header"))
-HIP_NAMES = dict(row.split("\t")[1:] for row in read_lines(TABLE)[::-1] if row.startswith("name"))
+HIP_HEADERS = {header.cuda: header.hip for header in reversed(read_table())}
+HIP_NAMES = {row.cuda: row.hip for header in read_table() for row in reversed(header.names)}
 
 
 @pytest.mark.parametrize(("name", "dialect"), [("hip7", "CUDA"), ("cuda", "HIP")])

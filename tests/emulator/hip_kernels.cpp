@@ -180,6 +180,14 @@ hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*
   return api([&] { *blocks = 1; });
 }
 
+hipError_t hipOccupancyMaxPotentialBlockSize(int* blocks, int* threads, const void* stub, size_t,
+                                             int limit) {
+  return api([&] {
+    const int largest = reinterpret_cast<const Kernel*>(function_of(stub))->largest_block;
+    *blocks = compute_units, *threads = limit ? std::min(limit, largest) : largest;
+  });
+}
+
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
   return api([&] { (*module = new ihipModule_t{image})->code(); });
 }

@@ -2,35 +2,16 @@
 #pragma once
 #pragma GCC system_header
 
-// hipBLAS takes cuBLAS's complex types only with these, before ROCm 7.
-#define HIPBLAS_V2
-#define ROCM_MATHLIBS_API_USE_HIP_COMPLEX
+#include <triarch/detail/dialect/cuda_on_hip/runtime.h>
+#include <triarch/detail/dialect/cuda_on_hip/vector_types.h>
 
-#if defined(__HIP__)
-#include <triarch/detail/dialect/lane_masks.hpp>
-#else
-#include <hip/hip_runtime.h>
-#endif
-
-#define CUDART_VERSION 12000
-#define CUDA_VERSION 12000
-#define CUDART_CB
-#define __nv_bfloat16 __hip_bfloat16
-#define __nv_bfloat162 __hip_bfloat162
-// HIP's takes a narrower size of shared memory, which is far more than there is.
-#define cudaLaunchCooperativeKernel hipLaunchCooperativeKernel
-
-// HIP's functions of the same spelling are deprecated, or take only a void**.
-#define cudaHostAlloc hipHostMalloc
-#define cudaFreeHost hipHostFree
 #if defined(__cplusplus)
-#define cudaMallocHost hipHostMalloc
-#else
-#define cudaMallocHost(pointer, size) hipHostMalloc(pointer, size, hipHostMallocDefault)
+#include <triarch/detail/dialect/cuda_on_hip/textures.hpp>
 #endif
 
 #if defined(__HIP__)
 // nvcc includes these by itself.
+#include <assert.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -40,12 +21,26 @@
 #include <new>
 #include <utility>
 
-// Sources tell device code from host code by these. Pascal's features are the ones that AMD has
-// too.
+#include <triarch/detail/dialect/cuda_on_hip/atomics.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/bessel.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/block.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/conversions.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/host_maths.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/integers.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/maths.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/memory.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/min_max.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/rounded_arithmetic.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/simd.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/unavailable.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/warp.hpp>
+
+// Sources tell device code from host code by these.
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
 #if defined(__HIP_DEVICE_COMPILE__)
-#define __CUDA_ARCH__ 600
+#define __CUDA_ARCH__ 700
+static_assert(__CUDA_ARCH__ == 10 * TRIARCH_DETAIL_CAPABILITY, "the host is told the same");
 #endif
 #endif

@@ -1,0 +1,13 @@
+// cuBLAS gives the same bits in every run unless atomics are asked for. hipBLAS before ROCm 7
+// allows them from the start. It is read as C too.
+#pragma once
+#pragma GCC system_header
+
+static inline cublasStatus_t triarch_detail_create_blas(cublasHandle_t* handle) {
+  const cublasStatus_t status = cublasCreate(handle);
+  return status ? status : cublasSetAtomicsMode(*handle, CUBLAS_ATOMICS_NOT_ALLOWED);
+}
+#undef cublasCreate
+#undef cublasCreate_v2
+#define cublasCreate triarch_detail_create_blas
+#define cublasCreate_v2 triarch_detail_create_blas

@@ -1,0 +1,57 @@
+// A block's votes and launch bounds, and stopping or pausing a thread.
+#pragma once
+#pragma GCC system_header
+
+#include <triarch/detail/dialect/cuda_on_hip/atomics.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/lanes.hpp>
+
+// HIP's votes expect every wave of the block. In CUDA, threads that have returned are left out.
+TRIARCH_DETAIL_DEVICE int __syncthreads_count(int predicate) {
+  __shared__ int count;
+  const uint64_t votes = triarch_cuda::wave_ballot(predicate);
+  __syncthreads();  // the last vote has been read
+  count = 0;
+  __syncthreads();
+  if (votes && triarch_cuda::wave_lane() == __builtin_ctzll(votes)) {
+    atomicAdd_block(&count, __builtin_popcountll(votes));
+  }
+  __syncthreads();
+  return count;
+}
+TRIARCH_DETAIL_DEVICE int __syncthreads_or(int predicate) {
+  return __syncthreads_count(predicate) != 0;
+}
+TRIARCH_DETAIL_DEVICE int __syncthreads_and(int predicate) {
+  return __syncthreads_count(!predicate) == 0;
+}
+
+namespace triarch::detail::dialect {
+
+// CUDA's second bound is of blocks on a multiprocessor, and HIP's of waves on each of its four SIMD
+// units. Every AMD card holds at least eight there.
+constexpr int waves_per_unit(int threads, int blocks) {
+  const int waves = (blocks * ((threads + 63) / 64) + 3) / 4;
+  return waves < 1 ? 1 : waves > 8 ? 8 : waves;
+}
+
+}  // namespace triarch::detail::dialect
+
+#undef launch_bounds_impl1
+#define launch_bounds_impl1(threads, blocks)              \
+  __attribute__((amdgpu_flat_work_group_size(1, threads), \
+                 amdgpu_waves_per_eu(::triarch_cuda::waves_per_unit(threads, blocks))))
+
+[[noreturn]] TRIARCH_DETAIL_DEVICE void __trap() {
+  __builtin_trap();
+}
+TRIARCH_DETAIL_DEVICE void __brkpt() {
+  __builtin_debugtrap();
+}
+
+// CUDA may sleep for anything up to twice the time, and never for over a millisecond. One step here
+// is 64 clock cycles, about 30 to 60 ns.
+TRIARCH_DETAIL_DEVICE void __nanosleep(unsigned nanoseconds) {
+  for (unsigned slept = 32; slept <= nanoseconds && slept <= 500'000; slept += 32) {
+    __builtin_amdgcn_s_sleep(1);
+  }
+}

@@ -1,0 +1,19 @@
+// Conversions to integers, such as __float2int_rn. HIP's are undefined where the result is out of
+// range. Its conversions to floats and doubles are CUDA's already.
+#pragma once
+#pragma GCC system_header
+
+#include <triarch/detail/dialect/cuda_on_hip/rounding.hpp>
+
+#define TRIARCH_DETAIL_TO_INTEGER(suffix, rounding, Integer, name)      \
+  TRIARCH_DETAIL_DEVICE Integer __float2##name##suffix(float value) {   \
+    return triarch_cuda::to_integer<Integer>(rounding, value);          \
+  }                                                                     \
+  TRIARCH_DETAIL_DEVICE Integer __double2##name##suffix(double value) { \
+    return triarch_cuda::to_integer<Integer>(rounding, value);          \
+  }
+TRIARCH_DETAIL_EACH_ROUNDING(TRIARCH_DETAIL_TO_INTEGER, int, int)
+TRIARCH_DETAIL_EACH_ROUNDING(TRIARCH_DETAIL_TO_INTEGER, unsigned, uint)
+TRIARCH_DETAIL_EACH_ROUNDING(TRIARCH_DETAIL_TO_INTEGER, long long, ll)
+TRIARCH_DETAIL_EACH_ROUNDING(TRIARCH_DETAIL_TO_INTEGER, unsigned long long, ull)
+#undef TRIARCH_DETAIL_TO_INTEGER

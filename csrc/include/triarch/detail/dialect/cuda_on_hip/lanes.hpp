@@ -1,0 +1,147 @@
+// A warp of 32 lanes within AMD's wave, which has 32 or 64. A wave of 64 is two warps: lanes 0 to
+// 31, and lanes 32 to 63.
+#pragma once
+#pragma GCC system_header
+
+#include <triarch/detail/dialect/cuda_on_hip/basics.hpp>
+
+namespace triarch::detail::dialect {
+
+__device__ inline unsigned wave_lane() {
+  const unsigned lane = triarch_hip___lane_id();
+  __builtin_assume(lane < 64);
+  return lane;
+}
+__device__ inline uint64_t wave_ballot(bool vote) {
+  return __builtin_amdgcn_ballot_w64(vote);
+}
+
+__device__ inline unsigned lane() {
+  return wave_lane() % 32;
+}
+__device__ inline unsigned ballot(bool vote) {
+  return wave_ballot(vote) >> (wave_lane() & 32);
+}
+__device__ inline unsigned lanes_below() {
+  return (1u << lane()) - 1;
+}
+
+__device__ inline unsigned rank_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+// Orders a warp's accesses to memory. The lanes themselves already run in lockstep.
+__device__ inline void warp_barrier() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+// Passes a value of any type through `move`, a word at a time.
+template <class T, class Move>
+__device__ __attribute__((always_inline)) T by_words(T value, Move move) {
+  int words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof value);
+#pragma unroll
+  for (int& word : words) word = move(word);
+  __builtin_memcpy(&value, words, sizeof value);
+  return value;
+}
+
+template <class T>
+__device__ T from_wave_lane(T value, unsigned source) {
+  return by_words(value, [=](int word) { return __builtin_amdgcn_ds_bpermute(4 * source, word); });
+}
+
+// The value of a lane of this warp.
+template <class T>
+__device__ T from_lane(T value, unsigned source) {
+  return from_wave_lane(value, (wave_lane() & 32) | source);
+}
+
+// The four shuffles, as PTX defines them. A warp is cut into segments of `width` lanes, and only
+// the last five bits of a distance count.
+template <class T>
+__device__ T shuffle(T value, int source, int width) {
+  return from_wave_lane(value, (wave_lane() & -width) | (source & (width - 1)));
+}
+
+template <class T>
+__device__ T shuffle_up(T value, unsigned distance, int width) {
+  const unsigned self = wave_lane();
+  return from_wave_lane(value, (self & (width - 1)) >= distance % 32 ? self - distance % 32 : self);
+}
+
+template <class T>
+__device__ T shuffle_down(T value, unsigned distance, int width) {
+  const unsigned self = wave_lane();
+  return from_wave_lane(
+      value, int(self & (width - 1)) < width - int(distance % 32) ? self + distance % 32 : self);
+}
+
+// A swizzle needs no address. Its pattern has a mask to AND a lane with, and from bit 10 one to
+// XOR.
+template <int bits, class T>
+__device__ T swizzle_xor(T value) {
+  return by_words(value,
+                  [](int word) { return __builtin_amdgcn_ds_swizzle(word, bits << 10 | 31); });
+}
+
+// It may read from an earlier segment, and not from a later one.
+template <class T>
+__device__ __attribute__((always_inline)) T shuffle_xor(T value, int bits, int width) {
+  if (__builtin_constant_p(bits) && __builtin_constant_p(width) && bits < width) {
+    if (bits == 1) return swizzle_xor<1>(value);
+    if (bits == 2) return swizzle_xor<2>(value);
+    if (bits == 4) return swizzle_xor<4>(value);
+    if (bits == 8) return swizzle_xor<8>(value);
+    if (bits == 16) return swizzle_xor<16>(value);
+  }
+  const unsigned self = wave_lane(), source = self ^ (bits & 31);
+  return from_wave_lane(value, (bits & 31) < width || source < self ? source : self);
+}
+
+// The active lanes of this warp whose value has the same bits. It takes one ballot for each
+// distinct value in the wave.
+template <class T>
+__device__ unsigned same_as(T value) {
+  using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+  const Bits own = same_bits<Bits>(value);
+  uint64_t same = 0;
+  for (uint64_t left = wave_ballot(true); left;) {
+    const int first = __builtin_ctzll(left);
+    const bool equal =
+        own == by_words(own, [=](int word) { return __builtin_amdgcn_readlane(word, first); });
+    const uint64_t found = wave_ballot(equal);
+    if (equal) same = found;
+    left &= ~found;
+  }
+  return same >> (wave_lane() & 32);
+}
+
+// Combines the values of the `members` up to this lane, in order. They are all active, and need not
+// be neighbours: each holds a link to an earlier one, and doubles that link's reach in each round.
+template <class T, class Operator>
+__device__ T scan_among(unsigned members, T value, Operator combine) {
+  const unsigned self = lane(), earlier = members & lanes_below();
+  unsigned link = earlier ? 31 - __builtin_clz(earlier) : self;
+  while (wave_ballot(link != self)) {
+    const T theirs = from_lane(value, link);
+    const unsigned beyond = from_lane(link, link);
+    if (link != self) value = combine(theirs, value);
+    link = beyond == link ? self : beyond;
+  }
+  return value;
+}
+
+// Gives each of the `members` the combination of all their values.
+template <class T, class Operator>
+__device__ T reduce_among(unsigned members, T value, Operator combine) {
+  if (wave_ballot(members != ~0u)) {
+    return from_lane(scan_among(members, value, combine), 31 - __builtin_clz(members));
+  }
+  for (int bit = 16; bit; bit /= 2) value = combine(value, shuffle_xor(value, bit, 32));
+  return value;
+}
+
+}  // namespace triarch::detail::dialect

@@ -1,0 +1,76 @@
+// Stops a kernel whose lanes try to meet from two sides of a branch.
+//
+// Since Volta, the lanes that a mask names may wait for each other at different calls. AMD's run
+// one side of a branch after the other, and cannot. A mask may also name lanes that have returned,
+// and a lane cannot tell those from lanes on the other side. So a call notes the lanes that it
+// misses, as having returned. If a later call is reached by those lanes alone, they had not.
+#pragma once
+#pragma GCC system_header
+
+#include <triarch/detail/dialect/cuda_on_hip/lanes.hpp>
+
+extern "C" __device__ uint64_t triarch_detail_dispatch_id() __asm__("llvm.amdgcn.dispatch.id");
+
+namespace triarch::detail::dialect {
+
+// Returns a hash of this warp that differs in each block and each launch.
+__device__ inline uint64_t warp_identity() {
+  uint64_t hash = reinterpret_cast<uint64_t>(__builtin_amdgcn_dispatch_ptr());
+  for (const uint64_t part :
+       {triarch_detail_dispatch_id(), uint64_t{blockIdx.x} << 8 | rank_in_block() / 32,
+        uint64_t{blockIdx.z} << 32 | blockIdx.y, uint64_t{0}}) {
+    hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15 + part;
+  }
+  return hash;
+}
+
+// The name is what a debugger shows when the kernel stops.
+__device__ __attribute__((noinline, cold)) inline void lanes_of_one_mask_must_reach_one_call(
+    unsigned mask) {
+  const unsigned in_block = blockDim.x * blockDim.y * blockDim.z - rank_in_block() / 32 * 32;
+  const unsigned missing = mask & ~ballot(true) & (in_block < 32 ? (1u << in_block) - 1 : ~0u);
+  if (!missing) return;
+  // A note is a warp's identity, XORed with the missing lanes of one half of the warp. Another warp
+  // may overwrite it, which can hide a fault from this warp and cannot invent one.
+  static uint64_t notes[1024][2];
+  constexpr int scope = __HIP_MEMORY_SCOPE_WAVEFRONT;
+  const uint64_t identity = warp_identity();
+  uint64_t* const note = notes[identity >> 54];
+  const uint64_t noted = identity ^ __hip_atomic_load(note + lane() / 16, __ATOMIC_RELAXED, scope);
+  const bool was_missed = noted >> 16 == 0 && (noted >> lane() % 16 & 1);
+  if (!(ballot(!was_missed) & mask)) __builtin_trap();
+  __hip_atomic_store(note, identity ^ (missing & 0xffff), __ATOMIC_RELAXED, scope);
+  __hip_atomic_store(note + 1, identity ^ missing >> 16, __ATOMIC_RELAXED, scope);
+}
+
+__device__ __attribute__((always_inline)) inline void meet(unsigned mask) {
+  if (__builtin_expect(wave_ballot(mask & ~ballot(true)) != 0, false)) {
+    lanes_of_one_mask_must_reach_one_call(mask);
+  }
+}
+
+// The steps of a sum or a scan are shuffles by constant distances, and the check would make them
+// half as long again. The optimiser alone knows which distances are constant, so a build without it
+// checks them all.
+__device__ __attribute__((always_inline)) inline void meet_to_shift(unsigned mask,
+                                                                    unsigned distance) {
+#if defined(__OPTIMIZE__)
+  if (__builtin_constant_p(distance)) return;
+#endif
+  meet(mask);
+}
+
+// Lanes that exchange values are pairs, so one whose lower partner is missing needs no notes to
+// know that its result is wrong. Lanes beyond the end of the data are higher ones.
+__device__ __attribute__((always_inline)) inline void meet_to_exchange(unsigned mask,
+                                                                       unsigned bits) {
+  if (!__builtin_constant_p(bits) || !__builtin_constant_p(mask) || !bits || bits > 16 ||
+      (bits & (bits - 1))) {
+    return meet(mask);
+  }
+  const uint64_t active = wave_ballot(true), named = mask * 0x100000001;
+  const uint64_t lower_partners = ~uint64_t{0} / ((uint64_t{1} << bits) + 1);
+  if (active >> bits & ~active & named & lower_partners) __builtin_trap();
+}
+
+}  // namespace triarch::detail::dialect

@@ -1,0 +1,34 @@
+// CUDA's vector types: plain structures with CUDA's alignments. HIP's have operators that clash
+// with a program's own, other alignments, and in HIP 6 a float4{1} that is all ones. It is read as
+// C too.
+#pragma once
+#pragma GCC system_header
+
+#define TRIARCH_DETAIL_VECTOR(name, alignment, members, parameters, ...) \
+  typedef struct __attribute__((aligned(alignment))) name {              \
+    members __VA_ARGS__;                                                 \
+  } name;                                                                \
+  __host__ __device__ static inline name make_##name parameters {        \
+    name vector = {__VA_ARGS__};                                         \
+    return vector;                                                       \
+  }
+#define TRIARCH_DETAIL_VECTORS(name, T)                                                          \
+  TRIARCH_DETAIL_VECTOR(name##1, sizeof(T), T, (T x), x)                                         \
+  TRIARCH_DETAIL_VECTOR(name##2, 2 * sizeof(T), T, (T x, T y), x, y)                             \
+  TRIARCH_DETAIL_VECTOR(name##3, sizeof(T), T, (T x, T y, T z), x, y, z)                         \
+  TRIARCH_DETAIL_VECTOR(name##4, sizeof(T) < 4 ? 4 * sizeof(T) : 16, T, (T x, T y, T z, T w), x, \
+                        y, z, w)
+TRIARCH_DETAIL_VECTORS(char, signed char)
+TRIARCH_DETAIL_VECTORS(uchar, unsigned char)
+TRIARCH_DETAIL_VECTORS(short, short)
+TRIARCH_DETAIL_VECTORS(ushort, unsigned short)
+TRIARCH_DETAIL_VECTORS(int, int)
+TRIARCH_DETAIL_VECTORS(uint, unsigned)
+TRIARCH_DETAIL_VECTORS(long, long)
+TRIARCH_DETAIL_VECTORS(ulong, unsigned long)
+TRIARCH_DETAIL_VECTORS(longlong, long long)
+TRIARCH_DETAIL_VECTORS(ulonglong, unsigned long long)
+TRIARCH_DETAIL_VECTORS(float, float)
+TRIARCH_DETAIL_VECTORS(double, double)
+#undef TRIARCH_DETAIL_VECTORS
+#undef TRIARCH_DETAIL_VECTOR

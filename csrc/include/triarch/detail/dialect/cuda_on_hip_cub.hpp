@@ -1,5 +1,0 @@
-// Makes cub:: mean hipCUB.
-#pragma once
-
-namespace hipcub {}
-namespace cub = hipcub;

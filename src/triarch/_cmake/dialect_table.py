@@ -1,0 +1,60 @@
+"""Reads the table of CUDA's and HIP's equal names, which tools/make_dialect_table.py writes.
+
+A row has a kind, CUDA's word and HIP's. Of several rows with one word, the first counts.
+
+| kind | the two words are | further columns |
+|---|---|---|
+| header | headers, which own the rows up to the next of this kind | |
+| include | headers that this one brings with it | |
+| error | errors of the runtime | |
+| call | functions of the runtime that return an error | |
+| enum | types of an enumeration that the vendors number differently | its name |
+| member | members of such an enumeration | its name, CUDA's number, HIP's number |
+| wrapped | functions that take or return one | CUDA's prototype |
+| name | anything else | |
+"""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from triarch._system.files import read_lines
+
+TABLE = os.path.join(os.path.dirname(__file__), "dialect_names.tsv")
+
+
+class Row(NamedTuple):
+    kind: str
+    cuda: str
+    hip: str
+    details: tuple[str, ...]
+
+
+class Header(NamedTuple):
+    cuda: str
+    hip: str
+    includes: list[Row]
+    names: list[Row]
+
+
+def read_table() -> list[Header]:
+    """The runtime's header is the first."""
+    headers: list[Header] = []
+    for line in read_lines(TABLE)[1:]:
+        kind, cuda, hip, *details = line.split("\t")
+        if kind == "header":
+            headers.append(Header(cuda, hip, [], []))
+        else:
+            rows = headers[-1].includes if kind == "include" else headers[-1].names
+            rows.append(Row(kind, cuda, hip, tuple(details)))
+    return headers
+
+
+def includes(*headers: str) -> list[str]:
+    return [f"#include <{header}>" for header in headers]
+
+
+def rename(written: str, real: str) -> list[str]:
+    """The lines that make one name mean another, unless it has a meaning already."""
+    return [f"#ifndef {written}", f"#define {written} {real}", "#endif"]

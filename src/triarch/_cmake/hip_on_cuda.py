@@ -1,0 +1,24 @@
+"""The headers that HIP's sources include on NVIDIA, for `DIALECT HIP`."""
+
+from __future__ import annotations
+
+from triarch._cmake.dialect_table import Header, includes, rename
+
+# What cannot be had by renaming is written by hand, under this name.
+_BY_HAND = "triarch/detail/dialect/hip_on_cuda"
+
+
+def headers(table: list[Header]) -> dict[str, list[str]]:
+    """Each header's lines, by its name. The runtime's is the first."""
+    runtime = table[0]
+    made: dict[str, list[str]] = {}
+    for header in table:
+        lines = ["#pragma once", *includes(runtime.hip, *(row.hip for row in header.includes))]
+        if header.hip.startswith("hipcub/"):
+            lines += includes(f"{_BY_HAND}/cub.hpp")
+        lines += includes(header.cuda)
+        lines += (line for row in header.names for line in rename(row.hip, row.cuda))
+        made.setdefault(header.hip, lines)
+    made[runtime.hip] += includes(f"{_BY_HAND}.h")
+    made["thrust/detail/config.h"] = includes(f"{_BY_HAND}/thrust.hpp")
+    return made
