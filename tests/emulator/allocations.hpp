@@ -28,7 +28,10 @@ struct Allocation {
     return at - address < size && count <= address + size - at;
   }
   bool in_vram() const { return origin <= Origin::hsa; }
-  bool fine_grained() const { return origin == Origin::fine_device || !in_vram(); }
+  // A code object's variables are coarse-grained, like hipMalloc's memory.
+  bool fine_grained() const {
+    return origin == Origin::fine_device || !(in_vram() || origin == Origin::internal);
+  }
 };
 
 constexpr U64 memory_size = U64{8} << 30;

@@ -177,6 +177,7 @@ void arrange_memory(const std::string& name, Instruction& to, std::vector<Operan
   if (loads) operands.insert(operands.begin() + 2, Operand{});
   if (!loads && !returns) operands.insert(operands.begin(), Operand{});
   for (const char* cache_policy : {"sc1", "nt", "slc", "scc"}) modifiers.erase(cache_policy);
+  if (has(name, "_gws_")) modifiers.erase("gds");
   if (has(name, "swizzle")) modifiers["offset"] = std::to_string(to.encoding & 0xffff);
 }
 
@@ -235,8 +236,9 @@ bool fill_in(Instruction& to) {
     operands.back() = integer(I16(operands.back().word));
   }
   // The destination is a source too.
-  if (name.starts_with("v_fmac") || (name.starts_with("v_dot") && has(name, "c_")) ||
-      name == "s_addk_i32" || name == "s_mulk_i32") {
+  if (name.starts_with("v_fmac") || name == "v_mac_f32" ||
+      (name.starts_with("v_dot") && has(name, "c_")) || name == "s_addk_i32" ||
+      name == "s_mulk_i32") {
     operands.push_back(operands[0]);
   }
   if (name == "s_set_gpr_idx_on") modifiers.clear();  // read from the encoding

@@ -130,13 +130,15 @@ void Dispatch::run() const {
   const U64 dispatch_id = ++last_id;
   std::vector<std::vector<Byte>> lds(at_once, std::vector<Byte>(wants.lds_size + dynamic_lds));
   const U32 stack_size = wants.stack_size + (kernel->dynamic_stack ? dynamic_stack_size : 0);
+  GlobalWaveSync gws;
   for (U32 n = 0; n < at_once * waves_each; ++n) {
     Wave& wave = waves[n];
     std::memset(wave.v, garbage, sizeof wave.v);
     wave.stacks.assign(lanes * stack_size, garbage);
     wave.code = kernel->code, wave.kernel = &kernel->symbol, wave.device = device;
     wave.lds = lds[n / waves_each], wave.recent = &packet;
-    wave.source_index = wave.result_index = 0;
+    wave.source_index = wave.result_index = wave.gws_round = 0;
+    wave.gws = cooperative ? &gws : nullptr;
   }
 
   // Neighbouring blocks take their waves in opposite orders, so that a missing barrier shows.

@@ -134,6 +134,14 @@ void add_float_instructions(Table& t) {
   add_wide<float>(t, "f32");
   add_wide<double>(t, "f64");
   t["v_fmamk_f32"] = t["v_fmaak_f32"] = t["v_fma_f32"];
+  // gfx90a's older multiply-add rounds the product, and flushes denormals.
+  t["v_mad_f32"] = valu([](float a, float b, float c) {
+    const auto flushed = [](float x) {
+      return std::fabs(x) < 0x1p-126f ? std::copysign(0.f, x) : x;
+    };
+    return flushed(flushed(flushed(a) * flushed(b)) + flushed(c));
+  });
+  t["v_madmk_f32"] = t["v_madak_f32"] = t["v_mac_f32"] = t["v_mad_f32"];
   t["v_cvt_f32_f64"] = valu([](double a) { return float(a); });
   t["v_cvt_f64_f32"] = valu([](float a) { return double{a}; });
   t["v_cvt_f32_ubyte0"] = valu([](U32 a) { return float(a & 255); });

@@ -223,6 +223,21 @@ void gather_lanes(Wave& w, In i, const Operand& data, const From& from) {
   w.write(i.op[0].number, values);
 }
 
+// The operand is the number of other waves to wait for. A wave repeats this until they have come.
+void wait_for_grid(Wave& w, In i) {
+  if (!w.gws) w.fault("a barrier for the grid, in a launch that is not cooperative");
+  if (!w.gws_round) {
+    w.gws_round = w.gws->round;
+    const U32 others = w.v[i.op[1].number][std::countr_zero(w.active()) % lanes];
+    if (w.gws->arrivals++ == others) *w.gws = {0, w.gws_round + 1};
+  }
+  if (w.gws_round == w.gws->round) {
+    w.next = w.current, w.state = Wave::sleeping;
+  } else {
+    w.gws_round = 0;
+  }
+}
+
 void add_permutes(Table& t) {
   t["ds_bpermute_b32"] = [](Wave& w, In i) {
     gather_lanes(w, i, i.op[2],
@@ -268,6 +283,7 @@ void add_memory_instructions(Table& t) {
   add("store_dwordx2", "write_b64", store<U32, 2>);
   add("store_dwordx3", "write_b96", store<U32, 3>);
   add("store_dwordx4", "write_b128", store<U32, 4>);
+  t["ds_gws_barrier"] = wait_for_grid;
   t["ds_read2_b32"] = load_two<1, 4>;
   t["ds_read2_b64"] = load_two<2, 8>;
   t["ds_read2st64_b32"] = load_two<1, 4 * 64>;

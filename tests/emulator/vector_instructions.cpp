@@ -152,6 +152,12 @@ void add_bit_operations(Table& t) {
     w.write(i.op[0].number + w.result_index, values);
   };
   t["v_accvgpr_read_b32"] = t["v_accvgpr_write_b32"] = t["v_accvgpr_mov_b32"] = t["v_mov_b32"];
+  t["v_swap_b32"] = [](Wave& w, In i) {
+    U32 first[lanes];
+    std::memcpy(first, &w.v[i.op[0].number][0], sizeof first);
+    w.write(i.op[0].number, &w.v[i.op[1].number][0]);
+    w.write(i.op[1].number, first);
+  };
   t["v_mov_b64"] = valu([](U64 a) { return a; });
   t["v_cndmask_b32"] = valu([](U32 a, U32 b, bool second) { return second ? b : a; });
   t["v_not_b32"] = valu([](U32 a) { return ~a; });

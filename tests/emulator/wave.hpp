@@ -13,6 +13,11 @@ namespace emulator {
 
 class CodeObject;
 
+// The hardware's barrier between the blocks of a cooperative launch ("global wave sync").
+struct GlobalWaveSync {
+  U32 arrivals = 0, round = 1;
+};
+
 struct Wave {
   alignas(64) U32 v[vector_registers][lanes];
   U32 s[scalar_registers];
@@ -28,6 +33,8 @@ struct Wave {
   std::span<Byte> lds;
   std::vector<Byte> stacks;  // the private memory of each lane in turn
   const Allocation* recent;
+  GlobalWaveSync* gws;  // null unless the launch is cooperative
+  U32 gws_round;        // the one whose end it waits for, or 0
 
   U64 pair(unsigned number) const { return s[number] | U64{s[number + 1]} << 32; }
   U64 active() const { return pair(exec); }
