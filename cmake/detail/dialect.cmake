@@ -52,5 +52,13 @@ function(_triarch_apply_dialects)
       "${target}"
       PRIVATE "$<$<COMPILE_LANGUAGE:${LANGUAGE}>:SHELL:-include \"${folder}/${first}\">"
     )
+    if(dialect STREQUAL "CUDA")
+      # CUDA's sources set a variable in one lane and pass it to a shuffle in all. clang would take
+      # that for undefined, and conclude that every lane sets it.
+      target_compile_options(
+        "${target}"
+        PRIVATE "$<$<COMPILE_LANGUAGE:${LANGUAGE}>:SHELL:-Xclang -no-enable-noundef-analysis>"
+      )
+    endif()
   endforeach()
 endfunction()

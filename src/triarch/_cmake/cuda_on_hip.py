@@ -48,7 +48,8 @@ _HIDDEN_IN_HIP = (
     *_VECTORS,
     *(f"atomic{name}{scope}" for name in _ATOMICS for scope in ("", "_system")),
     *"__shfl __shfl_up __shfl_down __shfl_xor __ballot __ballot64 __any __all __lane_id".split(),
-    *"__lanemask_lt __lanemask_gt __lanemask_eq __ffs __ffsll".split(),
+    *"__lanemask_lt __lanemask_gt __lanemask_eq __ffs __ffsll __smid".split(),
+    *"threadIdx blockIdx blockDim gridDim".split(),
 )
 # hipCUB's names that depend on its wave.
 _HIDDEN_IN_HIPCUB = """

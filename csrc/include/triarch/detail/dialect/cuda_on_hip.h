@@ -27,6 +27,7 @@
 #include <triarch/detail/dialect/cuda_on_hip/conversions.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/host_maths.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/integers.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/language.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/maths.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/memory.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/min_max.hpp>
@@ -34,13 +35,4 @@
 #include <triarch/detail/dialect/cuda_on_hip/simd.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/unavailable.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/warp.hpp>
-
-// Sources tell device code from host code by these.
-#define __CUDACC__ 1
-#define __CUDACC_VER_MAJOR__ 12
-#define __CUDACC_VER_MINOR__ 0
-#if defined(__HIP_DEVICE_COMPILE__)
-#define __CUDA_ARCH__ 700
-static_assert(__CUDA_ARCH__ == 10 * TRIARCH_DETAIL_CAPABILITY, "the host is told the same");
-#endif
 #endif

@@ -1,4 +1,4 @@
-// A block's votes and launch bounds, and stopping or pausing a thread.
+// A block's votes, and stopping or pausing a thread.
 #pragma once
 #pragma GCC system_header
 
@@ -24,22 +24,6 @@ TRIARCH_DETAIL_DEVICE int __syncthreads_or(int predicate) {
 TRIARCH_DETAIL_DEVICE int __syncthreads_and(int predicate) {
   return __syncthreads_count(!predicate) == 0;
 }
-
-namespace triarch::detail::dialect {
-
-// CUDA's second bound is of blocks on a multiprocessor, and HIP's of waves on each of its four SIMD
-// units. Every AMD card holds at least eight there.
-constexpr int waves_per_unit(int threads, int blocks) {
-  const int waves = (blocks * ((threads + 63) / 64) + 3) / 4;
-  return waves < 1 ? 1 : waves > 8 ? 8 : waves;
-}
-
-}  // namespace triarch::detail::dialect
-
-#undef launch_bounds_impl1
-#define launch_bounds_impl1(threads, blocks)              \
-  __attribute__((amdgpu_flat_work_group_size(1, threads), \
-                 amdgpu_waves_per_eu(::triarch_cuda::waves_per_unit(threads, blocks))))
 
 [[noreturn]] TRIARCH_DETAIL_DEVICE void __trap() {
   __builtin_trap();

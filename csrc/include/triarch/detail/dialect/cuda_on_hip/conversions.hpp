@@ -17,3 +17,22 @@ TRIARCH_DETAIL_EACH_ROUNDING(TRIARCH_DETAIL_TO_INTEGER, unsigned, uint)
 TRIARCH_DETAIL_EACH_ROUNDING(TRIARCH_DETAIL_TO_INTEGER, long long, ll)
 TRIARCH_DETAIL_EACH_ROUNDING(TRIARCH_DETAIL_TO_INTEGER, unsigned long long, ull)
 #undef TRIARCH_DETAIL_TO_INTEGER
+
+#define TRIARCH_DETAIL_ROUND(Integer, name, result)    \
+  TRIARCH_DETAIL_DEVICE Integer name(double value) {   \
+    return result;                                     \
+  }                                                    \
+  TRIARCH_DETAIL_DEVICE Integer name(float value) {    \
+    return result;                                     \
+  }                                                    \
+  TRIARCH_DETAIL_DEVICE Integer name##f(float value) { \
+    return name(value);                                \
+  }                                                    \
+  namespace std {                                      \
+  using ::name, ::name##f;                             \
+  }
+TRIARCH_DETAIL_ROUND(long, lrint, __double2ll_rn(value))
+TRIARCH_DETAIL_ROUND(long long, llrint, __double2ll_rn(value))
+TRIARCH_DETAIL_ROUND(long, lround, __double2ll_rz(round(value)))
+TRIARCH_DETAIL_ROUND(long long, llround, __double2ll_rz(round(value)))
+#undef TRIARCH_DETAIL_ROUND

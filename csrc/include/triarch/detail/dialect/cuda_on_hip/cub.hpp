@@ -8,6 +8,7 @@
 
 namespace cub = hipcub;
 
+#define CUB_VERSION 200001  // that of CUDA 12.0
 #define CUB_PTX_WARP_THREADS 32
 #define CUB_PTX_LOG_WARP_THREADS 5
 

@@ -47,7 +47,10 @@ struct Half : ThroughFloats<Half> {
   __host__ __device__ static uint16_t bits(_Float16 a) { return same_bits<uint16_t>(a); }
 
   __host__ __device__ static float widen(uint16_t a) { return native(a); }
-  __host__ __device__ static uint16_t nearest(float a) { return bits(a); }
+  // clang would join a product and this into a fused instruction that adds +0, and so loses a -0.
+  __host__ __device__ static uint16_t nearest(float a) {
+    return bits(__builtin_constant_p(a) ? a : opaque(a));
+  }
   __host__ __device__ static uint16_t add(uint16_t a, uint16_t b) {
     return bits(native(a) + native(b));
   }

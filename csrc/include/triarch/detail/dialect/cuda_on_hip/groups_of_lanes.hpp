@@ -52,11 +52,11 @@ class tile_of_lanes : public ranked_votes<tile_of_lanes<count>> {
  public:
   __device__ static unsigned thread_rank() { return triarch_cuda::lane() % count; }
 
-#define TRIARCH_DETAIL_SHUFFLE_IN_TILE(name, Distance, shuffle, meeting)             \
-  template <class T>                                                                 \
-  __device__ T name(__attribute__((maybe_undef)) T value, Distance distance) const { \
-    triarch_cuda::meeting;                                                           \
-    return triarch_cuda::shuffle(value, distance, count);                            \
+#define TRIARCH_DETAIL_SHUFFLE_IN_TILE(name, Distance, shuffle, meeting) \
+  template <class T>                                                     \
+  __device__ T name(T value, Distance distance) const {                  \
+    triarch_cuda::meeting;                                               \
+    return triarch_cuda::shuffle(value, distance, count);                \
   }
   TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl, int, shuffle, meet(this->members()))
   TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl_up, unsigned, shuffle_up,
@@ -92,16 +92,16 @@ class coalesced_group : public details::ranked_votes<coalesced_group> {
   }
 
   template <class T>
-  __device__ T shfl(__attribute__((maybe_undef)) T value, int rank) const {
+  __device__ T shfl(T value, int rank) const {
     triarch_cuda::meet(members());
     return triarch_cuda::from_lane(value, __fns(members(), 0, rank % 32u + 1) % 32);
   }
   template <class T>
-  __device__ T shfl_up(__attribute__((maybe_undef)) T value, unsigned distance) const {
+  __device__ T shfl_up(T value, unsigned distance) const {
     return shfl(value, thread_rank() - (distance <= thread_rank() ? distance : 0));
   }
   template <class T>
-  __device__ T shfl_down(__attribute__((maybe_undef)) T value, unsigned distance) const {
+  __device__ T shfl_down(T value, unsigned distance) const {
     return shfl(value, thread_rank() + (distance < size() - thread_rank() ? distance : 0));
   }
 

@@ -38,7 +38,7 @@ class tile_of_warps : public thread_group {
 
   // All of the tile must name the same rank.
   template <class T>
-  __device__ T shfl(__attribute__((maybe_undef)) T value, int rank) const {
+  __device__ T shfl(T value, int rank) const {
     return fold_warps(value, rank % 32u, rank % count / 32, rank % count / 32 + 1,
                       [](T a, T) { return a; });
   }

@@ -4,6 +4,7 @@
 #pragma GCC system_header
 
 #include <triarch/detail/dialect/cuda_on_hip/basics.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/language.hpp>
 
 namespace triarch::detail::dialect {
 

@@ -46,28 +46,52 @@ TRIARCH_DETAIL_DEVICE int ilogb(float x) {
   return ilogbf(x);
 }
 
-// clang's starts from the approximate instruction, and is up to 2 ulps out where CUDA allows 1. A
-// build that asks for approximate functions keeps it.
+// clang's start from the approximate instruction. logf is then up to 2 ulps out where CUDA allows
+// 1, and log10f up to 3 from CUDA's. A build that asks for approximate functions keeps them.
 #if !defined(__CLANG_GPU_APPROX_TRANSCENDENTALS__)
-TRIARCH_DETAIL_DEVICE float logf(float x) {
+namespace triarch::detail::dialect {
+
+// The natural logarithm in parts: exponent * log(2) + t + t^2 * rest.
+struct Logarithm {
+  float x, fraction, t, rest;
   int exponent;
-  float fraction = __builtin_frexpf(x, &exponent);
-  if (fraction < 0.70710677f) fraction *= 2, --exponent;
-  // A Chebyshev fit of (log(1 + t) - t + t^2 / 2) / t^3.
-  constexpr float coefficients[] = {0x1.1d7b2ap-4f,  -0x1.d63002p-4f, 0x1.dea674p-4f,
-                                    -0x1.fcf5b6p-4f, 0x1.23d1f8p-3f,  -0x1.555b44p-3f,
-                                    0x1.999d5cp-3f,  -0x1.fffffcp-3f, 0x1.555554p-2f};
-  const float t = fraction - 1;
-  float series = coefficients[0];
+
+  __device__ explicit Logarithm(float x) : x(x) {
+    fraction = __builtin_frexpf(x, &exponent);
+    if (fraction < 0.70710677f) fraction *= 2, --exponent;
+    // A Chebyshev fit of (log(1 + t) - t) / t^2.
+    constexpr float coefficients[] = {
+        0x1.1d7b2ap-4f,  -0x1.d63002p-4f, 0x1.dea674p-4f,  -0x1.fcf5b6p-4f, 0x1.23d1f8p-3f,
+        -0x1.555b44p-3f, 0x1.999d5cp-3f,  -0x1.fffffcp-3f, 0x1.555554p-2f,  -0.5f};
+    t = fraction - 1, rest = coefficients[0];
 #pragma unroll
-  for (int n = 1; n < 9; ++n) series = __builtin_fmaf(series, t, coefficients[n]);
-  const float of_fraction = __builtin_fmaf(__builtin_fmaf(series, t, -0.5f), t * t, t);
-  const float result = triarch_cuda::opaque(__builtin_fmaf(exponent, 0x1.62e43p-1f, of_fraction));
+    for (int n = 1; n < 10; ++n) rest = __builtin_fmaf(rest, t, coefficients[n]);
+  }
+
   // The instruction is right for zero, infinity and negative numbers.
-  return x > 0 && x < INFINITY ? result : __builtin_amdgcn_logf(fraction);
+  __device__ float unless_special(float result) const {
+    result = opaque(result);
+    return x > 0 && x < INFINITY ? result : __builtin_amdgcn_logf(fraction);
+  }
+};
+
+}  // namespace triarch::detail::dialect
+
+TRIARCH_DETAIL_DEVICE float logf(float x) {
+  const triarch_cuda::Logarithm parts(x);
+  const float of_fraction = __builtin_fmaf(parts.rest, parts.t * parts.t, parts.t);
+  return parts.unless_special(__builtin_fmaf(parts.exponent, 0x1.62e43p-1f, of_fraction));
 }
 TRIARCH_DETAIL_DEVICE float log(float x) {
   return logf(x);
+}
+TRIARCH_DETAIL_DEVICE float log10f(float x) {
+  const triarch_cuda::Logarithm parts(x);
+  const double t = parts.t, of_fraction = __builtin_fma(parts.rest, t * t, t);
+  return parts.unless_special(__builtin_fma(parts.exponent, M_LN2, of_fraction) * M_LOG10E);
+}
+TRIARCH_DETAIL_DEVICE float log10(float x) {
+  return log10f(x);
 }
 #endif
 
@@ -83,6 +107,45 @@ TRIARCH_DETAIL_DEVICE double expm1(double x) {
 // ROCm's is 3 ulps out, where CUDA allows 2.
 TRIARCH_DETAIL_DEVICE float erfinvf(float x) {
   return __ocml_erfinv_f64(x);
+}
+
+// ROCm's may be 3 ulps out just above a half, where CUDA allows 2.
+TRIARCH_DETAIL_DEVICE float asinf(float x) {
+  const float size = __builtin_fabsf(x);
+  return size >= 0.5f && size < 0.5625f ? float(__ocml_asin_f64(x)) : __ocml_asin_f32(x);
+}
+TRIARCH_DETAIL_DEVICE float asin(float x) {
+  return asinf(x);
+}
+
+// ROCm's is 6 ulps out just above 27, where CUDA allows 4. From there on this sums the asymptotic
+// series.
+TRIARCH_DETAIL_DEVICE double erfcx(double x) {
+  if (!(x > 27)) return __ocml_erfcx_f64(x);
+  const double step = -0.5 / (x * x);
+  double series = 1;
+#pragma unroll
+  for (int odd = 15; odd > 0; odd -= 2) series = __builtin_fma(series, odd * step, 1);
+  return M_2_SQRTPI / 2 * series / x;
+}
+
+// ROCm 6's is further out than the 5 ulps that CUDA allows, and loses the sign of a zero.
+TRIARCH_DETAIL_DEVICE float tgammaf(float x) {
+  return __ocml_tgamma_f64(x);
+}
+TRIARCH_DETAIL_DEVICE float tgamma(float x) {
+  return tgammaf(x);
+}
+
+// Those of older versions of clang cut a negative exponent to its lower 32 bits.
+TRIARCH_DETAIL_DEVICE double scalbln(double x, long n) {
+  return __builtin_ldexp(x, n < INT_MIN ? INT_MIN : n > INT_MAX ? INT_MAX : n);
+}
+TRIARCH_DETAIL_DEVICE float scalblnf(float x, long n) {
+  return __builtin_ldexpf(x, n < INT_MIN ? INT_MIN : n > INT_MAX ? INT_MAX : n);
+}
+TRIARCH_DETAIL_DEVICE float scalbln(float x, long n) {
+  return scalblnf(x, n);
 }
 
 // ROCm's lose the sign of a zero.
@@ -119,32 +182,51 @@ TRIARCH_DETAIL_DEVICE double pow(float x, int n) {
 }
 
 namespace std {
+using ::asin;
+using ::asinf;
 using ::expm1;
 using ::expm1f;
 using ::ilogb;
 using ::ilogbf;
 using ::log;
+using ::log10;
+using ::log10f;
 using ::log1p;
 using ::logf;
 using ::pow;
+using ::scalbln;
+using ::scalblnf;
+using ::tgamma;
+using ::tgammaf;
 }  // namespace std
 
 namespace triarch::detail::dialect {
 
-// A vector's length, or its reciprocal. The elements are scaled so that no square overflows.
+// A vector's length, or its reciprocal. The elements are scaled so that no square overflows, and
+// the reciprocal is corrected for what their sum has lost.
 template <class T>
 __device__ T length(int count, const T* vector, bool reciprocal) {
-  double largest = 0, squares = 0;
+  double largest = 0, squares = 0, lost = 0;
   for (int n = 0; n < count; ++n) largest = __builtin_fmax(largest, __builtin_fabs(vector[n]));
   if (__builtin_isinf(largest)) return reciprocal ? 0 : largest;
   int exponent;
   __builtin_frexp(largest, &exponent);
   for (int n = 0; n < count; ++n) {
     const double scaled = __builtin_ldexp(vector[n], -exponent);
-    squares = __builtin_fma(scaled, scaled, squares);
+    const double square = opaque(scaled * scaled), sum = squares + square;
+    lost += __builtin_fma(scaled, scaled, -square) +
+            (__builtin_fmin(squares, square) - opaque(sum - __builtin_fmax(squares, square)));
+    squares = sum;
   }
   const double root = __builtin_sqrt(squares);
-  return reciprocal ? __builtin_ldexp(1 / root, -exponent) : __builtin_ldexp(root, exponent);
+  if (!reciprocal) return __builtin_ldexp(root, exponent);
+  const double guess = 1 / root;
+  if (squares == 0) return guess;
+  // One step of Newton's method.
+  const double product = opaque(squares * guess);
+  const double rest = __builtin_fma(lost, guess, __builtin_fma(squares, guess, -product));
+  const double residual = __builtin_fma(-rest, guess, __builtin_fma(-product, guess, 1));
+  return __builtin_ldexp(__builtin_fma(guess / 2, residual, guess), -exponent);
 }
 
 }  // namespace triarch::detail::dialect
@@ -160,4 +242,18 @@ TRIARCH_DETAIL_DEVICE double norm(int count, const double* vector) {
 }
 TRIARCH_DETAIL_DEVICE double rnorm(int count, const double* vector) {
   return triarch_cuda::length(count, vector, true);
+}
+
+// ROCm's are 2 ulps out, where CUDA allows 1.
+TRIARCH_DETAIL_DEVICE double rhypot(double x, double y) {
+  const double vector[] = {x, y};
+  return rnorm(2, vector);
+}
+TRIARCH_DETAIL_DEVICE double rnorm3d(double x, double y, double z) {
+  const double vector[] = {x, y, z};
+  return rnorm(3, vector);
+}
+TRIARCH_DETAIL_DEVICE double rnorm4d(double x, double y, double z, double w) {
+  const double vector[] = {x, y, z, w};
+  return rnorm(4, vector);
 }

@@ -4,9 +4,24 @@
 #pragma once
 #pragma GCC system_header
 
+// A uint3 converts to a dim3. Every vector declares that, and the others' templates never match.
+#if defined(__cplusplus)
+struct uint3;
+#define TRIARCH_DETAIL_METHODS(name)                                                 \
+  template <class Self = name,                                                       \
+            class = typename std::enable_if<std::is_same<Self, uint3>::value>::type> \
+  __host__ __device__ operator dim3() const {                                        \
+    const Self& self = *this;                                                        \
+    return dim3(self.x, self.y, self.z);                                             \
+  }
+#else
+#define TRIARCH_DETAIL_METHODS(name)
+#endif
+
 #define TRIARCH_DETAIL_VECTOR(name, alignment, members, parameters, ...) \
   typedef struct __attribute__((aligned(alignment))) name {              \
     members __VA_ARGS__;                                                 \
+    TRIARCH_DETAIL_METHODS(name)                                         \
   } name;                                                                \
   __host__ __device__ static inline name make_##name parameters {        \
     name vector = {__VA_ARGS__};                                         \
@@ -32,3 +47,4 @@ TRIARCH_DETAIL_VECTORS(float, float)
 TRIARCH_DETAIL_VECTORS(double, double)
 #undef TRIARCH_DETAIL_VECTORS
 #undef TRIARCH_DETAIL_VECTOR
+#undef TRIARCH_DETAIL_METHODS

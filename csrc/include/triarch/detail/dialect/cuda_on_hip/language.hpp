@@ -1,0 +1,52 @@
+// CUDA's qualifiers and built-in variables, and the macros that tell what is being compiled.
+#pragma once
+#pragma GCC system_header
+
+#include <triarch/detail/dialect/cuda_on_hip/vector_types.h>
+
+// HIP's own convert to dim3 alone.
+template <class OfHip>
+struct triarch_detail_index : OfHip {
+  __device__ operator uint3() const { return {this->x, this->y, this->z}; }
+};
+#define TRIARCH_DETAIL_INDEX(name) \
+  extern const __device__ __attribute__((weak)) triarch_detail_index<__hip_builtin_##name##_t> name
+TRIARCH_DETAIL_INDEX(threadIdx);
+TRIARCH_DETAIL_INDEX(blockIdx);
+TRIARCH_DETAIL_INDEX(blockDim);
+TRIARCH_DETAIL_INDEX(gridDim);
+#undef TRIARCH_DETAIL_INDEX
+
+namespace triarch::detail::dialect {
+
+// CUDA's second bound is of blocks on a multiprocessor, and HIP's of waves on each of its four SIMD
+// units. Every AMD card holds at least eight there.
+constexpr int waves_per_unit(int threads, int blocks) {
+  const int waves = (blocks * ((threads + 63) / 64) + 3) / 4;
+  return waves < 1 ? 1 : waves > 8 ? 8 : waves;
+}
+
+}  // namespace triarch::detail::dialect
+
+#undef launch_bounds_impl1
+#define launch_bounds_impl1(threads, blocks)              \
+  __attribute__((amdgpu_flat_work_group_size(1, threads), \
+                 amdgpu_waves_per_eu(::triarch_cuda::waves_per_unit(threads, blocks))))
+
+#define __builtin_align__(bytes) __align__(bytes)
+// These two change a kernel's speed, and none of its results.
+#define __grid_constant__
+#define __maxnreg__(registers)
+
+// HIP's header leaves these behind.
+#undef MASK1
+#undef MASK2
+
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
+#if defined(__HIP_DEVICE_COMPILE__)
+#define __CUDA_ARCH__ 700
+static_assert(__CUDA_ARCH__ == 10 * TRIARCH_DETAIL_CAPABILITY, "the host is told the same");
+#endif

@@ -1,0 +1,36 @@
+"""What ROCm's libraries are given, where they differ from NVIDIA's."""
+
+from pathlib import Path
+
+import pytest
+from support.programs import EMULATOR, holds, run
+from support.trees import Tree
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]
+
+
+@pytest.fixture(scope="module")
+def built(toolchain, tmp_path_factory):
+    """For gfx90a, as gfx942 has no textures."""
+    env = {**toolchain("hip7"), "TRIARCH_ARCH": "gfx90a"}
+    tree = Tree(Path(__file__).with_name("libraries"), tmp_path_factory.mktemp("libraries"), env)
+    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.build()
+    return tree.folder
+
+
+def test_cublas_has_its_own_numbers(built):
+    assert run(EMULATOR, built / "blas").stdout.splitlines() == [
+        *("no atomics", "0"),
+        *("left lower plain general 1 2 3 4", "0"),
+        *("right upper transposed unit -1 2 3 4", "7"),
+        *("1", "0", "1"),
+    ]
+
+
+def test_a_real_transform_keeps_its_input(built):
+    assert run(EMULATOR, "--arch=gfx90a", built / "fft").stdout.splitlines() == ["3 4 3 4"] * 5
+
+
+def test_textures_and_generators_take_cudas_vectors(built):
+    assert holds(built / "libonly_compiled.a") == ["gfx90a"]
