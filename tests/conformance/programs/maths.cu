@@ -79,30 +79,7 @@ EXACT(Bits, STORED(int, const double r = remquo(x, y, &first), mix(r, r == r ? f
 EXACT(Bits, f == f ? mix(lrintf(f), llrintf(f), lroundf(f), llroundf(f)) : 0);
 EXACT(Bits, x == x ? mix(lrint(x), llrint(x), lround(x), llround(x)) : 0);
 
-UNARY(cbrt, 1, 1);
-UNARY(exp, 2, 1);
-UNARY(exp2, 2, 1);
-UNARY(exp10, 2, 1);
-UNARY(expm1, 1, 1);
-UNARY(log, 1, 1);
-UNARY(log2, 1, 1);
-UNARY(log10, 2, 1);
-UNARY(log1p, 1, 1);
-UNARY(sin, 2, 2);
-UNARY(cos, 2, 2);
-UNARY(tan, 4, 2);
-UNARY(asin, 2, 2);
-UNARY(acos, 2, 2);
-UNARY(atan, 2, 2);
-UNARY(sinh, 3, 2);
-UNARY(cosh, 2, 1);
-UNARY(tanh, 2, 1);
-UNARY(asinh, 3, 3);
-UNARY(acosh, 4, 3);
-UNARY(atanh, 3, 2);
-UNARY(erf, 2, 2);
-UNARY(erfc, 4, 5);
-UNARY(tgamma, 5, 10);
+#include "unary_bounds.hpp"
 UNARY(cyl_bessel_i0, 6, 6);
 UNARY(cyl_bessel_i1, 6, 6);
 UNARY_ON_BOTH(rsqrt, 2, 1);
