@@ -86,16 +86,16 @@ def test_they_compile_for_waves_of_32(built):
 
 @each_rocm
 @each_card
-@pytest.mark.parametrize("case", [c for c in record.CASES["lockstep"] if c != "constant_shifts"])
+@pytest.mark.parametrize("case", record.CASES["lockstep"])
 def test_what_amd_cannot_do_stops(case, arch, rocm, built):
     said = emulate(rocm, arch, built(rocm) / "lockstep", case, status=70).text
     assert "the kernel trapped" in said
     assert ("assertion `value != 33' failed" in said) == (case == "failed_assert")
 
 
-def test_a_build_without_the_optimiser_checks_every_shuffle(tree_for):
+def test_a_build_without_the_optimiser(tree_for):
     tree = tree_for("hip7", record.PROGRAMS)
-    tree.configure("-DCMAKE_BUILD_TYPE=Debug")
+    tree.configure("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_HIP_FLAGS_DEBUG=-g -O0")
     tree.build("--target", "lockstep", "warps")
     stopped = run(EMULATOR, tree.folder / "lockstep", "constant_shifts", status=70)
     assert "the kernel trapped" in stopped.text

@@ -54,13 +54,13 @@ __device__ inline int WARP_BALLOT(int predicate, unsigned mask) {
 // A lane keeps its own value if its source lies before `first` or beyond `last`.
 template <int width, class T>
 __device__ T ShuffleUp(T value, int distance, int first, unsigned mask) {
-  triarch_cuda::meet_to_shift(mask, distance);
+  triarch_cuda::meet(mask);
   const bool inside = int(triarch_cuda::lane() % width) - distance >= first;
   return triarch_cuda::shuffle_up(value, inside ? distance : 0, width);
 }
 template <int width, class T>
 __device__ T ShuffleDown(T value, int distance, int last, unsigned mask) {
-  triarch_cuda::meet_to_shift(mask, distance);
+  triarch_cuda::meet(mask);
   const bool inside = int(triarch_cuda::lane() % width) + distance <= last;
   return triarch_cuda::shuffle_down(value, inside ? distance : 0, width);
 }

@@ -52,20 +52,16 @@ class tile_of_lanes : public ranked_votes<tile_of_lanes<count>> {
  public:
   __device__ static unsigned thread_rank() { return triarch_cuda::lane() % count; }
 
-#define TRIARCH_DETAIL_SHUFFLE_IN_TILE(name, Distance, shuffle, meeting) \
-  template <class T>                                                     \
-  __device__ T name(T value, Distance distance) const {                  \
-    triarch_cuda::meeting;                                               \
-    return triarch_cuda::shuffle(value, distance, count);                \
+#define TRIARCH_DETAIL_SHUFFLE_IN_TILE(name, Distance, shuffle) \
+  template <class T>                                            \
+  __device__ T name(T value, Distance distance) const {         \
+    triarch_cuda::meet(this->members());                        \
+    return triarch_cuda::shuffle(value, distance, count);       \
   }
-  TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl, int, shuffle, meet(this->members()))
-  TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl_up, unsigned, shuffle_up,
-                                 meet_to_shift(this->members(), distance))
-  TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl_down, unsigned, shuffle_down,
-                                 meet_to_shift(this->members(), distance))
-  TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl_xor, unsigned, shuffle_xor,
-                                 meet_to_exchange(distance < count ? ~0u : this->members(),
-                                                  distance))
+  TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl, int, shuffle)
+  TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl_up, unsigned, shuffle_up)
+  TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl_down, unsigned, shuffle_down)
+  TRIARCH_DETAIL_SHUFFLE_IN_TILE(shfl_xor, unsigned, shuffle_xor)
 #undef TRIARCH_DETAIL_SHUFFLE_IN_TILE
 
  protected:

@@ -43,34 +43,11 @@ __device__ __attribute__((noinline, cold)) inline void lanes_of_one_mask_must_re
   __hip_atomic_store(note + 1, identity ^ missing >> 16, __ATOMIC_RELAXED, scope);
 }
 
+// A whole wave misses no lane, and testing for that takes two scalar instructions.
 __device__ __attribute__((always_inline)) inline void meet(unsigned mask) {
-  if (__builtin_expect(wave_ballot(mask & ~ballot(true)) != 0, false)) {
-    lanes_of_one_mask_must_reach_one_call(mask);
-  }
-}
-
-// The steps of a sum or a scan are shuffles by constant distances, and the check would make them
-// half as long again. The optimiser alone knows which distances are constant, so a build without it
-// checks them all.
-__device__ __attribute__((always_inline)) inline void meet_to_shift(unsigned mask,
-                                                                    unsigned distance) {
-#if defined(__OPTIMIZE__)
-  if (__builtin_constant_p(distance)) return;
-#endif
-  meet(mask);
-}
-
-// Lanes that exchange values are pairs, so one whose lower partner is missing needs no notes to
-// know that its result is wrong. Lanes beyond the end of the data are higher ones.
-__device__ __attribute__((always_inline)) inline void meet_to_exchange(unsigned mask,
-                                                                       unsigned bits) {
-  if (!__builtin_constant_p(bits) || !__builtin_constant_p(mask) || !bits || bits > 16 ||
-      (bits & (bits - 1))) {
-    return meet(mask);
-  }
-  const uint64_t active = wave_ballot(true), named = mask * 0x100000001;
-  const uint64_t lower_partners = ~uint64_t{0} / ((uint64_t{1} << bits) + 1);
-  if (active >> bits & ~active & named & lower_partners) __builtin_trap();
+  const uint64_t whole_wave = ~uint64_t{0} >> (64 - __builtin_amdgcn_wavefrontsize());
+  if (__builtin_expect(wave_ballot(true) == whole_wave, true)) return;
+  if (wave_ballot(mask & ~ballot(true))) lanes_of_one_mask_must_reach_one_call(mask);
 }
 
 }  // namespace triarch::detail::dialect

@@ -36,22 +36,22 @@ __device__ inline int __uni_sync(TRIARCH_DETAIL_MASK mask, int predicate) {
 }
 
 // A lane that gives nothing to a shuffle often passes a variable that it has not set.
-#define TRIARCH_DETAIL_SHUFFLE(T, name, Distance, shuffle, meeting)                      \
+#define TRIARCH_DETAIL_SHUFFLE(T, name, Distance, shuffle)                               \
   __device__ __attribute__((always_inline)) inline T name##_sync(                        \
       TRIARCH_DETAIL_MASK mask, __attribute__((maybe_undef)) T value, Distance distance, \
       int width = 32) {                                                                  \
-    triarch_cuda::meeting;                                                               \
+    triarch_cuda::meet(mask);                                                            \
     return triarch_cuda::shuffle(value, distance, width);                                \
   }                                                                                      \
   __device__ inline T name(__attribute__((maybe_undef)) T value, Distance distance,      \
                            int width = 32) {                                             \
     return triarch_cuda::shuffle(value, distance, width);                                \
   }
-#define TRIARCH_DETAIL_SHUFFLES(T)                                                              \
-  TRIARCH_DETAIL_SHUFFLE(T, __shfl, int, shuffle, meet(mask))                                   \
-  TRIARCH_DETAIL_SHUFFLE(T, __shfl_up, unsigned, shuffle_up, meet_to_shift(mask, distance))     \
-  TRIARCH_DETAIL_SHUFFLE(T, __shfl_down, unsigned, shuffle_down, meet_to_shift(mask, distance)) \
-  TRIARCH_DETAIL_SHUFFLE(T, __shfl_xor, int, shuffle_xor, meet_to_exchange(mask, distance))
+#define TRIARCH_DETAIL_SHUFFLES(T)                               \
+  TRIARCH_DETAIL_SHUFFLE(T, __shfl, int, shuffle)                \
+  TRIARCH_DETAIL_SHUFFLE(T, __shfl_up, unsigned, shuffle_up)     \
+  TRIARCH_DETAIL_SHUFFLE(T, __shfl_down, unsigned, shuffle_down) \
+  TRIARCH_DETAIL_SHUFFLE(T, __shfl_xor, int, shuffle_xor)
 
 #define TRIARCH_DETAIL_SHUFFLES_AND_MATCHES(T)                                                \
   TRIARCH_DETAIL_SHUFFLES(T)                                                                  \
