@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from support.machines import H100, Rig
 from support.programs import sample, script, triarch, triarch_json
+from support.trees import USE, Tree, project
 
 from triarch._backends.common import search
 from triarch._backends.cuda import toolchain as cuda
@@ -16,6 +17,10 @@ from triarch._model.request import Request, Setting
 
 def refusal(*arguments, env):
     return triarch("plan", *arguments, env=env, status=2).text
+
+
+def lack_of_sort(*arguments, env):
+    return triarch_json("plan", *arguments, env=env)["missing"]["sort"]
 
 
 def mirror(prefix, folder, *without):
@@ -129,24 +134,25 @@ def test_the_other_vendors_thrust(cuda13, toolchain, prefix, tmp_path):
     error = refusal("--arch=90", env={**cuda13, "CPATH": tmp_path / "amd"})
     assert f"finds rocThrust at {tmp_path}/amd/thrust" in error and "out of CPATH" in error
     (nvidia,) = Path(prefix("cuda12")).glob("targets/*/include")
-    error = refusal("--arch=gfx942", env={**toolchain("hip"), "CPATH": nvidia})
+    error = lack_of_sort("--arch=gfx942", env={**toolchain("hip"), "CPATH": nvidia})
     assert "finds NVIDIA's Thrust" in error and f"Take {nvidia} out of CPATH" in error
 
 
 def test_what_rocm_cannot_build(toolchain, prefix):
     env = {"HIPCXX": f"{prefix('hip')}/bin/clang++"}
-    error = refusal("--machine", sample("mi355x"), env=env)
+    error = lack_of_sort("--machine", sample("mi355x"), env=env)
     assert "The rocPRIM of clang++ 20" in error and "supports gfx950 (7.0 or later)" in error
     assert "does not know gfx9420. Did you mean gfx942?" in refusal("--arch=gfx9420", env=env)
     assert "with and without a feature" in refusal("--arch=gfx90a gfx90a:xnack+", env=env)
 
 
-def test_hip_headers_of_another_version_than_the_runtime(toolchain, prefix, tmp_path):
-    words = "are version 5, but the runtime there is version 6"
-    assert words in triarch_json("plan", "--arch=gfx950", env=toolchain("hip5"))["warnings"][0]
-    rocm = mirror(prefix("hip5"), tmp_path / "rocm", "share/triarch")
+def test_hip_headers_of_another_version_than_the_runtime(prefix, tmp_path):
+    rocm = mirror(prefix("hip"), tmp_path / "rocm", "lib/libamdhip64.so")
+    (rocm / "lib/libamdhip64.so.7.2.0").touch()
+    (rocm / "lib/libamdhip64.so").symlink_to("libamdhip64.so.7.2.0")
     error = refusal("--arch=gfx942", env={"HIPCXX": rocm / "bin/clang++"})
-    assert words in error and "have the same major version" in error
+    assert "are version 6, but the runtime there is version 7" in error
+    assert "have the same major version" in error
 
 
 def test_amds_own_layout(prefix, tmp_path):
@@ -159,11 +165,27 @@ def test_amds_own_layout(prefix, tmp_path):
 def test_missing_sort_libraries_name_their_package(prefix, tmp_path):
     rocm = mirror(prefix("hip"), tmp_path / "rocm", "include/thrust")
     env = {"HIPCXX": rocm / "bin/clang++"}
-    assert "Install the package rocthrust" in refusal("--arch=gfx942", env=env)
+    assert "Install the package rocthrust" in lack_of_sort("--arch=gfx942", env=env)
     bare = mirror(prefix("sycl"), tmp_path / "oneapi", "include/oneapi", "lib/cmake", "bin/icpx")
     moved = f'"{prefix("sycl")}/bin/icpx" "$@" | sed "s|^/.*/libsycl.so|{bare}/lib/libsycl.so|"'
     env = {"SYCLCXX": script(bare / "bin/icpx", moved)}
-    assert "Install the package onedpl-devel" in refusal("--backend=sycl", env=env)
+    assert "Install the package onedpl-devel" in lack_of_sort("--backend=sycl", env=env)
+
+
+@pytest.mark.slow
+def test_rocm_without_rocthrust_gives_one_answer(prefix, tmp_path):
+    rocm = mirror(prefix("hip7"), tmp_path / "rocm", "include/thrust")
+    env = {"ROCM_PATH": rocm, "TRIARCH_MACHINE": sample("strix-halo")}
+    plan = triarch_json("plan", env=env)
+    assert (plan["backend"], plan["architectures"]) == ("hip", ["gfx1151"])
+    assert f"has no rocThrust under {rocm}" in plan["missing"]["sort"]
+    assert "Install the package rocthrust" in triarch("flags", env=env).stderr
+
+    lists = USE + "add_library(k)\ntriarch_target_sources(k k.cpp)\n"
+    tree = Tree(project(tmp_path / "p", lists, k_cpp=""), tmp_path / "b", env)
+    assert "architectures: gfx1151" in tree.configure().text
+    project(tmp_path / "p", lists + "target_link_libraries(k PRIVATE triarch::sort)\n")
+    assert "Install the package rocthrust" in tree.configure(status=1).text
 
 
 def test_no_toolchain_names_the_package(tmp_path, monkeypatch):
@@ -177,7 +199,7 @@ def test_no_toolchain_names_the_package(tmp_path, monkeypatch):
         monkeypatch.setattr(backend.toolchain, "usual", ())
     for name, package in packages.items():
         with pytest.raises(TriarchError, match=f"(?s)Found no .*{package}.*TRIARCH_BACKEND=cpu"):
-            plan_here(Request({}, {"TRIARCH_MACHINE": sample(name)}))
+            plan_here(Request({}, {"TRIARCH_MACHINE": sample(name)})).require("compiler")
 
 
 def test_without_ocloc_a_detected_card_gets_spir64_and_a_named_one_an_error(prefix, tmp_path):
@@ -253,8 +275,8 @@ def test_another_onedpl_than_the_one_meant_or_too_old_a_one(toolchain, prefix, t
     config = Path(prefix("sycl2024"), "include/oneapi/dpl/pstl/onedpl_config.h").read_text()
     (old / "dpl/pstl/onedpl_config.h").write_text(config.replace("_MINOR 6", "_MINOR 1"))
     env = {**toolchain("sycl"), "CPATH": tmp_path}
-    assert "is version 2022.1, and Triarch needs 2022.6" in refusal("--arch=spir64", env=env)
-    error = refusal("--arch=spir64", env={**env, "DPL_ROOT": prefix("sycl")})
+    assert "is version 2022.1, and Triarch needs 2022.6" in lack_of_sort("--arch=spir64", env=env)
+    error = lack_of_sort("--arch=spir64", env={**env, "DPL_ROOT": prefix("sycl")})
     assert f"finds the oneDPL in {tmp_path} before that of DPL_ROOT" in error
-    error = refusal("--arch=spir64", env={**toolchain("sycl"), "DPL_ROOT": prefix("sycl2024")})
+    error = lack_of_sort("--arch=spir64", env={**toolchain("sycl"), "DPL_ROOT": prefix("sycl2024")})
     assert f"another compiler's SYCL headers in {prefix('sycl2024')}/include" in error

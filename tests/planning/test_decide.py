@@ -7,15 +7,17 @@ from support.machines import A100, B580, H100, MI210, RAPHAEL, UHD770, Rig
 
 from triarch._model.errors import TriarchError
 from triarch._model.request import Request, Setting
-from triarch._model.toolchain import NoToolchainError, Toolchain
+from triarch._model.toolchain import NoToolchainError, Toolchain, UnsuitableError
 from triarch._planning.decide import decide
 
 
-def plan(rig=None, toolchains=("cuda", "hip", "sycl"), env=None, **options):
+def plan(rig=None, toolchains=("cuda", "hip", "sycl"), env=None, without_sort=(), **options):
     def find(target):
         if target.backend not in toolchains:
             raise NoToolchainError(["Found none."], "Install it")
-        return Toolchain("cc", "cc", "/", (*target.architectures, *target.optional))
+        tools = Toolchain("cc", "cc", "/", (*target.architectures, *target.optional))
+        lack = UnsuitableError("It has no sort library.", "Install one")
+        return tools._replace(sort_obstacle=lack if target.backend in without_sort else None)
 
     request = Request({k: Setting(v, f"option {k}") for k, v in options.items()}, env or {})
     return decide([(rig or Rig()).machine()], request, find)
@@ -23,7 +25,7 @@ def plan(rig=None, toolchains=("cuda", "hip", "sycl"), env=None, **options):
 
 def refusal(*arguments, **options):
     with pytest.raises(TriarchError) as error:
-        plan(*arguments, **options)
+        plan(*arguments, **options).require("compiler")
     return " ".join(str(error.value).split())
 
 
@@ -120,6 +122,27 @@ def test_a_usable_discrete_card_without_a_toolchain_is_an_error():
         "Triarch: cannot build for sm_90 (Card 2330 at 0000:02:00.0). Found none. "
         "Install it, or set TRIARCH_BACKEND=cpu."
     )
+
+
+def test_a_plan_without_a_compiler_keeps_its_architectures_for_openmp():
+    made = plan(Rig().nvidia(H100), ())
+    assert (made.names, made.toolchain, [*made.missing]) == (("sm_90",), None, ["compiler"])
+
+
+@pytest.mark.parametrize("card", [RAPHAEL, MI210])
+def test_a_toolchain_without_its_sort_library_is_taken(card):
+    made = plan(Rig().amd(card), without_sort=["hip"])
+    assert made.backend == "hip" and made.toolchain and [*made.missing] == ["sort"]
+    assert "It has no sort library. Install one" in made.caveats()[-1]
+
+
+def test_between_vendors_the_one_that_lacks_least():
+    rig = Rig().amd(MI210).intel(B580)
+    whole = plan(rig, without_sort=["hip"])
+    assert whole.backend == "sycl" and not whole.missing
+    assert "It has no sort library" in whole.warnings[0]
+    assert plan(rig, without_sort=["hip", "sycl"]).backend == "hip"
+    assert plan(rig, ["sycl"], without_sort=["sycl"]).backend == "sycl"
 
 
 @pytest.mark.parametrize("rig", [Rig().amd(RAPHAEL), Rig().nvidia(H100, node=False)])

@@ -58,6 +58,7 @@ def _openmp(plan: Plan, family: str) -> list[str]:
 
 
 def _words(plan: Plan) -> dict[str, list[str]]:
+    plan.require("compiler")
     return {
         "compiler": plan.compiler.words,
         "compile": [*plan.device_flags(locations.include_dir()), *plan.profile_flags],

@@ -14,5 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    common.show(plan_here(common.request(arguments)), as_json=arguments.json)
+    plan = plan_here(common.request(arguments))
+    plan.require("compiler")
+    common.show(plan, as_json=arguments.json)
     return 0

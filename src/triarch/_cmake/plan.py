@@ -11,12 +11,12 @@ from typing import Any
 
 from triarch._backends import GPU_BACKENDS
 from triarch._cmake.request import defaults, for_the_first_vendor, read_variables, request_of
-from triarch._model import library, settings
+from triarch._model import settings
 from triarch._model.errors import TriarchError, printable
 from triarch._model.plan import PLAN_FILE, Plan
 from triarch._model.request import Request, Setting
 from triarch._planning import profiles
-from triarch._planning.decide import UnbuildableError, plan_here
+from triarch._planning.decide import plan_here
 from triarch._system.files import write_atomically
 from triarch._system.quoting import cmake_error, cmake_text
 
@@ -46,31 +46,17 @@ def _hold_to_tree(plan: Plan, tree: dict[str, Any]) -> None:
         tree[what] = before
 
 
-def _plan(request: Request) -> tuple[Plan, dict[str, str]]:
-    """With less, if it must: the error of what is missing waits until the project needs that."""
-    try:
-        return plan_here(request), {}
-    except UnbuildableError as error:
-        without_sort = error
-    try:
-        return plan_here(request, sorts=False), {"MISSING_sort": cmake_error(without_sort)}
-    except UnbuildableError as error:
-        if error.named:
-            raise without_sort from None
-    plan = plan_here(request, with_toolchain=False)
-    note = f"No device compiler is usable, so only triarch::openmp is. {without_sort.details[0]}"
-    return plan._replace(notes=(*plan.notes, note)), {"MISSING_COMPILER": cmake_error(without_sort)}
+def _missing(plan: Plan) -> dict[str, str]:
+    """Returns the error of each missing part, which waits until the project needs that part."""
+    return {
+        f"MISSING_{part.upper() if part == 'compiler' else part}": cmake_error(error)
+        for part, error in plan.missing.items()
+    }
 
 
-def _libraries(plan: Plan, request: Request) -> dict[str, str]:
+def _libraries(plan: Plan) -> dict[str, str]:
     results = {}
-    for name in library.NAMES:
-        found = GPU_BACKENDS[plan.backend].libraries.find(name, plan.tools, request)
-        if found.missing:
-            results[f"MISSING_{name}"] = cmake_error(
-                TriarchError(f"triarch::{name} is not installed.", *found.missing)
-            )
-            continue
+    for name, found in plan.libraries.items():
         # Naming /usr/include would break #include_next.
         folders = dict.fromkeys(f for f in found.include_dirs if f != "/usr/include")
         results[f"INCLUDE_DIRS_{name}"] = ";".join(folders)
@@ -125,7 +111,7 @@ def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, st
         "SUMMARY": "\n".join(f"     {line}" for line in plan.summary()),
         "WARNINGS": "\n".join(f" Triarch: {printable(warning)}" for warning in plan.warnings),
         "COMPILE_FLAGS": ";".join(writer.compile_flags(plan) if _has_compiler(plan) else ()),
-        **({**_of_the_toolchain(plan), **_libraries(plan, request)} if plan.toolchain else {}),
+        **({**_of_the_toolchain(plan), **_libraries(plan)} if plan.toolchain else {}),
         "CHECK_ARCH": "ON" if checked and checked.as_switch() and plan.toolchain else "",
         "PROFILE": ";".join(plan.profiles),
         "PROFILES_FILE": profiles.file_for(request),
@@ -183,11 +169,8 @@ def main(variables_path: str, settings_path: str, plan_path: str) -> int:
         written = defaults(variables, tree)
         request = request_of({**variables, **dict.fromkeys(written, "")}, tree)
         request, others = for_the_first_vendor(request)
-        plan, missing = _plan(request)
-        if others:  # whose trees heed their settings, and have notes of their own
-            theirs = f"as the backend is {plan.backend}."
-            plan = plan._replace(notes=tuple(n for n in plan.notes if not n.endswith(theirs)))
-        plan = _with_defaults(plan, written)
+        plan = _with_defaults(plan_here(request), written)
+        missing = _missing(plan)
         _hold_to_tree(plan, tree)
         if variables.get("SKBUILD"):
             _tell_the_terminal(plan)

@@ -76,13 +76,9 @@ def request_of(variables: dict[str, str], tree: dict[str, Any]) -> Request:
 
 def for_the_first_vendor(request: Request) -> tuple[Request, dict[str, str]]:
     """With the architectures of each further vendor, which only Triarch's own build can take."""
-    able, arch = request.option("_TRIARCH_TAKES_SEVERAL_VENDORS"), request.get(settings.ARCH.name)
+    able = request.option("_TRIARCH_TAKES_SEVERAL_VENDORS")
     lists = several_vendors(request) if able and not able.is_off else {}
-    if not arch or not lists:
+    if not lists:
         return request, {}
-    first = request.with_options(
-        {settings.ARCH.name: arch._replace(value=lists.pop(next(iter(lists))))}
-    )
-    if arch == request.variable(settings.ARCH.name):
-        first.environment = {**first.environment, settings.ARCH.name: ""}
-    return first, lists
+    first = lists.pop(next(iter(lists)))
+    return request.for_one_vendor(first, frozenset(lists)), lists

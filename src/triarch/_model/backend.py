@@ -114,7 +114,7 @@ class LibraryFinder(Protocol):
     """libraries.py: the vendor's runtime and maths libraries."""
 
     def find(self, name: str, tools: Toolchain, request: Request) -> Library:
-        """One of `library.NAMES`, from that toolchain's toolkit and no other."""
+        """Returns one of `library.NAMES` from that toolkit alone, or raises UnsuitableError."""
 
 
 class DeviceLinker(Protocol):

@@ -17,6 +17,10 @@ class TriarchError(Exception):
     def __str__(self) -> str:
         return "\n  ".join(printable(line) for line in (f"Triarch: {self.what}", *self.details))
 
+    def as_sentences(self) -> str:
+        """Returns the error on one line, for a note or a warning."""
+        return " ".join([self.what[0].upper() + self.what[1:], *self.details])
+
 
 def printable(text: str) -> str:
     """Text from a file or a tool, as one line that cannot steer a terminal."""

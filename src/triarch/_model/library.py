@@ -9,9 +9,8 @@ NAMES = ("runtime", "blas", "fft", "rand")
 
 
 class Library(NamedTuple):
-    """Where one is installed, or else why it cannot be linked."""
+    """Where one is installed."""
 
     include_dirs: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     definitions: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()  # the cause and the fix

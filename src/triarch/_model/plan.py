@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from triarch._model.arch import Arch
 from triarch._model.backend import Backend, GpuBackend
-from triarch._model.errors import printable
+from triarch._model.errors import TriarchError, printable
+from triarch._model.library import Library
 from triarch._model.machine import Device
 from triarch._model.toolchain import Command, Toolchain
 
@@ -25,7 +28,12 @@ class DeviceSelection(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """A decision. `toolchain` is None for the CPU, and where none was looked for."""
+    """A decision. `toolchain` is None for the CPU, and where none was found or looked for.
+
+    `missing` has the error for each part that cannot be used, which whoever needs that part raises.
+    Its keys are "sort" and those of `library.NAMES`. With no usable device compiler, the only key
+    is "compiler", and only triarch::openmp works.
+    """
 
     target: Backend
     backend_reason: str
@@ -40,6 +48,14 @@ class Plan(NamedTuple):
     unheeded: tuple[str, ...] = ()  # those of the notes that are of settings with no effect
     profile_flags: tuple[str, ...] = ()
     host_compiler: Command = _ANY_HOST_COMPILER
+    missing: Mapping[str, TriarchError] = MappingProxyType({})
+    libraries: Mapping[str, Library] = MappingProxyType({})  # those of `library.NAMES` that exist
+
+    def require(self, *parts: str) -> None:
+        """Raises the error of the first of these parts that is missing."""
+        for part in parts:
+            if part in self.missing:
+                raise self.missing[part]
 
     @property
     def backend(self) -> str:
@@ -70,6 +86,7 @@ class Plan(NamedTuple):
     @property
     def tools(self) -> Toolchain:
         """The toolchain of a plan that must have one."""
+        self.require("compiler")
         if self.toolchain is None:
             raise ValueError(f"this {self.backend} plan was made without a toolchain")
         return self.toolchain
@@ -98,7 +115,10 @@ class Plan(NamedTuple):
     def caveats(self) -> tuple[str, ...]:
         """What must be said where the summary is not shown."""
         fallback = [f"The backend is cpu: {self.backend_reason}."] if self.fell_back else []
-        return (*self.warnings, *fallback, *self.unheeded)
+        return (*self.warnings, *fallback, *self._lack_of_sort(), *self.unheeded)
+
+    def _lack_of_sort(self) -> list[str]:
+        return [self.missing["sort"].as_sentences()] if "sort" in self.missing else []
 
     def summary(self) -> list[str]:
         """The choice and its reasons, in a few lines."""
@@ -112,7 +132,7 @@ class Plan(NamedTuple):
         rows.append(("sort library", self.target.sort_library))
         if self.profiles:
             rows.append(("profiles", " ".join(self.profiles)))
-        rows += [("note", note) for note in self.notes]
+        rows += [("note", note) for note in (*self.notes, *self._lack_of_sort())]
         return [f"{label + ':':<15}{printable(text)}" for label, text in rows]
 
     def as_json(self) -> dict[str, object]:
@@ -127,8 +147,9 @@ class Plan(NamedTuple):
             "compiler": toolchain.compiler if toolchain else None,
             "profiles": list(self.profiles),
             "reasons": {"backend": self.backend_reason, "architectures": self.arch_reason},
-            "notes": [*self.warnings, *self.notes],
+            "notes": [*self.warnings, *self.notes, *self._lack_of_sort()],
             "warnings": list(self.warnings),
+            "missing": {part: error.as_sentences() for part, error in self.missing.items()},
             "devices": [
                 {
                     "vendor": device.vendor.name,

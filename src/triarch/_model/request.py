@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from triarch._model import settings
 from triarch._model.errors import TriarchError
 
 _SWITCHES = {
@@ -41,6 +42,8 @@ class Request:
 
     `options` are CMake variables, or what stands for them on a command line or in pip's settings.
     `remembered` names the variables in `environment` that a build tree kept from an earlier run.
+    `other_vendors` names the backends that are built beside this request's, and heed their own
+    settings.
     """
 
     def __init__(
@@ -48,10 +51,12 @@ class Request:
         options: Mapping[str, Setting],
         environment: Mapping[str, str],
         remembered: frozenset[str] = frozenset(),
+        other_vendors: frozenset[str] = frozenset(),
     ) -> None:
         self._options = options
         self.environment = environment
         self._remembered = remembered
+        self.other_vendors = other_vendors
 
     def option(self, name: str) -> Setting | None:
         """An option alone."""
@@ -80,11 +85,21 @@ class Request:
 
     def with_options(self, options: Mapping[str, Setting]) -> Request:
         """A copy in which these replace any of the same names."""
-        return Request({**self._options, **options}, self.environment, self._remembered)
+        merged = {**self._options, **options}
+        return Request(merged, self.environment, self._remembered, self.other_vendors)
+
+    def for_one_vendor(self, architectures: str, other_vendors: frozenset[str]) -> Request:
+        """Returns a copy whose TRIARCH_ARCH holds only these, at the rank that it had."""
+        options, environment = dict(self._options), dict(self.environment)
+        if option := self.option(settings.ARCH.name):
+            options[settings.ARCH.name] = option._replace(value=architectures)
+        else:
+            environment[settings.ARCH.name] = architectures
+        return Request(options, environment, self._remembered, other_vendors)
 
     def snapshots(self) -> list[str]:
         """The files in TRIARCH_MACHINE."""
-        setting = self.get("TRIARCH_MACHINE")
+        setting = self.get(settings.MACHINE.name)
         return split_paths(setting.value) if setting else []
 
 

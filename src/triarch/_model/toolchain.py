@@ -22,7 +22,6 @@ class BuildTarget(NamedTuple):
     detected: bool = False  # the hardware called for it; the user named no architecture
     driver_version: str = ""  # the oldest on the machines that it is for
     known: tuple[str, ...] = ()  # all of the backend's architectures
-    sorts: bool = True  # the sort library is needed, where it does not come with the compiler
 
     def typo_hint(self, name: str) -> str:
         """For a name that neither Triarch nor the compiler knows."""
@@ -82,8 +81,8 @@ class Toolchain(NamedTuple):
     warnings: tuple[str, ...] = ()
     toolkit: int = 0  # CUDA's major version
     version: str = ""  # of the toolkit, such as 13.0 for CUDA, 7.2 for ROCm and 2025.3 for oneAPI
-    compile_only: bool = False  # what it builds must not be run
     links: bool = False  # the compiler must link its own objects
+    sort_obstacle: UnsuitableError | None = None  # why the sort library cannot be used
 
     @property
     def command(self) -> Command:
@@ -95,7 +94,7 @@ BuildCommand = Callable[[Toolchain], list[str]]
 
 
 class UnsuitableError(Exception):
-    """One compiler cannot build the target. `fix` is a sentence without its full stop."""
+    """A compiler or a library cannot be used. `fix` is a sentence without its full stop."""
 
     def __init__(self, reason: str, fix: str = "", wheel: str = "") -> None:
         super().__init__(reason)

@@ -38,26 +38,37 @@ def _build_command(request: Request, backend: GpuBackend, profile: Sequence[str]
 
 
 def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = ()) -> Toolchain:
-    """The user's compiler, or else the first that can build the target."""
+    """Returns the user's compiler, or else the first that can build the target.
+
+    One that lacks only the sort library is taken if there is no better.
+    """
     backend = GPU_BACKENDS[target.backend]
     source, command = backend.toolchain, _build_command(request, backend, profile_flags)
     request = commands.with_parts_in_flags(request, source)
-    reasons: list[str] = []
-    fixes: list[str] = []
-    named, wheel = False, ""
+    obstacles: list[UnsuitableError] = []
+    without_sort: list[Toolchain] = []
+    named = False
     for candidate in candidates(request, source):
         named = candidate.named
         try:
-            toolchain = source.probe(candidate, request, target, command)
-        except UnsuitableError as error:
-            reasons.append(error.reason)
-            fixes += [error.fix] if error.fix else []
-            wheel = wheel or error.wheel
+            tools = source.probe(candidate, request, target, command)
+        except UnsuitableError as obstacle:
+            obstacles.append(obstacle)
             continue
-        passed_over = tuple(f"Passed over: {reason}" for reason in reasons)
-        return toolchain._replace(notes=passed_over + toolchain.notes)
+        passed_over = tuple(f"Passed over: {obstacle.reason}" for obstacle in obstacles)
+        tools = tools._replace(notes=passed_over + tools.notes)
+        if not tools.sort_obstacle:
+            return tools
+        obstacles.append(tools.sort_obstacle)
+        without_sort.append(tools)
+    if without_sort:
+        return without_sort[0]
+
+    reasons = [obstacle.reason for obstacle in obstacles]
     reasons = reasons or [f"Found no {source.programs[0].rpartition('/')[2]}."]
+    wheel = ""
     if source.compiler_wheel and not named and request.option("SKBUILD"):
         wheel, remark = source.compiler_wheel(target)
         reasons.append(remark)
-    raise NoToolchainError(reasons, fixes[0] if fixes else source.install, named=named, wheel=wheel)
+    fix = next((obstacle.fix for obstacle in obstacles if obstacle.fix), source.install)
+    raise NoToolchainError(reasons, fix, named=named, wheel=wheel)

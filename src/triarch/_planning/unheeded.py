@@ -18,13 +18,18 @@ _Unheeded = Iterator[tuple[Setting, str]]  # each with the reason
 
 
 def notes(request: Request, resolved: ResolvedRequest, plan: Plan) -> tuple[str, ...]:
-    found = [*_outranked(request), *_architectures(resolved, plan)]
+    found = [*_outranked(request), *_architectures(request, resolved, plan)]
     for gpu in GPU_BACKENDS.values():
+        if gpu.name in request.other_vendors:
+            continue
         if gpu is not plan.target:
             named = request.ranked(gpu.toolchain.settings)
             found += [(setting, f"the backend is {plan.backend}") for setting in named]
         elif plan.toolchain:
             found += _toolchain(request, gpu.toolchain, plan.toolchain)
+        elif "compiler" in plan.missing:
+            named = request.ranked(gpu.toolchain.settings)
+            found += [(setting, "no device compiler is usable") for setting in named]
     first_reasons = dict(reversed(found))
     return tuple(s.has_no_effect(first_reasons[s]) for s in dict.fromkeys(s for s, _ in found))
 
@@ -57,9 +62,11 @@ def _is_built(given: ArchSetting, plan: Plan) -> bool:
     )
 
 
-def _architectures(resolved: ResolvedRequest, plan: Plan) -> _Unheeded:
+def _architectures(request: Request, resolved: ResolvedRequest, plan: Plan) -> _Unheeded:
     lists, flags, site = resolved.arch_settings[plan.target]
     own = {given.setting for given in (*lists, *flags, *site)}
+    for name in request.other_vendors:
+        own |= {given.setting for kind in resolved.arch_settings[BACKENDS[name]] for given in kind}
     for given in (*lists[1:], *site):
         if not _is_built(given, plan):
             why = f"the architectures are {plan.arch_reason}"

@@ -7,7 +7,7 @@ from triarch._inspect.containers import absent_readers
 from triarch._model.errors import TriarchError
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, NoToolchainError, Toolchain
-from triarch._planning import toolchains
+from triarch._planning import profiles, toolchains
 from triarch._planning.decide import decide
 
 
@@ -16,13 +16,18 @@ def for_build(request: Request) -> list[str]:
     wanted: dict[str, str] = {}
 
     def find(target: BuildTarget) -> Toolchain:
+        flags = profiles.chosen(request).on(target.backend).flags
         try:
-            return toolchains.find(request, target)
+            tools = toolchains.find(request, target, flags)
         except NoToolchainError as missing:
             if not missing.wheel:
                 raise
             wanted[target.backend] = missing.wheel
             return Toolchain("", missing.wheel, "", target.architectures)
+        if tools.sort_obstacle and tools.sort_obstacle.wheel:
+            wanted[target.backend] = tools.sort_obstacle.wheel
+            return tools._replace(sort_obstacle=None)
+        return tools
 
     try:
         plan = decide(load_machines(request.snapshots()), request, find)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from triarch._backends.common import search
 from triarch._model.library import Library
+from triarch._model.toolchain import UnsuitableError
 
 _LIBRARY_FOLDERS = ("lib", "lib64", "lib/*-linux-gnu", "lib/intel64")
 
@@ -27,5 +28,5 @@ def find(prefixes: Sequence[str], header: str, names: Iterable[str], fix: str) -
     files = {f"lib{name}.so": _file(prefixes, name) for name in names}
     lacking = [name for name, path in {header: include, **files}.items() if not path]
     if lacking:
-        return Library(missing=(f"The toolkit in {prefixes[0]} has no {lacking[0]}.", fix))
+        raise UnsuitableError(f"The toolkit in {prefixes[0]} has no {lacking[0]}.", fix)
     return Library((include,), tuple(files.values()))

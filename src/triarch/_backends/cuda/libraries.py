@@ -24,7 +24,7 @@ def find(name: str, tools: Toolchain, request: Request) -> Library:
     prefixes = _prefixes(tools)
     if name == "runtime":
         found = libraries.find(
-            prefixes, "cuda_runtime.h", (), "Install the package cuda-cudart-dev."
+            prefixes, "cuda_runtime.h", (), "Install the package cuda-cudart-dev"
         )
         return found._replace(
             files=(tools.runtime_library or "cudart_static", "dl", "rt", "pthread")
@@ -32,6 +32,6 @@ def find(name: str, tools: Toolchain, request: Request) -> Library:
     stem = _MATH[name]
     fix = (
         f"Install the package lib{stem}-dev-{tools.version.replace('.', '-')} "
-        f"(lib{stem}-dev in conda, nvidia-{stem} in pip) into that toolkit."
+        f"(lib{stem}-dev in conda, nvidia-{stem} in pip) into that toolkit"
     )
     return libraries.find(prefixes, f"{stem}.h", [stem], fix)

@@ -24,7 +24,7 @@ def find(name: str, tools: Toolchain, request: Request) -> Library:
     # Spack gives each part a prefix. One with HIP's headers in it is another ROCm.
     parts = [prefix for prefix, _ in search.prefixes(request, ()) if not rocm.version(prefix)]
     prefixes, (stem, needed) = [tools.root, *parts], _MATH[name]
-    fix = f"Install the package {stem}-dev (lib{stem}-dev on Debian, {stem}-devel with RPM)."
+    fix = f"Install the package {stem}-dev (lib{stem}-dev on Debian, {stem}-devel with RPM)"
     found = libraries.find(prefixes, f"{stem}/{stem}.h", [stem], fix)
     more = needed and search.folder_with(needed, (f"{prefix}/include" for prefix in prefixes))
     return found._replace(include_dirs=(*found.include_dirs, *filter(None, [more])))

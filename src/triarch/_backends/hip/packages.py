@@ -46,9 +46,8 @@ def _runtime(major: str, options: PackageOptions) -> tuple[str, tuple[str, ...]]
 
 
 def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
+    plan.require("compiler", "sort")
     root = plan.tools.root
-    if plan.tools.compile_only:
-        raise TriarchError(f"cannot package with {root}.", *plan.warnings)
     cards = [c for c in arch.KNOWN if any(arch.runs_on(name, c) for name in plan.names)]
     versions = [".".join(map(str, age)) for age in map(arch.age, cards) if len(age) == 3]
     major = plan.tools.version.partition(".")[0]

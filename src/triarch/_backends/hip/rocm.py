@@ -34,8 +34,6 @@ _BITCODE = (
     "lib*/clang/*/lib/amdgcn/bitcode",
     "lib/*-linux-gnu/amdgcn/bitcode",
 )
-# A toolchain with this file is known to mix versions, and is not meant for code that runs.
-_COMPILE_ONLY = "share/triarch/compile-only"
 
 
 def version(root: str) -> str:
@@ -111,26 +109,19 @@ def include_dirs(request: Request, root: str) -> list[str]:
 
 
 def runtime(title: str, root: str) -> str:
-    """The library to link."""
+    """Returns the library to link, which must be of the headers' major version."""
     folder = search.folder_with(
         "libamdhip64.so", _matches([root], ("lib", "lib64", "lib/*-linux-gnu"))
     )
     if not folder:
         raise UnsuitableError(f"{title} has no libamdhip64.so under {root}.")
-    return os.path.join(folder, "libamdhip64.so")
-
-
-def check_runtime(root: str, runtime: str) -> tuple[str, ...]:
-    """Refuses a runtime of another major version than the headers, or returns a warning of it."""
+    library = os.path.join(folder, "libamdhip64.so")
     headers = version(root).partition(".")[0]
-    library = re.search(r"\.so\.([0-9]+)", os.path.basename(os.path.realpath(runtime)))
-    if not headers or not library or headers == library[1]:
-        return ()
-    reason = (
-        f"The HIP headers in {root} are version {headers}, but the runtime there is version "
-        f"{library[1]}, and their structures differ."
-    )
-    fix = "Point ROCM_PATH at a ROCm whose headers and runtime have the same major version"
-    if os.path.exists(os.path.join(root, _COMPILE_ONLY)):
-        return (f"{reason} This toolchain is for compile tests: do not run what it builds. {fix}.",)
-    raise UnsuitableError(reason, fix)
+    major = re.search(r"\.so\.([0-9]+)", os.path.basename(os.path.realpath(library)))
+    if major and major[1] != headers:
+        raise UnsuitableError(
+            f"The HIP headers in {root} are version {headers}, but the runtime there is version "
+            f"{major[1]}, and their structures differ.",
+            "Point ROCM_PATH at a ROCm whose headers and runtime have the same major version",
+        )
+    return library

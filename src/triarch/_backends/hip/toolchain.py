@@ -22,7 +22,8 @@ from triarch._model.toolchain import (
 from triarch._system.process import Outcome
 
 # rocPRIM refuses an architecture with an #error in its atomics.
-_PROBE_SOURCE = "#include <thrust/version.h>\n#include <rocprim/intrinsics/atomic.hpp>\n"
+_SORT_HEADERS = "#include <thrust/version.h>\n#include <rocprim/intrinsics/atomic.hpp>\n"
+_HIP_HEADERS = "#include <hip/hip_runtime.h>\n"
 _KERNEL = 'extern "C" __attribute__((global)) void probe(float* p) { *p = 1; }\n'
 _CHECK_FLAGS = (
     "Check CMAKE_HIP_FLAGS, HIPFLAGS and the profiles, or point ROCM_PATH at another ROCm"
@@ -54,42 +55,62 @@ def probe(
     rocm.require_meant(request, title, root)
     clang_major, hip_version = int(number[2]), rocm.version(root)
     bridge = _headers_for_the_pair(title, clang_major, hip_version)
-    includes = rocm.include_dirs(request, root) if target.sorts else []
-    if target.sorts and not includes:
-        raise UnsuitableError(
-            f"{title} has no rocThrust under {root}.", "Install the package rocthrust"
-        )
 
     given = [*candidate.arguments, *commands.user_flags(request, SOURCE)]
     has_gcc_install_dir = clang_major >= 16
     host_flags = compiler_probes.host_library_flags(request, given) if has_gcc_install_dir else []
-    searched = _searched(request, [candidate.path, *host_flags, *given])
     bitcode = rocm.device_libraries(request, root, own)
     flags = [f"--rocm-path={root}", *([f"--rocm-device-lib-path={bitcode}"] if bitcode else [])]
     flags += [f"--hip-path={root}"] if request.variable("HIP_PATH") else []  # or that would win
     tools = candidate.toolchain(title, root)._replace(
         flags=(*flags, *host_flags),
         includes=bridge,
-        sort_include_dirs=tuple(f for f in includes if os.path.realpath(f) not in searched),
-        parts=(*includes, bitcode),
+        parts=(bitcode,),
         standards=compiler_probes.standards(request, [*clang, "-E"]),
         version=hip_version,
     )
-    tools = _try_out(tools, request, target, command)
+    try:
+        tools = _with_rocthrust(tools, request, target, command)
+    except UnsuitableError as obstacle:
+        # If the fault is the compiler's own, HIP's headers fail too, and that error stands.
+        tools, _ = _preprocess(_HIP_HEADERS, tools, request, target, command)
+        tools = tools._replace(sort_obstacle=obstacle)
+    _compile_a_kernel(tools, request, command)
     runtime = rocm.runtime(title, root)
-    mismatch = rocm.check_runtime(root, runtime)
     return tools._replace(
         runtime_library=runtime,
         newer_libstdcxx=compiler_probes.newer_libstdcxx(request, os.path.dirname(runtime)),
-        warnings=mismatch,
-        compile_only=bool(mismatch),
     )
 
 
-def _try_out(
+def _with_rocthrust(
     tools: Toolchain, request: Request, target: BuildTarget, command: BuildCommand
 ) -> Toolchain:
-    """With the architectures for which the sort library preprocesses, and a kernel compiles."""
+    """Adds the folders of rocThrust and rocPRIM, and the architectures that they accept."""
+    includes = rocm.include_dirs(request, tools.root)
+    if not includes:
+        raise UnsuitableError(
+            f"{tools.title} has no rocThrust under {tools.root}.", "Install the package rocthrust"
+        )
+    given = [*tools.flags, *tools.arguments, *commands.user_flags(request, SOURCE)]
+    searched = _searched(request, [tools.compiler, *given])
+    tools = tools._replace(
+        sort_include_dirs=tuple(f for f in includes if os.path.realpath(f) not in searched),
+        parts=(*includes, *tools.parts),
+    )
+    tools, headers = _preprocess(_SORT_HEADERS, tools, request, target, command)
+    compiler_probes.require_thrust(tools.title, headers, amd=True)
+    # rocThrust 7 would take NVIDIA's libcu++ for AMD's port of it. This is that header's guard.
+    folders = (path.removesuffix(_LIBCUDACXX) for path in headers if path.endswith(_LIBCUDACXX))
+    if any(os.path.isdir(f"{folder}/cub") for folder in folders):
+        return tools._replace(flags=(*tools.flags, "-D_CUDA_STD_VERSION"))
+    return tools
+
+
+def _preprocess(
+    source: str, tools: Toolchain, request: Request, target: BuildTarget, command: BuildCommand
+) -> tuple[Toolchain, list[str]]:
+    """Returns the toolchain with the architectures that take the source, and the headers read."""
     wanted = [*target.architectures, *target.optional]
 
     def alone(arch: Arch) -> list[str]:
@@ -97,7 +118,6 @@ def _try_out(
         others = [word for word in words if not re.match(hip.IN_FLAGS, word)]
         return [*others, f"--offload-arch={arch.name}", "--cuda-device-only"]
 
-    source = _PROBE_SOURCE if target.sorts else "#include <hip/hip_runtime.h>\n"
     answers = compiler_probes.run_all(
         request, [[*alone(arch), *PREPROCESS] for arch in wanted], source
     )
@@ -106,21 +126,16 @@ def _try_out(
         if answer.failure and (arch in target.architectures or not built):
             raise _cannot_build(tools.title, arch, answer, target)
     headers = LISTED.findall(next(iter(built.values())).errors)
-    if target.sorts:
-        compiler_probes.require_thrust(tools.title, headers, amd=True)
-    tools = tools._replace(architectures=tuple(built))
-    # rocThrust 7 would take NVIDIA's libcu++ for AMD's port of it. This is that header's guard.
-    folders = (path.removesuffix(_LIBCUDACXX) for path in headers if path.endswith(_LIBCUDACXX))
-    if any(os.path.isdir(f"{folder}/cub") for folder in folders):
-        tools = tools._replace(flags=(*tools.flags, "-D_CUDA_STD_VERSION"))
+    return tools._replace(architectures=tuple(built)), headers
 
-    # Without HIP's headers, which take most of the time and have been tried.
+
+def _compile_a_kernel(tools: Toolchain, request: Request, command: BuildCommand) -> None:
+    """Leaves out HIP's headers, which take most of the time and have been tried."""
     bare = command(tools._replace(includes=()))
     files = ["-nogpuinc", "--cuda-device-only", "-c", compiler_probes.SOURCE, "-o", OUTPUT]
     (compiled,) = compiler_probes.run_all(request, [[*bare, *files]], _KERNEL)
     if compiled.failure:
         raise _cannot_compile(tools, compiled.complaint())
-    return tools
 
 
 def _cannot_compile(tools: Toolchain, complaint: str) -> UnsuitableError:
@@ -192,8 +207,7 @@ def _cannot_build(title: str, arch: Arch, answer: Outcome, target: BuildTarget) 
     if "/rocprim/" in complaint:
         said = complaint.rpartition("error: ")[2]
         return UnsuitableError(f"The rocPRIM of {title} cannot build {arch.name}: {said}.", newer)
-    library = "rocThrust" if target.sorts else "HIP's headers"
-    reason = f"{title} cannot preprocess {library} for {arch.name}: {complaint}"
+    reason = f"{title} cannot preprocess ROCm's headers for {arch.name}: {complaint}"
     return UnsuitableError(reason, _CHECK_FLAGS)
 
 

@@ -26,7 +26,7 @@ def find(name: str, tools: Toolchain, request: Request) -> Library:
     domain = _DOMAINS[name]
     fix = (
         f"Install the package intel-oneapi-mkl-devel-{tools.version} (mkl-devel-dpcpp in conda and "
-        "pip), or point MKLROOT at it."
+        "pip), or point MKLROOT at it"
     )
     parts = [f"mkl_sycl_{domain}", *_HOST_PARTS]
     found = libraries.find(prefixes, f"oneapi/mkl/{domain}.hpp", parts, fix)

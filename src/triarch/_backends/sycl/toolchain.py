@@ -47,18 +47,12 @@ def probe(
         raise UnsuitableError(f"{title} has no libsycl.so.")
     # The program may be a link or a wrapper outside its installation.
     root, libraries = str(Path(candidate.path).parents[1]), Path(runtime).parent.resolve()
-    include = _onedpl(root, str(libraries.parent), request) if target.sorts else ""
-    if target.sorts and not include:
-        raise UnsuitableError(f"{title} has no oneDPL.", INSTALL_DPL, "onedpl-devel")
 
     path = request.environment.get("PATH", "").split(os.pathsep)
     ocloc_dir = search.folder_with("ocloc", [os.path.dirname(candidate.path), *filter(None, path)])
     given = [*candidate.arguments, *commands.user_flags(request, SOURCE)]
     tools = candidate.toolchain(title, root)._replace(
         flags=tuple(compiler_probes.host_library_flags(request, given)),
-        sort_include_dirs=()
-        if include in ("", "/usr/include")
-        else (include,),  # for #include_next
         runtime_library=str(libraries / "libsycl.so"),
         tool_dir=os.path.abspath(ocloc_dir) if ocloc_dir else "",
         standards=compiler_probes.standards(request, [*icpx, "-E"]),
@@ -66,7 +60,12 @@ def probe(
         links=True,
     )
     tools = _with_architectures(tools, request, target)
-    return tools._replace(parts=(_try_out(tools, include, request, command),))
+    try:
+        return _with_onedpl(tools, request, command)
+    except UnsuitableError as obstacle:
+        # If the fault is the compiler's own, it fails without oneDPL too, and that error stands.
+        _try_out(tools, _PROBE_SOURCE, request, command)
+        return tools._replace(sort_obstacle=obstacle)
 
 
 def _with_architectures(tools: Toolchain, request: Request, target: BuildTarget) -> Toolchain:
@@ -109,17 +108,14 @@ def _with_architectures(tools: Toolchain, request: Request, target: BuildTarget)
     return tools._replace(architectures=tuple(built), notes=tuple(notes))
 
 
-def _try_out(tools: Toolchain, include: str, request: Request, command: BuildCommand) -> str:
-    """Returns the folder of the oneDPL that the compiler finds, which CPATH may decide.
-
-    `include` is that of the oneDPL that is meant, and empty if none is needed.
-    """
+def _try_out(tools: Toolchain, source: str, request: Request, command: BuildCommand) -> list[str]:
+    """Preprocesses the source for the device as the build would, and returns the headers read."""
     words, files = command(tools), [compiler_probes.SOURCE, "-o", compiler_probes.OUTPUT]
     device = [f"-fsycl-targets={sycl.PORTABLE}", "-fsycl-device-only", *compiler_probes.PREPROCESS]
     listed, linked = compiler_probes.run_all(
         request,
         [[*words, *device], [*words, "-###", *files]],
-        _PROBE_SOURCE + (f"#include <{_DPL_CONFIG}>\n" if include else ""),
+        source,
     )
     for answer in (linked, listed):
         if answer.failure:
@@ -136,8 +132,17 @@ def _try_out(tools: Toolchain, include: str, request: Request, command: BuildCom
                 f"{tools.title} finds another compiler's SYCL headers in {other.parents[1]}.",
                 "Take that folder out of CPATH, or point DPL_ROOT at a prefix with oneDPL alone",
             )
+    return headers
+
+
+def _with_onedpl(tools: Toolchain, request: Request, command: BuildCommand) -> Toolchain:
+    """Adds the oneDPL that is meant, which must be the one that the compiler then finds."""
+    include = _onedpl(tools.root, str(Path(tools.runtime_library).parents[1]), request)
     if not include:
-        return ""
+        raise UnsuitableError(f"{tools.title} has no oneDPL.", INSTALL_DPL, "onedpl-devel")
+    # Naming /usr/include would break #include_next.
+    tools = tools._replace(sort_include_dirs=() if include == "/usr/include" else (include,))
+    headers = _try_out(tools, f"{_PROBE_SOURCE}#include <{_DPL_CONFIG}>\n", request, command)
     config = next((path for path in headers if path.endswith(_DPL_CONFIG)), "")
     found = os.path.normpath(config.removesuffix(_DPL_CONFIG) or include)
     meant = next(iter(request.ranked(_DPL_ROOTS)), None)
@@ -150,7 +155,7 @@ def _try_out(tools: Toolchain, include: str, request: Request, command: BuildCom
         has, needs = (".".join(map(str, numbers)) for numbers in (_version(found), _OLDEST_DPL))
         reason = f"The oneDPL in {found} is version {has}, and Triarch needs {needs} or newer."
         raise UnsuitableError(reason, INSTALL_DPL)
-    return found
+    return tools._replace(parts=(found,))
 
 
 def _version(include: str) -> tuple[int, ...]:
