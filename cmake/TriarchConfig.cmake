@@ -30,7 +30,7 @@ if(NOT TARGET triarch::kernels AND EXISTS "${_triarch_prefix}/conda-meta")
 endif()
 unset(_triarch_prefix)
 _triarch_declare_targets()
-_triarch_watch_folder()
+_triarch_watch_tree()
 
 foreach(_triarch_component IN LISTS Triarch_FIND_COMPONENTS)
   if(_triarch_component STREQUAL "kernels" AND TARGET triarch::kernels)

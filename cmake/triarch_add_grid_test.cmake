@@ -10,12 +10,11 @@ in the target's folder, after the declaration and enable_testing().
 #]=]
 
 include_guard(GLOBAL)
-include("${CMAKE_CURRENT_LIST_DIR}/detail/grids.cmake")
 
 function(triarch_add_grid_test target)
   set(call "triarch_add_grid_test(${target})")
-  _triarch_require_own_target("${call}" "${target}")
-  get_property(declaration TARGET "${target}" PROPERTY _TRIARCH_GRIDS)
+  _triarch_require_target("${call}" "${target}" OWN)
+  get_target_property(declaration "${target}" _TRIARCH_GRIDS)
   if(ARGC GREATER 1)
     message(FATAL_ERROR "${call}: it takes one target, and got '${ARGN}' too.")
   elseif(NOT declaration)
@@ -30,16 +29,7 @@ function(triarch_add_grid_test target)
     return()
   endif()
 
-  set_property(TARGET "${target}" PROPERTY _TRIARCH_GRID_TEST ON)
-  get_property(type TARGET "${target}" PROPERTY TYPE)
-  _triarch_list_objects("${target}" objects)
-  set(binary "")
-  if(NOT type STREQUAL "OBJECT_LIBRARY")
-    set(binary "$<TARGET_FILE:${target}>")
-  endif()
-  _triarch_python_command(grids run)
-  add_test(
-    NAME "${target}_grids"
-    COMMAND ${run} prove "${declaration}" "${target}" "${objects}" ${binary}
-  )
+  _triarch_report_values(call "${call}" TARGET "${target}" TESTS_GRIDS ON)
+  set(command "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},_TRIARCH_GRID_TEST>>")
+  add_test(NAME "${target}_grids" COMMAND "${command}" COMMAND_EXPAND_LISTS)
 endfunction()

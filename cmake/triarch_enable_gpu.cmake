@@ -15,9 +15,7 @@ need not be installed, and a project that links only triarch::openmp needs no de
 #]=]
 
 include_guard(GLOBAL)
-include("${CMAKE_CURRENT_LIST_DIR}/detail/architectures.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/language.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/detail/plan.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/tree.cmake")
 
@@ -31,7 +29,6 @@ macro(triarch_enable_gpu)
     _triarch_remember_plan()
   endif()
   unset(_TRIARCH_BACKEND_FILE)
-  _triarch_define_targets()
 endmacro()
 
 function(_triarch_check_call arguments)
@@ -57,5 +54,5 @@ function(_triarch_require_enabled call)
   elseif(MISSING_COMPILER)
     message(FATAL_ERROR "${MISSING_COMPILER}")
   endif()
-  _triarch_refuse_late_request("${call}")
+  _triarch_report_settings("${call}")
 endfunction()

@@ -12,49 +12,28 @@ target, after triarch_enable_gpu().
 #]=]
 
 include_guard(GLOBAL)
-include("${CMAKE_CURRENT_LIST_DIR}/detail/grids.cmake")
 
 function(triarch_target_grids target)
   set(call "triarch_target_grids(${target})")
-  _triarch_require_own_target("${call}" "${target}")
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" DEFAULT_GRID "UNIFORM_KERNELS;NONUNIFORM_KERNELS")
-  string(TOLOWER "${arg_DEFAULT_GRID}" default)
-  get_property(earlier TARGET "${target}" PROPERTY _TRIARCH_DEFAULT_GRID)
-  if(DEFINED arg_UNPARSED_ARGUMENTS OR ARGC EQUAL 1)
+  _triarch_require_target("${call}" "${target}" OWN)
+  cmake_parse_arguments(PARSE_ARGV 1 _grids "" DEFAULT_GRID "UNIFORM_KERNELS;NONUNIFORM_KERNELS")
+  string(TOLOWER "${_grids_DEFAULT_GRID}" default)
+  if(DEFINED _grids_UNPARSED_ARGUMENTS OR ARGC EQUAL 1)
     message(
       FATAL_ERROR
       "${call}: expected DEFAULT_GRID, UNIFORM_KERNELS or NONUNIFORM_KERNELS, and got "
-      "'${arg_UNPARSED_ARGUMENTS}'."
+      "'${_grids_UNPARSED_ARGUMENTS}'."
     )
-  elseif(
-    NOT default MATCHES "^(uniform|nonuniform|)$"
-    OR "DEFAULT_GRID" IN_LIST arg_KEYWORDS_MISSING_VALUES
-  )
-    message(
-      FATAL_ERROR
-      "${call}: DEFAULT_GRID is '${arg_DEFAULT_GRID}'. Give UNIFORM or NONUNIFORM."
-    )
-  elseif(default AND earlier AND NOT default STREQUAL earlier)
-    message(FATAL_ERROR "${call}: its DEFAULT_GRID is already ${earlier}. Declare one.")
-  elseif(default)
-    set_property(TARGET "${target}" PROPERTY _TRIARCH_DEFAULT_GRID ${default})
+  elseif(NOT default MATCHES "^(uniform|nonuniform|)$" OR "DEFAULT_GRID" IN_LIST _grids_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "${call}: DEFAULT_GRID is '${_grids_DEFAULT_GRID}'. Give UNIFORM or NONUNIFORM.")
   endif()
-
-  foreach(kind IN ITEMS UNIFORM NONUNIFORM)
-    set_property(TARGET "${target}" APPEND PROPERTY _TRIARCH_${kind} ${arg_${kind}_KERNELS})
-    get_property(${kind} TARGET "${target}" PROPERTY _TRIARCH_${kind})
-    list(TRANSFORM ${kind} REPLACE " |^::" "")
-  endforeach()
-  foreach(name IN LISTS UNIFORM)
-    if(name IN_LIST NONUNIFORM)
-      message(FATAL_ERROR "${call}: ${name} is declared both uniform and non-uniform. Keep one.")
-    endif()
-  endforeach()
-
-  get_property(declared TARGET "${target}" PROPERTY _TRIARCH_GRIDS)
-  if(NOT declared)
-    set(file "${CMAKE_CURRENT_BINARY_DIR}/${target}.grids.json")
-    set_property(TARGET "${target}" PROPERTY _TRIARCH_GRIDS "${file}")
-    cmake_language(EVAL CODE "cmake_language(DEFER CALL _triarch_apply_grids [[${target}]])")
+  _triarch_report_values(
+    call "${call}" TARGET "${target}" DECLARES_GRIDS ON DEFAULT_GRID "${default}"
+    UNIFORM_KERNELS "${_grids_UNIFORM_KERNELS}" NONUNIFORM_KERNELS "${_grids_NONUNIFORM_KERNELS}"
+  )
+  set_property(TARGET "${target}" PROPERTY _TRIARCH_GRIDS "${CMAKE_CURRENT_BINARY_DIR}/${target}.grids.json")
+  _triarch_get(NONUNIFORM_GRIDS)
+  if(NONUNIFORM_GRIDS)
+    _triarch_add_hook("${target}" PRE_LINK)
   endif()
 endfunction()

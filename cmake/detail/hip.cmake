@@ -29,7 +29,7 @@ endif()
 # again without the plan's flags too, and at last goes on with a compiler that it cannot drive.
 set(CMAKE_HIP_COMPILER_ID_TEST_FLAGS_FIRST "-v -c")
 set(CMAKE_HIP_PLATFORM amd)
-_triarch_enable_language(HIP "ROCM_PATH=${_triarch_root}" HIP_PATH=)
+_triarch_enable_language(HIP)
 unset(CMAKE_HIP_COMPILER_ID_TEST_FLAGS_FIRST)
 set(CMAKE_HIP_COMPILER_ROCM_ROOT "${_triarch_root}")
 
@@ -66,22 +66,10 @@ endif()
 set(CMAKE_HIP_IMPLICIT_LINK_LIBRARIES ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 set(CMAKE_HIP_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 
-_triarch_keep_runtime_path()
-_triarch_flags_for_no_paths(_triarch_flags)
-_triarch_describe_backend(
-  LANGUAGE HIP
-  MODULE_FOLDER cuda_hip
-  NONUNIFORM_GRIDS
-  LINK_LIBRARIES "${_triarch_runtime}"
-  SOURCE_FLAGS ${_triarch_flags}
-  SEPARABLE_FLAGS -fgpu-rdc --no-offload-new-driver
-  TARGET_PROPERTIES HIP_ARCHITECTURES
-)
-
 foreach(
   _triarch_name
   IN
-  ITEMS flags languages lib root owns_hip runtime
+  ITEMS languages lib root owns_hip runtime
 )
   unset(_triarch_${_triarch_name})
 endforeach()

@@ -1,51 +1,97 @@
-# The keywords that triarch_add_library(), triarch_add_executable() and triarch_target_sources() share.
+# What the public functions share. They check their arguments and report them, and decide nothing.
 
 include_guard(GLOBAL)
-include("${CMAKE_CURRENT_LIST_DIR}/device_sources.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/dialect.cmake")
 
-# Sets the caller's arg_<keyword>. One that has no value is defined, and empty.
+# Stops unless the target exists. With OWN, it must be of the current folder.
+function(_triarch_require_target call target)
+  _triarch_require_enabled("${call}")
+  if(NOT TARGET "${target}")
+    message(FATAL_ERROR "${call}: there is no such target. Make it first.")
+  endif()
+  get_target_property(is_alias "${target}" ALIASED_TARGET)
+  get_target_property(is_imported "${target}" IMPORTED)
+  get_property(folder TARGET "${target}" PROPERTY BINARY_DIR)
+  if(is_alias OR is_imported)
+    message(FATAL_ERROR "${call}: it is an alias or is imported. Name a target that is built here.")
+  elseif(ARGN STREQUAL "OWN" AND NOT folder STREQUAL CMAKE_CURRENT_BINARY_DIR)
+    message(FATAL_ERROR "${call}: call it in the folder that makes the target.")
+  endif()
+endfunction()
+
+# Only a target's own folder can give it a step. This one runs what the property _TRIARCH_<event> has.
+function(_triarch_add_hook target event)
+  get_property(folder TARGET "${target}" PROPERTY BINARY_DIR)
+  get_property(type TARGET "${target}" PROPERTY TYPE)
+  get_property(is_hooked TARGET "${target}" PROPERTY _TRIARCH_${event}_HOOK SET)
+  if(NOT is_hooked AND folder STREQUAL CMAKE_CURRENT_BINARY_DIR AND NOT type MATCHES "^(OBJECT|INTERFACE)_")
+    set_property(TARGET "${target}" PROPERTY _TRIARCH_${event}_HOOK ON)
+    set(command "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},_TRIARCH_${event}>>")
+    add_custom_command(TARGET "${target}" ${event} COMMAND "${command}" COMMAND_EXPAND_LISTS VERBATIM)
+  endif()
+endfunction()
+
+# Sets the caller's _triarch_<keyword>. One that has no value is defined, and empty.
 function(_triarch_parse_keywords)
-  set(
-    lists
-    SOURCES
-    PROFILE
-    DEFAULT_GRID
-    UNIFORM_KERNELS
-    NONUNIFORM_KERNELS
-  )
-  cmake_parse_arguments(arg SEPARABLE DIALECT "${lists}" ${ARGN})
+  set(lists SOURCES PROFILE DEFAULT_GRID UNIFORM_KERNELS NONUNIFORM_KERNELS)
+  cmake_parse_arguments(_triarch SEPARABLE DIALECT "${lists}" ${ARGN})
   foreach(keyword IN ITEMS SEPARABLE DIALECT UNPARSED_ARGUMENTS ${lists})
-    if(DEFINED arg_${keyword} OR keyword IN_LIST arg_KEYWORDS_MISSING_VALUES)
-      set(arg_${keyword} "${arg_${keyword}}" PARENT_SCOPE)
+    if(DEFINED _triarch_${keyword} OR keyword IN_LIST _triarch_KEYWORDS_MISSING_VALUES)
+      set(_triarch_${keyword} "${_triarch_${keyword}}" PARENT_SCOPE)
     else()
-      unset(arg_${keyword} PARENT_SCOPE)
+      unset(_triarch_${keyword} PARENT_SCOPE)
     endif()
   endforeach()
 endfunction()
 
-# Those that the caller has parsed.
-function(_triarch_apply_keywords call target usage)
-  # A mistyped keyword would pass for a file's name.
-  set(keywords "${arg_SOURCES}")
-  list(FILTER keywords INCLUDE REGEX "^[A-Z_]+$")
-  foreach(keyword IN LISTS keywords)
-    if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${keyword}")
-      message(FATAL_ERROR "${call}: did not expect '${keyword}' among the sources. ${usage}")
+# Adds the sources to the target, and sets `result` to them as the target then has them.
+function(_triarch_add_sources call target items usage result)
+  get_property(type TARGET "${target}" PROPERTY TYPE)
+  set(scope PRIVATE)
+  set(property SOURCES)
+  if(type STREQUAL "INTERFACE_LIBRARY")
+    set(scope INTERFACE)
+    set(property INTERFACE_SOURCES)
+  endif()
+  set(located "")
+  foreach(item IN LISTS items)
+    set(path "${CMAKE_CURRENT_SOURCE_DIR}/${item}")
+    if(NOT IS_ABSOLUTE "${item}" AND NOT item MATCHES "[<>]" AND NOT EXISTS "${path}")
+      get_source_file_property(is_made_there "${path}" GENERATED)
+      if(item MATCHES "^[A-Z_]+$") # a mistyped keyword would pass for a file's name
+        message(FATAL_ERROR "${call}: did not expect '${item}' among the sources. ${usage}")
+      elseif(NOT is_made_there) # then it is made in the build folder
+        set(item "${CMAKE_CURRENT_BINARY_DIR}/${item}")
+      endif()
     endif()
+    list(APPEND located "${item}")
   endforeach()
+  get_property(_triarch_before TARGET "${target}" PROPERTY ${property})
+  target_sources("${target}" ${scope} ${located})
+  get_property(_triarch_after TARGET "${target}" PROPERTY ${property})
+  string(LENGTH "${_triarch_before}" length)
+  string(SUBSTRING "${_triarch_after}" ${length} -1 added)
+  set(${result} "${added}" PARENT_SCOPE)
+endfunction()
 
-  if(DEFINED arg_DIALECT)
-    _triarch_set_dialect("${call}" "${target}" "${arg_DIALECT}")
+# Takes those that the caller has parsed.
+function(_triarch_apply_keywords call target usage)
+  string(TOUPPER "${_triarch_DIALECT}" dialect)
+  if(DEFINED _triarch_DIALECT AND NOT dialect MATCHES "^(CUDA|HIP)$")
+    message(FATAL_ERROR "${call}: DIALECT is '${_triarch_DIALECT}'. Give CUDA or HIP.")
   endif()
-  if(arg_SEPARABLE)
-    set_property(TARGET "${target}" PROPERTY _TRIARCH_SEPARABLE ON)
+  _triarch_add_sources("${call}" "${target}" "${_triarch_SOURCES}" "${usage}" sources)
+  _triarch_report_values(
+    call "${call}" TARGET "${target}" ADDS_SOURCES ON SOURCES "${sources}" DIALECT "${dialect}"
+    SEPARABLE "${_triarch_SEPARABLE}"
+  )
+  _triarch_get(CHECK_ARCH)
+  if(CHECK_ARCH)
+    _triarch_add_hook("${target}" POST_BUILD)
   endif()
-  _triarch_add_device_sources("${call}" "${target}" "${arg_SOURCES}")
 
   get_property(type TARGET "${target}" PROPERTY TYPE)
   foreach(keyword IN ITEMS PROFILE DEFAULT_GRID UNIFORM_KERNELS NONUNIFORM_KERNELS)
-    if(NOT DEFINED arg_${keyword})
+    if(NOT DEFINED _triarch_${keyword})
       continue()
     elseif(type STREQUAL "INTERFACE_LIBRARY")
       message(
@@ -53,9 +99,9 @@ function(_triarch_apply_keywords call target usage)
         "${call}: an INTERFACE library compiles nothing. Give ${keyword} to the targets that link it."
       )
     elseif(keyword STREQUAL "PROFILE")
-      triarch_target_profile("${target}" ${arg_PROFILE})
+      triarch_target_profile("${target}" ${_triarch_PROFILE})
     else()
-      triarch_target_grids("${target}" ${keyword} ${arg_${keyword}})
+      triarch_target_grids("${target}" ${keyword} ${_triarch_${keyword}})
     endif()
   endforeach()
 endfunction()

@@ -2,9 +2,8 @@
 
 include_guard(GLOBAL)
 
-# The further arguments are NAME=VALUE, for the environment during the checks.
 macro(_triarch_enable_language language)
-  _triarch_before_checks(${language} ${ARGN})
+  _triarch_before_checks(${language})
   enable_language(${language})
   _triarch_after_checks(${language})
   _triarch_add_standards(${language})
@@ -18,8 +17,9 @@ function(_triarch_set_environment name value)
 endfunction()
 
 function(_triarch_before_checks language)
+  _triarch_get(CHECK_ENVIRONMENT CHECK_FLAGS NEWER_LIBSTDCXX)
   set(names "")
-  foreach(entry IN LISTS ARGN)
+  foreach(entry IN LISTS CHECK_ENVIRONMENT)
     string(REGEX MATCH "^([^=]+)=(.*)$" entry "${entry}")
     list(APPEND names ${CMAKE_MATCH_1})
     set_property(GLOBAL PROPERTY _TRIARCH_USERS_${CMAKE_MATCH_1} "$ENV{${CMAKE_MATCH_1}}")
@@ -27,7 +27,6 @@ function(_triarch_before_checks language)
   endforeach()
   set_property(GLOBAL PROPERTY _TRIARCH_REPLACED ${names})
 
-  _triarch_get(CHECK_FLAGS NEWER_LIBSTDCXX)
   set(flags CMAKE_${language}_FLAGS)
   foreach(name IN ITEMS ${flags} CMAKE_EXE_LINKER_FLAGS)
     set_property(GLOBAL PROPERTY _TRIARCH_USERS_${name} "")
@@ -79,54 +78,4 @@ function(_triarch_add_standards language)
     endif()
   endforeach()
   set(CMAKE_${language}_COMPILE_FEATURES ${features} PARENT_SCOPE)
-endfunction()
-
-# Device sources follow the target's C++ standard as far as the compiler can, from C++17 on.
-function(_triarch_follow_standard target language)
-  set(wanted 17)
-  string(TOLOWER ${language} prefix)
-  string(REPLACE ICPX SYCL_CXX own "${language}_STANDARD")
-  get_property(features TARGET "${target}" PROPERTY COMPILE_FEATURES)
-  foreach(property IN ITEMS CXX_STANDARD ${own})
-    get_property(standard TARGET "${target}" PROPERTY ${property})
-    list(APPEND features cxx_std_${standard})
-  endforeach()
-  foreach(later IN ITEMS 20 23 26)
-    if(cxx_std_${later} IN_LIST features OR ${prefix}_std_${later} IN_LIST features)
-      set(wanted ${later})
-    endif()
-  endforeach()
-
-  _triarch_get(STANDARDS COMPILER_TITLE)
-  set(standard ${wanted})
-  if(STANDARDS AND NOT wanted IN_LIST STANDARDS)
-    list(GET STANDARDS -1 standard)
-    message(
-      STATUS
-      "Triarch: note: ${target} asks for C++${wanted}, and its device sources get C++${standard}, "
-      "which is the newest that ${COMPILER_TITLE} has with its host compiler."
-    )
-  endif()
-
-  if(language STREQUAL "CXX")
-    set_property(TARGET "${target}" APPEND PROPERTY COMPILE_FEATURES cxx_std_17)
-  elseif(language STREQUAL "ICPX")
-    # The last one wins. The later ones are for what the target's dependencies ask for.
-    set(flags -std=c++${standard})
-    foreach(later IN LISTS STANDARDS)
-      if(later GREATER standard)
-        set(asked "$<IN_LIST:cxx_std_${later},$<TARGET_PROPERTY:${target},COMPILE_FEATURES>>")
-        list(APPEND flags "$<${asked}:-std=c++${later}>")
-      endif()
-    endforeach()
-    target_compile_options("${target}" BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:ICPX>:${flags}>")
-  else()
-    # Left unset, it follows what the target's dependencies ask of C++ too.
-    get_property(set TARGET "${target}" PROPERTY ${own} SET)
-    if(set OR wanted GREATER 17)
-      set_property(TARGET "${target}" PROPERTY ${own} ${standard})
-    endif()
-    # Not target_compile_features(), as the language may not be enabled in the current folder.
-    set_property(TARGET "${target}" APPEND PROPERTY COMPILE_FEATURES ${prefix}_std_17)
-  endif()
 endfunction()

@@ -1,104 +1,99 @@
-# What can be done only when the whole project has been read, as it depends on who links what.
+# Waits until the whole project has been read, and then runs the commands that Python decides on.
 
 include_guard(GLOBAL)
-include("${CMAKE_CURRENT_LIST_DIR}/host_options.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/links.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/openmp.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/separable.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/plan.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/report.cmake")
 
-function(_triarch_watch_folder)
-  get_directory_property(watched _TRIARCH_WATCHED)
-  if(watched OR CMAKE_SCRIPT_MODE_FILE)
+# Runs a function at a folder's end. Deferring twice puts it after all that the project defers.
+function(_triarch_watch_folder folder)
+  get_directory_property(watched DIRECTORY "${folder}" _TRIARCH_WATCHED)
+  if(NOT watched)
+    set_property(DIRECTORY "${folder}" PROPERTY _TRIARCH_WATCHED ON)
+    cmake_language(DEFER DIRECTORY "${folder}" CALL cmake_language DEFER CALL _triarch_finish_folder)
+  endif()
+endfunction()
+
+function(_triarch_on_list_file variable access)
+  if(access MATCHES "MODIFIED")
+    _triarch_watch_folder("${CMAKE_CURRENT_BINARY_DIR}")
+  endif()
+endfunction()
+
+# Watches the folders that are being read, and each one that CMake enters from now on.
+function(_triarch_watch_tree)
+  _triarch_get(WATCHES)
+  if(WATCHES OR CMAKE_SCRIPT_MODE_FILE)
     return()
   endif()
-  set_property(DIRECTORY PROPERTY _TRIARCH_WATCHED ON)
-  cmake_language(DEFER CALL _triarch_record_imported)
-  _triarch_get(WATCHED)
-  if(NOT WATCHED)
-    set_property(GLOBAL PROPERTY _TRIARCH_WATCHED ON)
-    # Twice, so that it comes after all else that is deferred there.
-    cmake_language(
-      DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
-      CALL cmake_language
-      DEFER
-      CALL _triarch_finish_tree
-    )
+  set_property(GLOBAL PROPERTY _TRIARCH_WATCHES ON)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+  while(folder)
+    _triarch_watch_folder("${folder}")
+    get_directory_property(folder DIRECTORY "${folder}" PARENT_DIRECTORY)
+  endwhile()
+  variable_watch(CMAKE_CURRENT_LIST_DIR _triarch_on_list_file)
+endfunction()
+
+# An imported target can be read and changed only from its own folder. So it is reported now, and
+# what may have to change is moved to properties of triarch::device.
+function(_triarch_report_local_import target)
+  set(moved "")
+  foreach(name IN ITEMS INTERFACE_COMPILE_OPTIONS INTERFACE_COMPILE_DEFINITIONS)
+    get_property(is_set TARGET "${target}" PROPERTY ${name} SET)
+    if(is_set)
+      string(MD5 place "${CMAKE_CURRENT_BINARY_DIR} ${target} ${name}")
+      set_property(TARGET "${target}" PROPERTY MOVED_${name} _TRIARCH_${place})
+      list(APPEND moved MOVED_${name})
+    endif()
+  endforeach()
+  _triarch_report_target(imported "${target}" ${moved})
+  foreach(marker IN LISTS moved)
+    string(REPLACE MOVED_ "" name ${marker})
+    get_property(place TARGET "${target}" PROPERTY ${marker})
+    get_property(value TARGET "${target}" PROPERTY ${name})
+    set_property(TARGET triarch::device PROPERTY ${place} "${value}")
+    set_property(TARGET "${target}" PROPERTY ${name} "$<GENEX_EVAL:$<TARGET_PROPERTY:triarch::device,${place}>>")
+  endforeach()
+endfunction()
+
+function(_triarch_finish_folder)
+  if(CMAKE_CURRENT_BINARY_DIR STREQUAL CMAKE_BINARY_DIR)
+    _triarch_finish_tree()
+    return()
   endif()
+  set_property(GLOBAL APPEND PROPERTY _TRIARCH_FOLDERS "${CMAKE_CURRENT_BINARY_DIR}")
+  get_directory_property(targets IMPORTED_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(is_global "${target}" IMPORTED_GLOBAL)
+    if(NOT is_global)
+      _triarch_report_local_import("${target}")
+    endif()
+  endforeach()
+  get_directory_property(targets BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    _triarch_report_aliases("${target}")
+  endforeach()
 endfunction()
 
 function(_triarch_finish_tree)
-  _triarch_record_tree()
-  _triarch_get(BACKEND LANGUAGE MISSING_COMPILER)
-  if(BACKEND STREQUAL "")
-    string(
-      CONCAT error
-      " Triarch: this needs a backend, and none was chosen.\n"
-      "   Call triarch_enable_gpu() after find_package(Triarch)."
-    )
-    foreach(
-      name
-      IN
-      ITEMS openmp runtime blas fft rand separable
-    )
-      _triarch_withhold(triarch::${name} "${error}")
-    endforeach()
-    return()
-  endif()
-
-  if(MISSING_COMPILER)
-    _triarch_users(triarch::openmp LINK users)
-    if(users STREQUAL "")
-      message(FATAL_ERROR "${MISSING_COMPILER}")
+  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/triarch")
+  set(need_a_plan openmp runtime blas fft rand separable)
+  _triarch_report_project("${folder}/report.json")
+  _triarch_get(BACKEND REPORT)
+  # A project that links only libtriarch, or a library that was built with Triarch, needs no Python.
+  if(NOT BACKEND)
+    string(REGEX REPLACE "{[^\n]*triarch::[a-z]*.,.INTERFACE_LINK_LIBRARIES[^\n]*" "" REPORT "${REPORT}")
+    list(JOIN need_a_plan "|" any)
+    if(NOT REPORT MATCHES "LINK_LIBRARIES[^\n]*triarch::(${any})")
+      return()
     endif()
-    foreach(
-      name
-      IN
-      ITEMS sort runtime blas fft rand separable
-    )
-      _triarch_withhold(triarch::${name} "${MISSING_COMPILER}")
-    endforeach()
-    _triarch_define_openmp()
-    _triarch_remember_plan()
-    return()
+    _triarch_find_python()
   endif()
-
-  _triarch_hand_on_interfaces()
-  _triarch_equip_holders()
-  _triarch_get(PLAN_FILE DEVICE_TARGETS)
-  if(PLAN_FILE AND DEVICE_TARGETS)
-    file(TOUCH "${PLAN_FILE}.device-sources") # so the wheel must hold their code
-  endif()
-  _triarch_apply_dialects()
-  foreach(
-    name
-    IN
-    ITEMS sort runtime blas fft rand
-  )
-    _triarch_get(MISSING_${name})
-    if(MISSING_${name})
-      _triarch_withhold(triarch::${name} "${MISSING_${name}}")
-    endif()
-  endforeach()
-  _triarch_define_openmp()
-  if(NOT LANGUAGE STREQUAL "CXX")
-    _triarch_fit_host_options()
-    _triarch_link_device_code()
-  endif()
-endfunction()
-
-# A variable as the target's folder had it at its end.
-function(_triarch_variable_at target name result)
-  get_property(folder TARGET "${target}" PROPERTY BINARY_DIR)
-  get_directory_property(value DIRECTORY "${folder}" DEFINITION ${name})
-  set(${result} "${value}" PARENT_SCOPE)
-endfunction()
-
-function(_triarch_require_plan_at target reason)
-  _triarch_variable_at("${target}" TRIARCH_BACKEND_USED backend)
-  if(NOT backend)
-    message(
-      FATAL_ERROR
-      "Triarch: ${target} ${reason}. Call triarch_enable_gpu() in its folder or one above it."
-    )
+  _triarch_get(PYTHON)
+  if(PYTHON)
+    _triarch_run_python(configure commands.cmake)
+  else() # then only CMake can tell whether one is linked, by the name of a target that it lacks
+    list(TRANSFORM need_a_plan PREPEND triarch::)
+    set_property(TARGET ${need_a_plan} PROPERTY INTERFACE_LINK_LIBRARIES triarch::call_triarch_enable_gpu)
   endif()
 endfunction()

@@ -60,7 +60,7 @@ def test_the_cpu_backend_without_openmp(can_run, tmp_path):
     ("name", "machine", "arch"),
     [
         ("hip", "ryzen-igpu-and-rx7900", "gfx1100"),
-        ("hip5", "mi355x", "gfx950"),
+        ("hip7", "mi355x", "gfx950"),
         ("cuda12", "v100", "sm_70"),
     ],
 )

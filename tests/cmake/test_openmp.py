@@ -1,6 +1,7 @@
 """triarch::openmp, with Debian's GCC and clang."""
 
 import os
+import re
 
 import pytest
 from support.programs import holds, run, sample, script
@@ -125,16 +126,53 @@ def test_compilers_of_two_families_are_refused(openmp_compilers, toolchain, tmp_
     assert "The CXX compiler is clang, and the C compiler is gcc" in said
 
 
-def test_a_device_source_with_target_regions_is_refused(openmp_compilers, toolchain, tmp_path):
+def test_nvccs_host_compiler_offloads_from_a_device_source(openmp_compilers, toolchain, tmp_path):
     env = {**openmp_compilers("gcc"), **toolchain("cuda"), "TRIARCH_ARCH": "sm_90"}
     body = C_AND_CXX + "triarch_target_sources(app k.cpp)\n"
-    tree = make(tmp_path, env, body, k_cpp=KERNEL + IN_C)
-    assert "regions would run on the host" in tree.configure(status=1).text
-
-    (tree.source / "k.cpp").write_text(KERNEL)
+    tree = make(tmp_path, env, body, k_cpp=KERNEL + IN_C.replace("NAME", "in_device_source"))
     tree.configure()
-    tree.build()
+    tree.build(env=tree.env)
     assert holds(tree.folder / "app") == ["sm_90"]
+    program = (tree.folder / "app").read_bytes()
+    assert b".target sm_80" in program and re.search(rb"\.entry \w*in_device_source", program)
+
+
+THREADS = """
+#include <cstdio>
+#define PRAGMA(text) _Pragma(#text)
+int main() {
+  int threads = 0, x = 1;
+  PRAGMA(omp parallel num_threads(4) reduction(+ : threads))
+  threads += 1;
+  PRAGMA(omp target firstprivate(x))
+  x = 2;
+  std::printf("%d %d", threads, x);
+}
+"""
+
+
+@pytest.mark.parametrize("name", ["cuda", "hip7", "sycl", "cpu"])
+def test_a_device_source_gets_openmp_or_does_not_compile(name, tree_for, tmp_path):
+    body = "find_package(OpenMP REQUIRED)\nadd_compile_options(-w)\n"
+    body += "triarch_add_executable(app SOURCES main.cpp)\ntriarch_add_library(k SOURCES k.cpp)\n"
+    body += "target_link_libraries(app OpenMP::OpenMP_CXX)\n"
+    body += "target_link_libraries(k OpenMP::OpenMP_CXX)\n"
+    tree = tree_for(name, project(tmp_path / "p", USE + body, main_cpp=THREADS))
+    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.build("-t", "k")  # which has no pragma
+    if name in ("cuda", "cpu"):
+        tree.build()
+        assert run(tree.folder / "app").text == "4 1"
+    else:
+        assert "Move it to a host source" in tree.build(status="failure").text
+
+
+def test_gcc_offloads_beside_options_that_harden_the_host(openmp_compilers, tmp_path):
+    env = {**openmp_compilers("gcc"), "TRIARCH_ARCH": "sm_90", "CFLAGS": "-fcf-protection=full"}
+    body = "add_compile_options(-fstack-protector-all)\n" + C_AND_CXX
+    tree = make(tmp_path, env, body)
+    tree.configure()
+    tree.build(env=tree.env)
     assert b".target sm_80" in (tree.folder / "app").read_bytes()
 
 

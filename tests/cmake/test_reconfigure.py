@@ -83,7 +83,7 @@ def test_cudaarchs_does_not_turn_into_an_option(toolchain, tmp_path):
     assert "<cuda sm_90>" in tree.configure(env={"TRIARCH_ARCH": "sm_90"}).text
 
 
-@pytest.mark.parametrize("name", ["hip", "hip5"])
+@pytest.mark.parametrize("name", ["hip", "hip7"])
 def test_rocms_own_packages_get_the_same_architectures(name, toolchain, prefix, tmp_path):
     body = USE + 'find_package(hip REQUIRED)\nmessage(STATUS "[${GPU_TARGETS}]")\n' + LIBRARY
     env = {**toolchain(name), "CMAKE_PREFIX_PATH": prefix(name)}
@@ -92,7 +92,7 @@ def test_rocms_own_packages_get_the_same_architectures(name, toolchain, prefix, 
         assert f"[{arch}]" in tree.configure(env={"TRIARCH_ARCH": arch}).text
 
 
-@pytest.mark.parametrize("name", ["hip", "hip5"])
+@pytest.mark.parametrize("name", ["hip", "hip7"])
 def test_gpu_targets_count_after_rocms_package_has_seen_them(name, toolchain, prefix, tmp_path):
     env = {
         **toolchain(name),

@@ -41,7 +41,7 @@ def text_of(preprocessed, wanted):
 def on_amd(toolchain, tmp_path_factory):
     """The compiler and its options for a source in CUDA's spelling."""
     folder = tmp_path_factory.mktemp("dialect")
-    dialect.main("CUDA", str(folder))
+    dialect.write_headers("CUDA", str(folder))
     flags = triarch_json("flags", "--arch=gfx90a", env=toolchain("hip7"))
     options = [f"-I{folder}", *flags["compile"], "--cuda-device-only", "-include", "cuda_runtime.h"]
     return flags["compiler"][0], options
@@ -81,7 +81,7 @@ def test_each_function_for_cuda_has_a_check(on_amd, tmp_path):
 
 def test_each_function_for_hip_has_a_check(prefix, tmp_path):
     """nvcc has no listing of declarations, so these are found by their shape."""
-    dialect.main("HIP", str(tmp_path))
+    dialect.write_headers("HIP", str(tmp_path))
     nvcc = f"{prefix('cuda')}/bin/nvcc"
     options = ["-x", "cu", "-arch=sm_90", f"-I{tmp_path}", f"-I{ROOT}/csrc/include"]
     expanded = run(nvcc, *options, "-E", source_with(["hip/hip_runtime.h"], tmp_path)).stdout

@@ -1,4 +1,4 @@
-"""Compares a target's binary with the plan, for cmake/detail/architectures.cmake."""
+"""Compares a target's binary with the plan, under TRIARCH_CHECK_ARCH."""
 
 from __future__ import annotations
 

@@ -1,19 +1,16 @@
-"""The steps that cmake/triarch_target_grids.cmake and triarch_add_grid_test.cmake run."""
+"""The steps that a build runs for a target with declared grids."""
 
 from __future__ import annotations
 
 import os
 import sys
 
-from triarch._grids import compiler, declaration, launcher
+from triarch._grids import declaration, launcher
 from triarch._model.errors import TriarchError
 from triarch._system.files import read_lines
 
 
 def _run(step: str, arguments: list[str]) -> int:
-    if step == "probe":
-        print(compiler.probe(arguments[1:], arguments[0]), end="")
-        return 0
     declared = declaration.load(arguments[0])
     if step == "compile":
         level, own, command = arguments[1], int(arguments[2]), arguments[3:]

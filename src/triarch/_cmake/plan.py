@@ -6,19 +6,21 @@ import contextlib
 import json
 import os
 import shlex
-import sys
 from typing import Any
 
 from triarch._backends import GPU_BACKENDS
+from triarch._cmake import language_flags, targets
+from triarch._cmake.commands import Commands
+from triarch._cmake.plan_setup import setup_of
 from triarch._cmake.request import defaults, for_the_first_vendor, read_variables, request_of
+from triarch._cmake.setup import Setup
 from triarch._model import settings
 from triarch._model.errors import TriarchError, printable
 from triarch._model.plan import PLAN_FILE, Plan
 from triarch._model.request import Request, Setting
-from triarch._planning import profiles
 from triarch._planning.decide import plan_here
 from triarch._system.files import write_atomically
-from triarch._system.quoting import cmake_error, cmake_text
+from triarch._system.quoting import cmake_error
 
 _TREE_FORMAT = 1
 
@@ -46,85 +48,61 @@ def _hold_to_tree(plan: Plan, tree: dict[str, Any]) -> None:
         tree[what] = before
 
 
-def _missing(plan: Plan) -> dict[str, str]:
-    """Returns the error of each missing part, which waits until the project needs that part."""
-    return {
-        f"MISSING_{part.upper() if part == 'compiler' else part}": cmake_error(error)
-        for part, error in plan.missing.items()
-    }
-
-
-def _libraries(plan: Plan) -> dict[str, str]:
-    results = {}
-    for name, found in plan.libraries.items():
-        # Naming /usr/include would break #include_next.
-        folders = dict.fromkeys(f for f in found.include_dirs if f != "/usr/include")
-        results[f"INCLUDE_DIRS_{name}"] = ";".join(folders)
-        results[f"FILES_{name}"] = ";".join(found.files)
-        results[f"DEFINITIONS_{name}"] = ";".join(found.definitions)
-    return results
-
-
-def _of_the_toolchain(plan: Plan) -> dict[str, str]:
-    tools, backend = plan.tools, GPU_BACKENDS[plan.backend]
-    writer, first = backend.flags, plan._replace(architectures=plan.architectures[:1])
-    compiler = [tools.compiler, *tools.arguments]
-    checking = [
-        *writer.language_flags(first),
-        *writer.compile_flags(plan),
-        *writer.option_check_flags(),
-    ]
-    return {
-        "DEVICE_COMPILER": shlex.join([*compiler, *tools.flags]),
-        "OPTION_CHECK": shlex.join([*compiler, "-std=c++17", *checking]),
-        "OPENMP_TOOLKIT": shlex.join(backend.openmp.toolkit_flags(tools)),
-        "LANGUAGE_FLAGS": shlex.join(backend.flags.language_flags(plan)),
-        "CHECK_FLAGS": shlex.join([*tools.arguments, *tools.flags]),
-        "STANDARDS": ";".join(map(str, tools.standards)),
-        "COMPILER_TITLE": tools.title,
-        "SORT_INCLUDE_DIRS": ";".join(tools.sort_include_dirs),
-        "RUNTIME_LIBRARY": tools.runtime_library,
-        "NEWER_LIBSTDCXX": tools.newer_libstdcxx,
-        "TOOL_DIR": tools.tool_dir,
-        "ARCH_FLAGS": backend.arch.IN_FLAGS,
-        "CODES": ",".join(dict.fromkeys([*plan.names, *plan.ptx])),
-    }
-
-
 def _has_compiler(plan: Plan) -> bool:
-    return bool(plan.toolchain) or not plan.target.is_gpu
+    return "compiler" not in plan.missing
 
 
 def _cmake_variables(plan: Plan) -> dict[str, str]:
     return plan.target.flags.cmake_variables(plan) if _has_compiler(plan) else {}
 
 
-def _results(plan: Plan, request: Request, tree: dict[str, Any]) -> dict[str, str]:
-    writer = plan.target.flags
-    cmake_variables = _cmake_variables(plan)
-    gpus, checked = GPU_BACKENDS.values(), request.get(settings.CHECK_ARCH.name)
-    return {
-        "BACKEND": plan.backend,
-        "PLAN_FILE": os.environ.get(PLAN_FILE, ""),
-        "ARCH": ";".join(plan.names),
-        "SORT_LIBRARY": plan.target.sort_library,
-        "SUMMARY": "\n".join(f"     {line}" for line in plan.summary()),
-        "WARNINGS": "\n".join(f" Triarch: {printable(warning)}" for warning in plan.warnings),
-        "COMPILE_FLAGS": ";".join(writer.compile_flags(plan) if _has_compiler(plan) else ()),
-        **({**_of_the_toolchain(plan), **_libraries(plan)} if plan.toolchain else {}),
-        "CHECK_ARCH": "ON" if checked and checked.as_switch() and plan.toolchain else "",
-        "PROFILE": ";".join(plan.profiles),
-        "PROFILES_FILE": profiles.file_for(request),
-        "SNAPSHOTS": ";".join(request.snapshots()),
-        "SETTINGS": ";".join(setting.name for setting in settings.ALL),
-        "OTHERS_SETTINGS": ";".join(dict.fromkeys(name for gpu in gpus for name in gpu.settings)),
-        "ARCH_SETTINGS": ";".join(
-            name for gpu in gpus if gpu is plan.target for name in gpu.arch_options
-        ),
-        "VARIABLES": ";".join(cmake_variables),
-        **cmake_variables,
-        "TREE": json.dumps({**tree, "format": _TREE_FORMAT}),
+def _properties(plan: Plan, setup: Setup, tree: dict[str, Any]) -> dict[str, str]:
+    """Returns what CMake itself needs of the plan, to enable the language and to report."""
+    variables = {
+        **_cmake_variables(plan),
+        "TRIARCH_BACKEND_USED": plan.backend,
+        "TRIARCH_ARCH_USED": ";".join(plan.names),
+        "TRIARCH_SORT_LIBRARY": plan.target.sort_library,
     }
+    watched = [name for name, each in setup.settings.items() if each.names_architectures]
+    found = {
+        "BACKEND": plan.backend,
+        "SETTINGS": ";".join(setup.own_settings),
+        "OTHERS_SETTINGS": ";".join(n for n in setup.settings if n not in setup.own_settings),
+        "WATCHED_SETTINGS": ";".join([*setup.own_settings, *watched]),
+        "TREE": json.dumps({**tree, "format": _TREE_FORMAT}),
+        "VARIABLES": ";".join(variables),
+        **variables,
+    }
+    if "compiler" in plan.missing:
+        found["MISSING_COMPILER"] = cmake_error(plan.missing["compiler"])
+    if language := setup.language:
+        found.update(
+            LANGUAGE=language.enabled_as,
+            MODULE_FOLDER=language.module_folder,
+            NONUNIFORM_GRIDS="ON" * setup.nonuniform_grids,
+            CHECK_ARCH="ON" * setup.checks_architectures,
+            CHECK_ENVIRONMENT=";".join(language.check_environment),
+            CHECK_FLAGS=shlex.join(setup.compiler[1:]),
+            LANGUAGE_FLAGS=shlex.join(setup.language_flags),
+            STANDARDS=";".join(map(str, setup.standards)),
+            NEWER_LIBSTDCXX=setup.newer_libstdcxx,
+            TOOL_DIR=setup.tool_dir,
+            RUNTIME_LIBRARY=plan.toolchain.runtime_library if plan.toolchain else "",
+        )
+    return found
+
+
+def _add_plan(commands: Commands, plan: Plan, setup: Setup, request: Request) -> None:
+    summary = "".join(f"\n     {line}" for line in plan.summary())
+    commands.add("message", "STATUS", f"Triarch:{summary}")
+    if plan.warnings:
+        lines = (f" Triarch: {printable(warning)}" for warning in plan.warnings)
+        commands.add("message", "WARNING", "\n".join(lines))
+    inputs = filter(None, [*request.snapshots(), setup.profiles_file])
+    depends = ("DIRECTORY", "APPEND", "PROPERTY", "CMAKE_CONFIGURE_DEPENDS")
+    commands.add("set_property", *depends, *inputs)
+    targets.define(commands, plan, setup.language)
 
 
 def _with_defaults(plan: Plan, written: dict[str, str]) -> Plan:
@@ -153,37 +131,44 @@ def _tell_the_terminal(plan: Plan) -> None:
             print(f"\nTriarch: {printable(caveat)}", file=terminal)
 
 
-def _cache_entries() -> str:
-    return "".join(
-        f'set({setting.name} "" CACHE STRING {cmake_text(setting.help)})\n'
-        for setting in settings.ALL
-    )
-
-
-def main(variables_path: str, settings_path: str, plan_path: str) -> int:
-    """Each result becomes the global property _TRIARCH_<NAME>. Errors go to standard error."""
-    variables = read_variables(variables_path)
+def _plan_tree(commands: Commands, variables: dict[str, str], folder: str) -> None:
     tree = json.loads(variables.get("_TRIARCH_TREE") or "{}")
+    written = defaults(variables, tree)
+    request = request_of({**variables, **dict.fromkeys(written, "")}, tree)
+    request, others = for_the_first_vendor(request)
+    plan = _with_defaults(plan_here(request), written)
+    _hold_to_tree(plan, tree)
+    if variables.get("SKBUILD"):
+        _tell_the_terminal(plan)
+    if os.environ.get(PLAN_FILE):
+        write_atomically(os.environ[PLAN_FILE], json.dumps(_for_the_wheel(plan)))
+    setup = setup_of(plan, request, variables, _cmake_variables(plan))
+    setup.save(f"{folder}/setup.json")
+
+    _add_plan(commands, plan, setup, request)
+    properties = {**_properties(plan, setup, tree), "OTHER_VENDORS": ";".join(others)}
+    properties.update((f"ARCH_OF_{backend}", words) for backend, words in others.items())
+    if setup.language:
+        names = (gpu.toolchain.language for gpu in GPU_BACKENDS.values())
+        for name in (name for name in names if name != setup.language.enabled_as):
+            language_flags.initialise(commands, name, variables, os.environ)
+        # A wheel is for other machines, and looks for the runtime when it is imported.
+        is_wheel = setup.plan_file and variables.get("SKBUILD_STATE") == "wheel"
+        name = "CMAKE_INSTALL_RPATH_USE_LINK_PATH"
+        if setup.language.keeps_runtime_path and not is_wheel:
+            properties.update({"DEFAULTS": name, name: "ON"})
+    for name, value in properties.items():
+        commands.add("set_property", "GLOBAL", "PROPERTY", f"_TRIARCH_{name}", value)
+
+
+def main(folder: str) -> int:
+    """Reads variables.json in the tree's folder for Triarch, and writes plan.cmake there."""
+    commands = Commands()
+    for setting in settings.ALL:
+        commands.add("set", setting.name, "", "CACHE", "STRING", setting.help)
     try:
-        write_atomically(settings_path, _cache_entries())
-        written = defaults(variables, tree)
-        request = request_of({**variables, **dict.fromkeys(written, "")}, tree)
-        request, others = for_the_first_vendor(request)
-        plan = _with_defaults(plan_here(request), written)
-        missing = _missing(plan)
-        _hold_to_tree(plan, tree)
-        if variables.get("SKBUILD"):
-            _tell_the_terminal(plan)
-        if os.environ.get(PLAN_FILE):
-            write_atomically(os.environ[PLAN_FILE], json.dumps(_for_the_wheel(plan)))
-        results = {**_results(plan, request, tree), **missing, "OTHER_VENDORS": ";".join(others)}
-        results.update((f"ARCH_OF_{backend}", words) for backend, words in others.items())
-        lines = (
-            f"set_property(GLOBAL PROPERTY _TRIARCH_{name} {cmake_text(value)})\n"
-            for name, value in results.items()
-        )
-        write_atomically(plan_path, "".join(lines))
+        _plan_tree(commands, read_variables(f"{folder}/variables.json"), folder)
     except TriarchError as error:
-        print(cmake_error(error), file=sys.stderr)
-        return 2
+        commands.fail(error)
+    commands.write(f"{folder}/plan.cmake")
     return 0

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Any
 
 from triarch._backends import GPU_BACKENDS
 from triarch._backends.common.search import TREE_COMPILER
+from triarch._cmake.project.records import read_report
 from triarch._model import settings
 from triarch._model.request import Request, Setting, split_paths
 from triarch._planning.resolve import ALL_SETTINGS, several_vendors
@@ -15,11 +17,16 @@ _FROM_THE_COMMAND_LINE = "No help, variable specified on the command line."
 
 
 def read_variables(path: str) -> dict[str, str]:
-    """Lines of NAME=VALUE, with each value in hexadecimal. A cache entry that is in force has its
-    description as NAME.help."""
-    with open(path, encoding="ascii") as file:
-        pairs = (line.strip().partition("=") for line in file)
-        return {name: os.fsdecode(bytes.fromhex(value)) for name, _, value in pairs}
+    """NAME.cached is a cache entry's value. If that is in force, NAME.help is its description."""
+    variables = {}
+    for record in filter(None, read_report(path)):
+        name, value = record["name"], record["value"]
+        variables[name] = "" if re.search("(^|-)NOTFOUND$", value) else value
+        if "cached" in record:
+            variables[f"{name}.cached"] = record["cached"]
+        if record.get("cached") == value:
+            variables[f"{name}.help"] = record["help"]
+    return variables
 
 
 def _locate_snapshots(text: str, variables: dict[str, str], known: dict[str, str]) -> str:

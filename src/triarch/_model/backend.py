@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from triarch._model.arch import Arch
 from triarch._model.image import Bundle, Image, Region
+from triarch._model.language import DeviceLanguage
 from triarch._model.library import Library
 from triarch._model.machine import Device, Vendor
 from triarch._model.package import PackageOptions, Runtime, Variant, VirtualPackage
@@ -82,14 +83,21 @@ class FlagWriter(Protocol):
     def environment(self, plan: Plan) -> dict[str, str]:
         """The environment variables that CMake, PyTorch and Make builds read."""
 
-    def host_option(self, option: str) -> list[list[str]]:
-        """The ways to try of giving the device compiler an option that is meant for the host."""
-
-    def option_check_flags(self) -> list[str]:
-        """With which the device compiler fails on just the options that it cannot heed."""
-
     def kokkos_names(self, plan: Plan) -> tuple[str, str]:
         """Kokkos's names of the backend and the first architecture, each empty if it has none."""
+
+
+class CMakeLanguage(Protocol):
+    """cmake.py: how CMake builds the backend's device sources, and which options they can take."""
+
+    def describe(self, plan: Plan) -> DeviceLanguage:
+        """For a plan that has its compiler."""
+
+    def host_forms(self, option: tuple[str, ...]) -> list[tuple[str, ...]]:
+        """The ways to try of giving the device compiler an option of the host's, the best first."""
+
+    def openmp_forms(self, flags: tuple[str, ...], family: str) -> list[tuple[str, ...]]:
+        """The ways to try of giving a device source the OpenMP of a host compiler's `family`."""
 
 
 class OpenMpOffload(Protocol):
@@ -103,7 +111,7 @@ class OpenMpOffload(Protocol):
     def toolkit_flags(self, tools: Toolchain) -> list[str]:
         """Those that show a clang the plan's toolkit."""
 
-    def attempts(self, names: Sequence[str], family: str) -> list[list[str]]:
+    def attempts(self, names: Sequence[str], family: str, language: str) -> list[list[str]]:
         """The flags to try with a compiler that is at hand, the best first."""
 
     def holds_code(self, program: bytes, names: Sequence[str], family: str) -> bool:
@@ -175,6 +183,7 @@ class Backend:
     sort_library: str
     flags: FlagWriter
     openmp: OpenMpOffload
+    cmake: CMakeLanguage
 
     is_gpu: ClassVar[bool] = False
 

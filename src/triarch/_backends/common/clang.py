@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
+from triarch._model.plan import Plan
+
 STRICT_OPTIONS = ("-Werror=unknown-warning-option", "-Werror=ignored-optimization-argument")
+# Without OpenMP, clang skips its pragmas in silence. With this, each one is an error.
+REFUSE_OPENMP = ("-Werror=source-uses-openmp",)
 
 
-def host_option(option: str) -> list[list[str]]:
-    """These make objects that only clang could link: of bitcode, or in need of its runtimes."""
-    if option.startswith(("-flto", "-ffat-lto")) or option in ("--coverage", "-fprofile-arcs"):
+def host_forms(option: tuple[str, ...]) -> list[tuple[str, ...]]:
+    # These make objects that only clang could link: of bitcode, or in need of its runtimes.
+    if option[0].startswith(("-flto", "-ffat-lto", "--coverage", "-fprofile-", "-ftest-coverage")):
         return []
-    return [[option], ["-Xarch_host", option]]
+    return [option, ("-Xarch_host", *option)] if len(option) == 1 else [option]
+
+
+def flags_for_no_paths(plan: Plan) -> list[str]:
+    """Returns flags that keep this machine's paths out of the vendor's assertions."""
+    runtime = plan.libraries.get("runtime")
+    folders = (*(runtime.include_dirs if runtime else ()), *plan.tools.sort_include_dirs)
+    own = (folder for folder in dict.fromkeys(folders) if folder != "/usr/include")
+    return [f"-fmacro-prefix-map={folder}=include" for folder in own]

@@ -5,11 +5,17 @@ from __future__ import annotations
 import re
 
 CRAY = ["-fopenmp"]  # its craype-accel module names the architecture
-# Ubuntu's GCC turns on two kinds of hardening that its offload compilers do not have.
-GCC_EXTRAS = (
-    ["-foffload-options=-lm"],
-    ["-foffload-options=-lm", "-foffload-options=-fcf-protection=none -fno-stack-protector"],
-)
+
+
+def gcc_extras(language: str) -> list[str]:
+    """Returns what GCC's offload compilers need beside their target.
+
+    They lack two kinds of hardening that distributions and projects turn on for the host. Before
+    version 14, they do not link Fortran's library by themselves.
+    """
+    libraries = "-lm -lgfortran" if language == "Fortran" else "-lm"
+    options = [*libraries.split(), "-fcf-protection=none", "-fno-stack-protector"]
+    return [f"-foffload-options={option}" for option in options]
 
 
 def has_machine_code(program: bytes, machine: int) -> bool:

@@ -42,13 +42,5 @@ def environment(plan: Plan) -> dict[str, str]:
     return {}
 
 
-def host_option(option: str) -> list[list[str]]:
-    return [[option]]
-
-
-def option_check_flags() -> list[str]:
-    return []
-
-
 def kokkos_names(plan: Plan) -> tuple[str, str]:
     return "", ""

@@ -24,7 +24,7 @@ def toolkit_flags(tools: Toolchain) -> list[str]:
     return []
 
 
-def attempts(names: Sequence[str], family: str) -> list[list[str]]:
+def attempts(names: Sequence[str], family: str, language: str) -> list[list[str]]:
     # A GCC with offload compilers installed would use them all.
     usual = flags(names)[family]
     return [[*usual, "-foffload=disable"], usual] if family == "gcc" else [usual]

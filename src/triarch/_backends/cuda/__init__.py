@@ -3,6 +3,7 @@
 from triarch._backends.cuda import (
     arch,
     binary,
+    cmake,
     detect,
     flags,
     libraries,
@@ -17,6 +18,7 @@ BACKEND = GpuBackend(
     sort_library="thrust",
     flags=flags,
     openmp=openmp,
+    cmake=cmake,
     arch=arch,
     detect=detect,
     toolchain=toolchain.SOURCE,

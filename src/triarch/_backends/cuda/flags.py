@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
 
 from triarch._backends.common import variables
@@ -90,20 +89,6 @@ def environment(plan: Plan) -> dict[str, str]:
         "CUDAARCHS": _for_cmake(plan),
         "TORCH_CUDA_ARCH_LIST": _for_pytorch(plan),
     }
-
-
-def host_option(option: str) -> list[list[str]]:
-    # The first two find fault with the code that nvcc hands to the host compiler. With the last,
-    # each object's table of device code would clash with the others'.
-    if re.match(r"-W?pedantic|-W(error=)?(pedantic|old-style-cast)$|-flto", option):
-        return []
-    passed_on = ["-Xcompiler=" + option.replace(",", "\\,")]
-    # Alone, that one takes the next word for its value.
-    return [passed_on] if option == "-Werror" else [[option], passed_on]
-
-
-def option_check_flags() -> list[str]:
-    return ["-forward-unknown-to-host-compiler"]  # as CMake passes
 
 
 def kokkos_names(plan: Plan) -> tuple[str, str]:

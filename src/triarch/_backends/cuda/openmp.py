@@ -41,14 +41,14 @@ def toolkit_flags(tools: Toolchain) -> list[str]:
     return [f"--cuda-path={tools.root}"]
 
 
-def attempts(names: Sequence[str], family: str) -> list[list[str]]:
+def attempts(names: Sequence[str], family: str, language: str) -> list[list[str]]:
     usual = flags(names)[family]
     if family != "gcc":
         return [usual]
     # A GCC that is older than the card cannot map it, and its PTX serves all the same.
     older = (n for n in _GCC_PTX if age(f"sm_{n}") <= age(f"sm_{number(names[0])}"))
     ways = [usual, *([*_GCC, f"-foffload-options=nvptx-none=-misa=sm_{n}"] for n in older)]
-    return [[*way, *extra] for way in ways for extra in offload.GCC_EXTRAS]
+    return [[*way, *offload.gcc_extras(language)] for way in ways]
 
 
 def holds_code(program: bytes, names: Sequence[str], family: str) -> bool:

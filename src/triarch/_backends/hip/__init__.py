@@ -3,6 +3,7 @@
 from triarch._backends.hip import (
     arch,
     binary,
+    cmake,
     detect,
     flags,
     libraries,
@@ -18,6 +19,7 @@ BACKEND = GpuBackend(
     sort_library="rocthrust",
     flags=flags,
     openmp=openmp,
+    cmake=cmake,
     arch=arch,
     detect=detect,
     toolchain=toolchain.SOURCE,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 
-from triarch._backends.common import clang, variables
+from triarch._backends.common import variables
 from triarch._backends.hip.arch import processor
 from triarch._model.plan import Plan
 
@@ -70,14 +70,6 @@ def environment(plan: Plan) -> dict[str, str]:
         ),
         "HCC_AMDGPU_TARGET": ",".join(plan.names),  # hipcc's
     }
-
-
-def host_option(option: str) -> list[list[str]]:
-    return clang.host_option(option)
-
-
-def option_check_flags() -> list[str]:
-    return list(clang.STRICT_OPTIONS)
 
 
 def kokkos_names(plan: Plan) -> tuple[str, str]:

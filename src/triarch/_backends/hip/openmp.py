@@ -29,9 +29,13 @@ def toolkit_flags(tools: Toolchain) -> list[str]:
     return [flag for flag in tools.flags if flag.startswith("--rocm-")]
 
 
-def attempts(names: Sequence[str], family: str) -> list[list[str]]:
-    extras = offload.GCC_EXTRAS if family == "gcc" else ([],)
-    return [[*flags(names)[family], *extra] for extra in extras]
+def attempts(names: Sequence[str], family: str, language: str) -> list[list[str]]:
+    usual = flags(names)[family]
+    if family == "gcc":
+        return [[*usual, *offload.gcc_extras(language)]]
+    # amdflang keeps the runtime that array assignments call on the device in a library apart.
+    is_flang = family == "clang" and language == "Fortran"
+    return [[*usual, "-lflang_rt.hostdevice"], usual] if is_flang else [usual]
 
 
 def holds_code(program: bytes, names: Sequence[str], family: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from triarch._backends.common import clang, variables
+from triarch._backends.common import variables
 from triarch._backends.sycl import arch as sycl
 from triarch._model.plan import Plan
 
@@ -45,14 +45,6 @@ def cmake_variables(plan: Plan) -> dict[str, str]:
 
 def environment(plan: Plan) -> dict[str, str]:
     return {**variables.for_shell("SYCL", plan.tools), "TORCH_XPU_ARCH_LIST": _native(plan)}
-
-
-def host_option(option: str) -> list[list[str]]:
-    return clang.host_option(option)
-
-
-def option_check_flags() -> list[str]:
-    return list(clang.STRICT_OPTIONS)
 
 
 def kokkos_names(plan: Plan) -> tuple[str, str]:

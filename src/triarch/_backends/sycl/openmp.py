@@ -23,7 +23,7 @@ def toolkit_flags(tools: Toolchain) -> list[str]:
     return []
 
 
-def attempts(names: Sequence[str], family: str) -> list[list[str]]:
+def attempts(names: Sequence[str], family: str, language: str) -> list[list[str]]:
     return [flags(names)[family]]
 
 

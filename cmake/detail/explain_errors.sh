@@ -1,7 +1,7 @@
-# usage: explain_unresolved.sh TARGET COMMAND...
+# usage: explain_errors.sh TARGET COMMAND...
 #
-# Compiles a source of a target that is not SEPARABLE. If its device code needs another file's, that
-# is said, and is an error even where the compiler only warns and leaves the failure to run time.
+# Compiles a source of a target that is not SEPARABLE, and adds the fix to errors that lack one. Device
+# code that needs another file's is an error even where the compiler leaves the failure to run time.
 target=$1
 shift
 {
@@ -11,6 +11,11 @@ shift
 [ -z "$said" ] || printf '%s\n' "$said" >&2
 
 case $said in
+*"source-uses-openmp"* | *"hip-omp-target-directives"*)
+    echo "Triarch: the device compiler would skip this OpenMP pragma, and change the result." >&2
+    echo "  Move it to a host source of $target, which target_sources() adds." >&2
+    exit $status
+    ;;
 *"Undefined function"*"runtime errors"*) status=1 ;;
 *"Unresolved extern function"* | *"lld: error: undefined"*"symbol"*) ;;
 *"extern declaration of the entity"*"treated as a static definition"*) ;;

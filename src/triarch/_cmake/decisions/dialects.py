@@ -1,0 +1,35 @@
+"""Gives the sources of a target with a DIALECT the headers and names that they were written for."""
+
+from __future__ import annotations
+
+import shlex
+
+from triarch._cmake.decisions.sources import Contents
+from triarch._cmake.decisions.tree import Tree
+from triarch._cmake.project.expressions import literal
+
+RUNTIME = "triarch::runtime"
+# CUDA's sources set a variable in one lane and pass it to a shuffle in all. clang would take that
+# for undefined, and conclude that every lane sets it.
+_OPTIONS = {"CUDA": ["-Xclang", "-no-enable-noundef-analysis"], "HIP": []}
+
+
+def decide(tree: Tree, everything: list[Contents]) -> None:
+    folder, first_header = f"{tree.folder}/dialect", ""
+    for contents in (contents for contents in everything if contents.dialect):
+        target = contents.target
+        tree.commands.extend_property(target.name, "LINK_LIBRARIES", [RUNTIME])
+        if not target.is_linked:
+            handed_on = f"$<BUILD_INTERFACE:$<LINK_ONLY:{RUNTIME}>>"
+            tree.commands.extend_property(target.name, "INTERFACE_LINK_LIBRARIES", [handed_on])
+        if contents.dialect == tree.language.name:
+            continue
+        if not first_header:
+            from triarch._cmake import dialect  # only here, as most projects have no use for it
+
+            first_header = dialect.write_headers(contents.dialect, folder)
+        words = ["-include", f"{folder}/{first_header}", *_OPTIONS[contents.dialect]]
+        option = tree.for_device_sources(literal(f"SHELL:{shlex.join(words)}"))
+        before = (target.name, "BEFORE", "PRIVATE")
+        tree.commands.add("target_include_directories", *before, folder)
+        tree.commands.add("target_compile_options", *before, option)

@@ -1,0 +1,223 @@
+"""Gives each device source the flags of the languages that it is written in.
+
+CMake hands a device source the options that are for its device language or for none. The others
+are added as properties of the source. A property with an option that must change is withheld from
+device sources, and all its options are added in their fitted form.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from triarch._cmake.decisions import precedence
+from triarch._cmake.decisions.fitted_options import Compilers, Fitted, OptionFitter
+from triarch._cmake.decisions.given_options import WITHHELD, Collector, Given, Place
+from triarch._cmake.decisions.sources import Contents, DeviceSource
+from triarch._cmake.decisions.tree import Tree
+from triarch._cmake.project import expressions
+from triarch._cmake.project.expressions import guarded, literal
+from triarch._cmake.project.records import Folder, Target
+from triarch._options import parsing, table
+from triarch._options.parsing import Option
+from triarch._options.translation import SPELLINGS
+
+
+class Extras(NamedTuple):
+    """What Triarch's own targets and keywords add to a target's options."""
+
+    profile: Sequence[str] = ()
+    openmp: Sequence[str] = ()  # the C++ compiler's flags, if the target uses triarch::openmp
+
+
+class _Outcome(NamedTuple):
+    """For one source in one configuration."""
+
+    given: list[Given]
+    fitted: list[Fitted]
+    must_withhold: set[Place]
+    optimises: bool
+
+
+class Flags:
+    """Takes a tree's targets one by one, and then writes the properties of their sources."""
+
+    def __init__(self, tree: Tree, compilers: Callable[[Folder], Compilers]) -> None:
+        self._tree, self._compilers = tree, compilers
+        self._collectors: dict[tuple[tuple[str, ...], str], Collector] = {}
+        self._withheld: dict[tuple[object, ...], Place] = {}
+        # For each property of a source in a folder: its elements in each target that has it.
+        self._properties: dict[tuple[Folder, str, str], dict[Target, list[str]]] = {}
+
+    def given(self, contents: Contents) -> list[Given]:
+        """Returns the options of all the target's device sources, in any configuration."""
+        return [
+            given
+            for source in _unlike(contents.device_sources).values()
+            for configuration in self._tree.project.configurations
+            for given in self._collector(source, configuration).options(contents.target, source)
+            if given.meant
+        ]
+
+    def add(self, contents: Contents, extras: Extras) -> None:
+        target, configurations = contents.target, self._tree.project.configurations
+        outcomes = {
+            (kind, configuration): self._outcome(target, source, configuration, extras)
+            for kind, source in _unlike(contents.device_sources).items()
+            for configuration in configurations
+        }
+        withheld = {place for outcome in outcomes.values() for place in outcome.must_withhold}
+        self._withheld.update(((p.folder, p.scope[:2], p.name), p) for p in withheld)
+        keys = sorted({_key(place) for place in withheld})
+        self._tree.commands.extend_property(target.name, WITHHELD, keys)
+        options = {key: self._options(outcome, withheld) for key, outcome in outcomes.items()}
+        for source in contents.device_sources:
+            folders = {c: self._folders(target, source, c) for c in configurations}
+            own = list(map(literal, self._own_flags(source)))
+            added = {c: options[_kind(source), c] + folders[c][1] for c in configurations}
+            lists = {
+                "COMPILE_OPTIONS": own + _by_configuration(added),
+                "INCLUDE_DIRECTORIES": _by_configuration({c: f[0] for c, f in folders.items()}),
+            }
+            for name, elements in lists.items():
+                key = (target.folder, source.file.path, name)
+                self._properties.setdefault(key, {})[target] = elements
+
+    def write(self, everything: Iterable[Contents]) -> None:
+        for place in sorted(self._withheld.values(), key=_key):
+            self._withhold(place)
+        users: dict[tuple[Folder, str], int] = {}
+        for contents in everything:
+            for file in (*contents.host_sources, *(s.file for s in contents.device_sources)):
+                key = (contents.target.folder, file.path)
+                users[key] = users.get(key, 0) + 1
+        for (folder, path, name), by_target in self._properties.items():
+            target, elements = next(iter(by_target.items()))
+            if [elements] * users[folder, path] != list(by_target.values()):
+                elements = [
+                    guarded(";".join(each), [f"$<STREQUAL:$<TARGET_PROPERTY:NAME>,{user.name}>"])
+                    for user, each in by_target.items()
+                    if each
+                ]
+            if elements:
+                source = ("SOURCE", path, "TARGET_DIRECTORY", target.name)
+                self._tree.commands.add(
+                    "set_property", *source, "APPEND", "PROPERTY", name, *elements
+                )
+
+    def _collector(self, source: DeviceSource, configuration: str) -> Collector:
+        key = (source.written_in, configuration)
+        if key not in self._collectors:
+            self._collectors[key] = Collector(self._tree, *key)
+        return self._collectors[key]
+
+    def _outcome(
+        self, target: Target, source: DeviceSource, configuration: str, extras: Extras
+    ) -> _Outcome:
+        language, collector = self._tree.language, self._collector(source, configuration)
+        collector.refuse_unread_imports(target)
+        given = collector.options(target, source)
+        # A source's own options come last.
+        at = sum(not g.place or g.place.scope[0] != "SOURCE" for g in given)
+        given[at:at] = self._of_extras(extras)
+        meant = [g for g in given if g.meant]
+        void = precedence.overridden(meant, language.name)
+        repeated = precedence.repeats_cmake(meant)
+        # One that is void must still be fitted if CMake passes it.
+        needless = void | repeated
+        kept = [i for i, g in enumerate(meant) if g.arrives or i not in needless]
+        what = f"{source.file.path}, a device source of {target.name}"
+        fitter = OptionFitter(self._tree, self._compilers(target.folder), source.written_in, what)
+        fitted = fitter.fit([meant[i] for i in kept])
+
+        wrong = [g for g in given if not g.meant] + [f.given for f in fitted if f.is_changed]
+        must_withhold = {g.place for g in wrong if g.arrives and g.place and language.name != "CXX"}
+        replaced = {meant[i].option.subject for i in repeated - void}
+        counted = [
+            f for i, f in zip(kept, fitted) if i not in void or f.given.option.subject in replaced
+        ]
+        optimises = precedence.needs_optimising(counted, source.written_in, language)
+        return _Outcome(given, counted, must_withhold, optimises)
+
+    def _of_extras(self, extras: Extras) -> list[Given]:
+        own = self._tree.language.name
+        profile = parsing.parse(extras.profile, SPELLINGS.get(own, table.CLANG))
+        given = [Given(option, own, "a profile", False) for option in profile]
+        if extras.openmp and own != "CXX":
+            option = Option(tuple(extras.openmp), table.CLANG, "-fopenmp")
+            given.append(Given(option, "CXX", "triarch::openmp", False))
+        return given
+
+    def _options(self, outcome: _Outcome, withheld: set[Place]) -> list[str]:
+        passed = (g for g in outcome.given if g.arrives and g.place not in withheld)
+        defined = {g.option.subject for g in passed if g.option.name == "-D"}
+        elements = [
+            guarded(";".join(map(literal, words)), conditions)
+            for words, conditions in precedence.additions(outcome.fitted, withheld, defined)
+        ]
+        return [*elements, *(self._tree.language.optimising_flags if outcome.optimises else ())]
+
+    def _own_flags(self, source: DeviceSource) -> list[str]:
+        language = self._tree.language
+        is_disguised = language.name == "CXX" and source.file.language != "CXX"
+        threads = self._tree.project.tree.list("THREAD_FLAGS")
+        return [*language.source_flags, *threads, *(["-xc++"] if is_disguised else [])]
+
+    def _folders(
+        self, target: Target, source: DeviceSource, configuration: str
+    ) -> tuple[list[str], list[str]]:
+        """Returns the include folders that CMake would not pass: as a list, and as options."""
+        found = self._collector(source, configuration).folders(target, source)
+        own = [scoped for scoped, is_imported in found if not is_imported and scoped.meant]
+        # A source's folders come before its target's, so all up to the last new one are named.
+        count = max((i + 1 for i, scoped in enumerate(own) if not scoped.arrives), default=0)
+        listed = [guarded(literal(s.item.text), s.item.conditions) for s in own[:count]]
+        system = (s.item for s, is_imported in found if is_imported and not s.arrives)
+        return listed, [guarded(f"-isystem;{literal(i.text)}", i.conditions) for i in system]
+
+    def _withhold(self, place: Place) -> None:
+        is_listed = f"$<IN_LIST:{_key(place)},$<TARGET_PROPERTY:{WITHHELD}>>"
+        is_device = f"$<COMPILE_LANGUAGE:{self._tree.language.enabled_as}>"
+        condition = [f"$<NOT:$<AND:{is_device},{is_listed}>>"]
+        text = _nestable(place.text)
+        if place.scope[0] == "TARGET" and place.name == "COMPILE_FLAGS":  # it takes no expression
+            self._tree.commands.set(place.scope[1], place.name, "")
+            option = guarded(f"SHELL:{text}", condition)
+            before = ("target_compile_options", place.scope[1], "BEFORE", "PRIVATE")
+            self._tree.commands.add(*before, option)
+        else:
+            # It goes first, as other decisions add to the property.
+            command = ("set_property", *place.scope, "PROPERTY", place.name)
+            self._tree.commands.insert(0, (*command, guarded(text, condition)))
+
+
+def _key(place: Place) -> str:
+    """A source's property is the same one whichever target names the folder."""
+    return place._replace(scope=place.scope[:2]).key
+
+
+def _nestable(text: str) -> str:
+    """Escapes each > that would end an expression around the text."""
+    parts = (
+        node.replace(">", "$<ANGLE-R>") if isinstance(node, str) else expressions.written((node,))
+        for node in expressions.parse(text)
+    )
+    return "".join(parts)
+
+
+def _kind(source: DeviceSource) -> tuple[object, ...]:
+    """Sources of one kind get the same options."""
+    values = source.file.values
+    has_own = any(values[f"COMPILE_{name}"] for name in ("DEFINITIONS", "FLAGS", "OPTIONS"))
+    return source.written_in, values["SKIP_PRECOMPILE_HEADERS"], has_own and source.file.path
+
+
+def _unlike(sources: Iterable[DeviceSource]) -> dict[tuple[object, ...], DeviceSource]:
+    return {_kind(source): source for source in reversed(list(sources))}
+
+
+def _by_configuration(lists: dict[str, list[str]]) -> list[str]:
+    first = next(iter(lists.values()), [])
+    if all(each == first for each in lists.values()):
+        return first
+    return [guarded(";".join(each), [f"$<CONFIG:{name}>"]) for name, each in lists.items() if each]

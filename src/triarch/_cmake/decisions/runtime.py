@@ -1,0 +1,61 @@
+"""Links the vendor's runtime to whatever holds device code, and chooses the compiler that links."""
+
+from __future__ import annotations
+
+import os
+
+from triarch._cmake.decisions import files
+from triarch._cmake.decisions.sources import Contents
+from triarch._cmake.decisions.tree import Tree
+from triarch._cmake.project.expressions import literal
+from triarch._cmake.project.records import Target
+
+DEVICE = "triarch::device"
+
+
+def choose_linker(tree: Tree, contents: Contents) -> None:
+    target = contents.target
+    if target.values["LINKER_LANGUAGE"]:
+        return
+    if target.values["TYPE"] == "EXECUTABLE" and "Fortran" in contents.host_languages:
+        # A Fortran main program needs its own compiler's start-up code.
+        tree.commands.set(target.name, "LINKER_LANGUAGE", "Fortran")
+    elif tree.language.host_links:
+        tree.commands.set(target.name, "LINKER_LANGUAGE", "CXX")
+
+
+def _link_runtime(tree: Tree, target: Target) -> None:
+    # A project that links the installed library needs this build's runtime, and has no plan.
+    needed = []
+    if not target.is_linked:
+        needed += [*tree.language.link_libraries, *tree.language.exported_libraries]
+        needed += tree.project.tree.list("THREAD_LIBRARIES")
+    needed += filter(None, [tree.setup.newer_libstdcxx])
+    installed = [f"$<INSTALL_INTERFACE:{each}>" for each in needed]
+    tree.commands.extend_property(target.name, "LINK_LIBRARIES", [DEVICE])
+    tree.commands.extend_property(target.name, "INTERFACE_LINK_LIBRARIES", [DEVICE, *installed])
+
+
+def _pass_on_mpi(tree: Tree, target: Target) -> None:
+    """With CXX=mpicxx, FindMPI names no folder, and the device compiler is not that wrapper."""
+    folders = target.folder.values.list("CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES")
+    with_mpi = (f for f in folders if f != "/usr/include" and os.path.exists(f"{f}/mpi.h"))
+    if tree.language.name != "CXX" and (folder := next(with_mpi, None)):
+        option = tree.for_device_sources(literal(f"-I{folder}"))
+        tree.commands.extend_property(target.name, "COMPILE_OPTIONS", [option])
+
+
+def decide(tree: Tree, everything: list[Contents]) -> None:
+    for target in tree.project.targets:
+        if not target.compiles and target.calls:
+            tree.commands.extend_property(target.name, "INTERFACE_LINK_LIBRARIES", [DEVICE])
+    # $<TARGET_OBJECTS> brings an OBJECT library's device code, and nothing that it needs.
+    objects = {c.target for c in everything if c.needs_runtime and c.target.is_object_library}
+    for contents in everything:
+        target = contents.target
+        if contents.needs_runtime:
+            _pass_on_mpi(tree, target)
+        elif not objects or objects.isdisjoint(files.object_libraries(tree, target)):
+            continue
+        _link_runtime(tree, target)
+        choose_linker(tree, contents)

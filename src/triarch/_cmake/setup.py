@@ -1,0 +1,59 @@
+"""What the plan leaves in a build tree for the decisions that wait until the project is read."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from triarch._model.language import DeviceLanguage
+from triarch._system.files import write_atomically
+
+
+class Watched(NamedTuple):
+    """A setting that must not change once the plan is made."""
+
+    seen: str  # by the planner
+    cached: str  # at that time
+    planned: str  # empty if the plan does not set it
+    names_architectures: bool = False  # and is one of CMake's own, for the plan's backend
+
+
+class Setup(NamedTuple):
+    """Each configure writes it afresh before it is read, so its form needs no version."""
+
+    backend: str
+    language: DeviceLanguage | None  # None if no device compiler is usable
+    architectures: Sequence[str] = ()
+    codes: Sequence[str] = ()  # that a binary must hold: the architectures and the PTX
+    missing: Mapping[str, Sequence[str]] = {}  # as in the plan, each with the lines of its error
+    settings: Mapping[str, Watched] = {}
+    own_settings: Sequence[str] = ()  # the names of Triarch's among those
+    compiler: Sequence[str] = ()  # with the flags that any use of it needs
+    compiler_title: str = ""
+    language_flags: Sequence[str] = ()  # for the language and all the architectures
+    probe_command: Sequence[str] = ()  # compiles a device source; on the CPU it lacks the compiler
+    planned_flags: Sequence[str] = ()  # the words of the user's flags that the planner has read
+    flags_in_environment: Mapping[str, Mapping[str, str]] = {}  # language -> variable -> flags
+    standards: Sequence[int] = ()
+    newer_libstdcxx: str = ""
+    tool_dir: str = ""
+    openmp_toolkit: Sequence[str] = ()
+    architecture_flags: str = ""  # a regular expression that finds one
+    nonuniform_grids: bool = False
+    checks_architectures: bool = False
+    profiles: Sequence[str] = ()
+    profiles_file: str = ""
+    plan_file: str = ""  # where the build backend asked for the plan
+
+    def save(self, path: str) -> None:
+        write_atomically(path, json.dumps(self._asdict()))
+
+
+def load(path: str) -> Setup:
+    setup = Setup(**json.loads(Path(path).read_bytes()))
+    return setup._replace(
+        language=setup.language and DeviceLanguage(*setup.language),
+        settings={name: Watched(*fields) for name, fields in setup.settings.items()},
+    )

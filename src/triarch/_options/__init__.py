@@ -1,0 +1,1 @@
+"""Compiler options: how each compiler spells them, and what others take in their place."""

@@ -1,0 +1,54 @@
+"""Reads options.tsv, whose header explains its columns."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from typing import NamedTuple
+
+NVCC, CLANG = "nvcc", "clang"
+
+
+class Row(NamedTuple):
+    """One option, or several that mean the same to other compilers."""
+
+    names: tuple[str, ...]
+    value: str
+    traits: frozenset[str]
+    by_language: dict[str, str]
+
+    def cell(self, language: str) -> str:
+        """Returns what the compiler of this device language gets in the option's place."""
+        return self.by_language.get(language, self.by_language["other"])
+
+
+@functools.cache
+def _rows(spelling: str) -> dict[str, list[Row]]:
+    with open(os.path.join(os.path.dirname(__file__), "options.tsv"), encoding="utf-8") as file:
+        header, *lines = (line.rstrip("\n").split("\t") for line in file if line[0] != "#")
+    by_name: dict[str, list[Row]] = {}
+    for own, names, value, traits, *cells in lines:
+        if own == spelling:
+            plain = tuple(name.rstrip("*") for name in names.split())
+            row = Row(plain, value, frozenset(traits.split()), dict(zip(header[4:], cells)))
+            for name in names.split():
+                by_name.setdefault(name, []).append(row)
+    return by_name
+
+
+def find(spelling: str, name: str, value: str | None) -> Row | None:
+    """Returns the row of an option that has this value, or that has none."""
+    rows = _rows(spelling)
+    for row in rows.get(name, []) + rows.get(f"{name}*", []):
+        if value is None and not row.value:
+            return row
+        if value is not None and row.value and re.fullmatch(row.value, value, re.DOTALL):
+            return row
+    return None
+
+
+@functools.cache
+def prefixes(spelling: str) -> tuple[str, ...]:
+    """Returns the names to which a value may be joined, as in -DNAME."""
+    return tuple(name[:-1] for name in _rows(spelling) if name.endswith("*"))

@@ -1,0 +1,91 @@
+"""Puts an option into another compiler's words, by the table in options.tsv."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from typing import NamedTuple
+
+from triarch._options import parsing, table
+from triarch._options.parsing import Option
+
+# The device languages whose compilers have a spelling of their own.
+SPELLINGS = {"CUDA": table.NVCC, "HIP": table.CLANG}
+# nvcc cuts a value at each comma that is neither escaped nor in double quotes.
+_NVCC_VALUE = re.compile(r'(?:\\.|"[^"]*"|[^,])+', re.DOTALL)
+
+
+class NoEqualError(Exception):
+    """An option changes results, and the compiler has nothing like it. The text says why."""
+
+
+class Translation(NamedTuple):
+    """An option's equal: `words` are sure, and the compiler must be asked about `doubtful`."""
+
+    words: tuple[str, ...] = ()
+    doubtful: tuple[Option, ...] = ()
+
+
+def for_nvcc(value: str) -> str:
+    """Returns a value with the commas escaped at which nvcc would cut it."""
+    return re.sub(r'("[^"]*")|,', lambda found: found[1] or "\\,", value)
+
+
+def _values(option: Option) -> list[str]:
+    if option.spelling == table.NVCC and option.value:
+        return [value.replace("\\,", ",") for value in _NVCC_VALUE.findall(option.value)]
+    return [option.value]
+
+
+def _filled(cell: str, option: Option, language: str) -> tuple[str, ...]:
+    escape = for_nvcc if SPELLINGS.get(language) == table.NVCC else str
+    whole = ",".join(map(escape, option.words))
+    values = _values(option) if "{}" in cell else [""]
+    return tuple(
+        word.replace("{all}", whole) if "{all}" in word else word.replace("{}", escape(value))
+        for value in values
+        for word in cell.split()
+    )
+
+
+def _joined(parts: list[Translation]) -> Translation:
+    return Translation(sum((p.words for p in parts), ()), sum((p.doubtful for p in parts), ()))
+
+
+def of_nvccs_host(option: Option, language: str) -> Translation:
+    """Translates an option that nvcc would hand to its host compiler."""
+    if option.has("host") and language == "HIP":
+        return Translation(("-Xarch_host", *option.words))
+    if language == "CUDA" and not option.has("portable"):
+        return Translation(doubtful=(option,))
+    return translate(option, language)
+
+
+def translate(option: Option, language: str) -> Translation:
+    """Returns what the compiler of a device language gets for an option."""
+    cell = option.row.cell(language) if option.row else "="
+    if cell.startswith("!"):
+        raise NoEqualError(cell[1:])
+    if cell == "-":
+        return Translation()
+    if cell == "device":
+        inner = translate(parsing.first([option.value], table.CLANG), language)
+        if any(doubtful.has("essential") for doubtful in inner.doubtful):
+            raise NoEqualError("only host code can be given that")
+        return Translation(tuple(w for w in inner.words if not w.startswith(("-Xcompiler", "-O"))))
+    if cell == "host" and option.name in ("-Xcompiler", "-Xarch_host"):
+        words = [word for value in _values(option) for word in _split(value)]
+        return _joined([of_nvccs_host(o, language) for o in parsing.parse(words, table.CLANG)])
+    if cell not in ("=", "host"):
+        return Translation(_filled(cell, option, language))
+    if option.has("portable") or (option.spelling == table.NVCC and cell == "="):
+        return Translation(option.words)
+    return Translation(doubtful=(option,))
+
+
+def _split(value: str) -> list[str]:
+    """nvcc runs its host compiler through a shell, which splits the value."""
+    try:
+        return shlex.split(value)
+    except ValueError as error:
+        raise NoEqualError(f"its value cannot be split into options: {error}") from None
