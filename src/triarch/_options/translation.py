@@ -20,10 +20,17 @@ class NoEqualError(Exception):
 
 
 class Translation(NamedTuple):
-    """An option's equal: `words` are sure, and the compiler must be asked about `doubtful`."""
+    """An option's equal: words that are sure, and options that the compiler must be asked about."""
 
-    words: tuple[str, ...] = ()
-    doubtful: tuple[Option, ...] = ()
+    parts: tuple[str | Option, ...] = ()
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(part for part in self.parts if isinstance(part, str))
+
+    @property
+    def doubtful(self) -> tuple[Option, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Option))
 
 
 def for_nvcc(value: str) -> str:
@@ -48,16 +55,12 @@ def _filled(cell: str, option: Option, language: str) -> tuple[str, ...]:
     )
 
 
-def _joined(parts: list[Translation]) -> Translation:
-    return Translation(sum((p.words for p in parts), ()), sum((p.doubtful for p in parts), ()))
-
-
 def of_nvccs_host(option: Option, language: str) -> Translation:
     """Translates an option that nvcc would hand to its host compiler."""
     if option.has("host") and language == "HIP":
         return Translation(("-Xarch_host", *option.words))
     if language == "CUDA" and not option.has("portable"):
-        return Translation(doubtful=(option,))
+        return Translation((option,))
     return translate(option, language)
 
 
@@ -75,12 +78,13 @@ def translate(option: Option, language: str) -> Translation:
         return Translation(tuple(w for w in inner.words if not w.startswith(("-Xcompiler", "-O"))))
     if cell == "host" and option.name in ("-Xcompiler", "-Xarch_host"):
         words = [word for value in _values(option) for word in _split(value)]
-        return _joined([of_nvccs_host(o, language) for o in parsing.parse(words, table.CLANG)])
+        each = (of_nvccs_host(inner, language) for inner in parsing.parse(words, table.CLANG))
+        return Translation(tuple(part for found in each for part in found.parts))
     if cell not in ("=", "host"):
         return Translation(_filled(cell, option, language))
     if option.has("portable") or (option.spelling == table.NVCC and cell == "="):
         return Translation(option.words)
-    return Translation(doubtful=(option,))
+    return Translation((option,))
 
 
 def _split(value: str) -> list[str]:

@@ -53,10 +53,12 @@ class OptionFitter:
         forms = self._forms(doubtful, options, translations) if doubtful else {}
         fitted = []
         for given, each in zip(options, translations):
-            words = each.words
-            for option in each.doubtful:
-                form = forms[option]
-                words += self._without_a_form(given, option) if form is None else form
+            words: Words = ()
+            for part in each.parts:
+                if isinstance(part, str):
+                    words += (part,)
+                else:
+                    words += forms[part] or self._without_a_form(given, part)
             fitted.append(Fitted(given, words))
         of_openmp = (form or () for option, form in forms.items() if turns_on_openmp(option))
         is_guarded = any("-Werror=" in word for form in of_openmp for word in form)
