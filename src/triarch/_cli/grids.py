@@ -75,7 +75,9 @@ def run(arguments: argparse.Namespace) -> int:
     # JSON has the standard output to itself.
     recording = record(arguments.command, sys.stderr.fileno() if arguments.json else None)
     report = _json(recording) if arguments.json else _cmake(recording)
-    print(report, end="", flush=True)
-    if arguments.output:
-        write_atomically(arguments.output, report)
+    try:
+        print(report, end="", flush=True)
+    finally:  # The recording took a whole run, so a failure of one output does not lose the other.
+        if arguments.output:
+            write_atomically(arguments.output, report)
     return recording.status

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
+from collections import Counter
 
 from triarch._model.errors import TriarchError
 
 MOST_MIB = 16  # of any JSON file
+_OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
+_FIXES = {
+    errno.ENOSPC: "Free some space, or write to another disk. Temporary files go to TMPDIR.",
+    errno.EDQUOT: "Free some of your quota, or write to another disk.",
+    errno.EFBIG: "Raise the limit of `ulimit -f`.",
+    errno.EBADF: "Send it to a file, or to /dev/null.",
+}
 
 
 def read_bytes(path: str, kind: str, fix: str) -> bytes:
@@ -23,10 +32,33 @@ def read_bytes(path: str, kind: str, fix: str) -> bytes:
     return data
 
 
+def _place_of(wanted: object, document: object) -> str:
+    """Returns the way to an object in a document, as in configurePresets[2].environment."""
+    waiting = [(document, "")]
+    while waiting[-1][0] is not wanted:
+        value, place = waiting.pop()
+        if isinstance(value, dict):
+            waiting += ((item, f"{place}.{key}") for key, item in value.items())
+        elif isinstance(value, list):
+            waiting += ((item, f"{place}[{index}]") for index, item in enumerate(value))
+    return waiting[-1][1].removeprefix(".")
+
+
 def parse_json(data: bytes | str, what: str, fix: str) -> object:
-    """Bytes may be UTF-8, -16 or -32, with or without a byte order mark."""
+    """Refuses a key that an object has twice, as only one of its values could be kept.
+
+    Bytes may be UTF-8, -16 or -32, with or without a byte order mark.
+    """
+    repeated: list[tuple[str, object]] = []
+
+    def as_object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        found = dict(pairs)
+        if len(found) < len(pairs):
+            repeated.append((Counter(key for key, _ in pairs).most_common(1)[0][0], found))
+        return found
+
     try:
-        return json.loads(data)
+        document = json.loads(data, object_pairs_hook=as_object)
     except json.JSONDecodeError as error:
         # The fault may be a banner, or a label that a job launcher puts on each line.
         line = error.doc[max(error.pos - error.colno + 1, error.pos - 40) :][:80].splitlines()
@@ -35,6 +67,13 @@ def parse_json(data: bytes | str, what: str, fix: str) -> object:
         raise TriarchError(what, cause, stray, fix) from None
     except (ValueError, RecursionError) as error:
         raise TriarchError(what, f"It is cut short or is not JSON: {error}.", fix) from None
+    if repeated:
+        # An earlier one may lie in a value that was dropped, and the last one cannot.
+        key, holder = repeated[-1]
+        place = _place_of(holder, document) or "the outermost object"
+        cause = f'The key "{key}" comes more than once in {place}, so a value would be lost.'
+        raise TriarchError(what, cause, "Join them into one, or rename one.", fix)
+    return document
 
 
 def read_json(path: str, kind: str, fix: str) -> object:
@@ -42,9 +81,18 @@ def read_json(path: str, kind: str, fix: str) -> object:
 
 
 def read_lines(path: str) -> list[str]:
-    """Of a list that the build wrote."""
+    """Returns the lines of a file that CMake wrote."""
     with open(path, encoding="utf-8", errors="surrogateescape") as file:
         return file.read().splitlines()
+
+
+def fix_for(error: OSError) -> str:
+    """Returns what a user can do about a failure to open or write a file."""
+    return _FIXES.get(error.errno or 0, "Check the folder and its permissions.")
+
+
+def cannot_write(name: str, error: OSError) -> TriarchError:
+    return TriarchError(f"cannot write {name}.", f"{error.strerror}.", fix_for(error))
 
 
 def write_atomically(path: str, content: str | bytes) -> None:
@@ -53,8 +101,9 @@ def write_atomically(path: str, content: str | bytes) -> None:
     temporary = f"{target}.{os.urandom(6).hex()}.tmp"
     data = content if isinstance(content, bytes) else content.encode("utf-8", "surrogateescape")
     try:
-        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a terminal
-            with open(path, "wb") as stream:
+        # A pipe or a terminal cannot be replaced, and a log that /dev/stdout leads to must not be.
+        if path.startswith(_OPEN_STREAMS) or (os.path.exists(path) and not os.path.isfile(path)):
+            with open(path, "ab") as stream:
                 stream.write(data)
             return
         with open(temporary, "wb") as file:
@@ -63,9 +112,7 @@ def write_atomically(path: str, content: str | bytes) -> None:
             os.chmod(temporary, os.stat(target).st_mode)
         os.replace(temporary, target)
     except OSError as error:
-        raise TriarchError(
-            f"cannot write {path}.", f"{error.strerror}.", "Check the folder and its permissions."
-        ) from None
+        raise cannot_write(path, error) from None
     finally:
         if os.path.exists(temporary):
             os.unlink(temporary)

@@ -58,8 +58,24 @@ def read(path: str, *, to_write: bool = False) -> dict[str, Any]:
     return document
 
 
+def _as_bytes(path: str, document: dict[str, Any]) -> bytes:
+    try:
+        text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
+        return f"{text}\n".encode()
+    except ValueError as error:
+        cause = f"One of its values cannot be written as JSON in UTF-8: {error}."
+        raise TriarchError(f"cannot add to {path}.", cause, _FIX) from None
+
+
 def to_add_to(path: str) -> dict[str, Any]:
-    return read(path, to_write=True) if os.path.exists(path) else {"version": _WORKFLOW_VERSION}
+    """Returns a file's content, if all of it can be written again, or else that of a new file."""
+    document = read(path, to_write=True) if os.path.exists(path) else {"version": _WORKFLOW_VERSION}
+    _as_bytes(path, document)
+    return document
+
+
+def write(path: str, document: dict[str, Any]) -> None:
+    write_atomically(path, _as_bytes(path, document))
 
 
 def expand(text: str, macros: dict[str, str]) -> str:
@@ -122,5 +138,5 @@ def add_presets(folder: str) -> Change:
         for kind in _KINDS:
             presets = [preset for file in ours for preset in file.get(kind, [])]
             document.setdefault(kind, []).extend(p for p in presets if p["name"] not in in_use)
-        write_atomically(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+        write(path, document)
     return Change(path, added, [name for name in names if name in in_use])

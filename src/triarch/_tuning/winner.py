@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 from typing import Any
 
 from triarch._model.errors import TriarchError
 from triarch._planning.resolve import ALL_SETTINGS
 from triarch._system import preset_files
-from triarch._system.files import write_atomically
 from triarch._tuning.candidates import Candidate
 from triarch._tuning.trees import Project
 
@@ -112,5 +110,4 @@ def write(project: Project, name: str, winner: Candidate, backend: str) -> None:
             folder = {"binaryDir": "${sourceDir}/build/${presetName}"} if ours is configure else {}
             presets.append({"name": name, **folder, **ours})
     document["version"] = max(document["version"], _LEAST_VERSION)
-    text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
-    write_atomically(str(project.source / FILE), text)
+    preset_files.write(str(project.source / FILE), document)
