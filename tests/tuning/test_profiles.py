@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -111,6 +112,62 @@ def test_profiles_in_a_folder_that_anyone_can_write_are_not_picked_up(tmp_path):
     assert own(tmp_path) == project_file(str(tmp_path / "project"))
     tmp_path.chmod(0o1777)
     assert project_file(str(tmp_path / "project")) == ""
+
+
+@pytest.mark.parametrize("opened", ["folder", "sticky folder", "file", "folder of its target"])
+def test_profiles_that_anyone_could_have_written_are_never_applied(opened, tmp_path):
+    folder, elsewhere = tmp_path / "shared", tmp_path / "elsewhere"
+    folder.mkdir()
+    elsewhere.mkdir()
+    planted = {"run": {"hip": {"MINE": "planted"}}, "compile": {"cpu": ["-DPLANTED"]}}
+    if opened == "folder of its target":
+        (folder / FILE).symlink_to(own(elsewhere, baseline=planted, mine=planted))
+    else:
+        own(folder, baseline=planted, mine=planted)
+    command = ["run", "--profile=baseline", *AMD, "--", *SHOW]
+    assert triarch(*command, cwd=folder).stdout == "//planted\n"
+
+    place = {"file": folder / FILE, "folder of its target": elsewhere}.get(opened, folder)
+    place.chmod(0o1777 if opened == "sticky folder" else 0o777)
+    fix = f"chmod o-w {shlex.quote(str(place))}"
+    done = triarch(*command, cwd=folder)
+    assert done.stdout == "/2/\n" and fix in done.stderr
+    assert "mine" not in triarch_json("run", "--list", *AMD, cwd=folder)["profiles"]
+    assert fix in triarch("run", "--profile=mine", "--", "true", cwd=folder, status=2).stderr
+    assert fix in triarch("flags", "--backend=cpu", "--profile=mine", cwd=folder, status=2).stderr
+    assert fix in triarch("tune", "--", "true", cwd=project(folder), status=2).stderr
+    assert "PLANTED" not in triarch("flags", "--backend=cpu", cwd=folder).stdout
+
+
+def test_cmake_refuses_such_profiles_only_when_one_is_asked_for(tmp_path):
+    source = project(tmp_path / "p")
+    own(source, default={"compile": {"cpu": ["-DPLANTED"]}})
+    source.chmod(0o777)
+    tree = Tree(source, tmp_path / "b", {"TRIARCH_BACKEND": "cpu"})
+    tree.configure()
+    assert "anyone can write" in tree.configure("-DTRIARCH_PROFILE=default", status=1).text
+    project(source, USE + LIBRARY + "triarch_target_profile(k default)\n")
+    assert "anyone can write" in tree.configure("-DTRIARCH_PROFILE=", status=1).text
+
+
+def test_a_long_chain_is_listed_in_little_memory(tmp_path):
+    """Each profile repeats the variables of all before it, so the list is larger than the limit."""
+    count, value = 1000, "x" * 300
+    chain = {
+        f"p{i}": {"includes": [f"p{i - 1}"] if i else [], "run": {"cpu": {f"V{i}": value}}}
+        for i in range(count)
+    }
+    own(tmp_path, **chain)
+    listing = [sys.executable, "-m", "triarch", "run", "--list", "--backend=cpu", "--json"]
+    limited = 'set -o pipefail; ulimit -v 100000; "$@" | wc -c'
+    size = int(run("bash", "-c", limited, "-", *listing, cwd=tmp_path).stdout)
+    assert size > len(value) * count * (count + 1) / 2
+
+
+def test_a_bad_include_leaves_no_half_of_a_list(tmp_path):
+    own(tmp_path, last={"includes": ["none"]})
+    done = triarch("run", "--list", "--json", *AMD, cwd=tmp_path, status=2)
+    assert done.stdout == "" and "'none' in the profile last" in done.stderr
 
 
 def test_run_passes_signals_and_the_status_through():

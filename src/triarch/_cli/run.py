@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import signal
 import sys
@@ -33,25 +34,36 @@ def _show(known: profiles.Profiles, backend: str) -> None:
         print("\n  ".join(map(printable, (name, *filter(None, lines)))))
 
 
-def _as_json(known: profiles.Profiles, backend: str) -> dict[str, object]:
-    described = {}
-    for name, profile in known.by_name.items():
+def _show_as_json(known: profiles.Profiles, backend: str) -> None:
+    """Prints one profile at a time: in a chain, each repeats the flags of all that it includes."""
+    print(f'{{\n  "format": {FORMAT},\n  "backend": {json.dumps(backend)},\n  "profiles": {{')
+    for number, (name, profile) in enumerate(known.by_name.items(), 1):
         flags, variables, _ = known.settings([name], backend, profiles.FILE)
         reasons = {"reason": profile.reason, "risk": profile.risk}
-        described[name] = {**reasons, "flags": flags, "variables": variables}
-    return {"format": FORMAT, "backend": backend, "profiles": described}
+        described = json.dumps({**reasons, "flags": flags, "variables": variables})
+        comma = "," if number < len(known.by_name) else ""
+        print(f"    {json.dumps(name)}: {described}{comma}")
+    print("  }\n}")
+
+
+def _known() -> profiles.Profiles:
+    """A stranger's file in a shared folder must not keep a job from its built-in profile."""
+    own_file = profiles.project_file(".")
+    if refusal := profiles.distrust(own_file):
+        print(refusal, file=sys.stderr)
+        return profiles.Profiles()
+    return profiles.Profiles(own_file)
 
 
 def run(arguments: argparse.Namespace) -> int:
     request = common.request(arguments)
     named = resolve.named_backend(request)
     backend = named.backend.name if named else detect(common.machines(arguments)).backend
-    known = profiles.Profiles(profiles.project_file("."))
-    if arguments.list and arguments.json:
-        common.print_json(_as_json(known, backend))
-        return 0
+    known = _known()
     if arguments.list:
-        _show(known, backend)
+        # This finds any bad include before the first line is printed.
+        known.settings(list(known.by_name), backend, profiles.FILE)
+        (_show_as_json if arguments.json else _show)(known, backend)
         return 0
     chosen = request.get(PROFILE.name)
     if not chosen or not (arguments.command or arguments.json):

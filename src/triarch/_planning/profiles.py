@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import stat
 from typing import Any, NamedTuple
 
@@ -97,20 +98,43 @@ def _read(path: str) -> dict[str, Profile]:
     return found
 
 
+def _anyone_can_write(path: str) -> bool:
+    return bool(os.stat(path).st_mode & stat.S_IWOTH)
+
+
 def project_file(folder: str) -> str:
-    """The project's own profiles, in this folder or the nearest above it. Empty if it has none."""
+    """Returns the file of profiles in this folder or the nearest above it, or else nothing.
+
+    The search does not go up into a folder that anyone can write, such as /tmp.
+    """
     folder = os.path.abspath(folder)
     while not os.path.exists(os.path.join(folder, FILE)):
         above = os.path.dirname(folder)
-        # Anyone could leave flags and variables in a folder such as /tmp.
-        if above == folder or os.stat(above).st_mode & stat.S_IWOTH:
+        if above == folder or _anyone_can_write(above):
             return ""
         folder = above
     return os.path.join(folder, FILE)
 
 
+def distrust(path: str) -> TriarchError | None:
+    """Returns the refusal of a file whose flags and variables anyone could have chosen."""
+    if not os.path.exists(path):
+        return None
+    real = os.path.realpath(path)
+    for place in (os.path.dirname(os.path.abspath(path)), os.path.dirname(real), real):
+        if _anyone_can_write(place):
+            return TriarchError(
+                f"the profiles in {path} are not read, as anyone can write {place}.",
+                f"If they are yours, run `chmod o-w {shlex.quote(place)}`, or work in a folder "
+                "of your own.",
+            )
+    return None
+
+
 class Profiles:
     def __init__(self, own_file: str = "") -> None:
+        if refusal := distrust(own_file):
+            raise refusal
         built_in = _read(os.path.join(locations.presets_dir(), "profiles.json"))
         own = _read(own_file) if own_file else {}
         # A later Triarch may add a profile of the same name, so the project's wins.
@@ -131,7 +155,8 @@ class Profiles:
                 raise TriarchError(
                     f"'{name}' in {where} is not a profile.",
                     suggestion(name, self.by_name),
-                    f"The profiles are {', '.join(self.by_name)}. Add your own in {FILE}.",
+                    f"The profiles are {', '.join(self.by_name)}.",
+                    f"Add your own in {FILE}, in a folder that not everyone can write.",
                 )
             elif name in path:
                 raise TriarchError(f"the profile {name} includes itself.", f"Mend {FILE}.")
