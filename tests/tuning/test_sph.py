@@ -76,6 +76,7 @@ def test_the_tuner_rejects_a_search_that_is_too_rare(installed, tmp_path):
         "--knob",
         "--ps-freq 1,2,400",
         "--tolerance=1e-3",
+        "--results=-",
     ]
     command = ["sph", "--across", 12, "--time", 0.3]
     done = triarch(

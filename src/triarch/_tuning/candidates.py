@@ -10,6 +10,7 @@ from typing import NamedTuple
 from triarch._model.errors import TriarchError
 from triarch._planning.profiles import Profiles
 from triarch._planning.resolve import split_profiles
+from triarch._tuning import arithmetic
 
 
 class Knob(NamedTuple):
@@ -48,6 +49,16 @@ class Candidate:
     @property
     def name(self) -> str:
         return ", ".join((self.compile, self.run, *self.knobs))
+
+
+def doubts(names: list[str], part: str, known: Profiles, backend: str) -> dict[str, str]:
+    """Returns the profiles that may change results, each with the flag or variable at fault."""
+    found = {}
+    for name in names:
+        settings = known.settings(split_profiles(name), backend, "the profiles to try")
+        if word := arithmetic.doubtful(part, getattr(settings, part)):
+            found[name] = word
+    return found
 
 
 def distinct(

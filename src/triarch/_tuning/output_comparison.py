@@ -41,6 +41,9 @@ class Tolerance(NamedTuple):
         kept = filter(None, (line.rstrip("\r\n") for line in lines))
         return (s for s in kept if s.strip() and not (self.ignored and self.ignored.search(s)))
 
+    def has_text(self, lines: Iterable[str]) -> bool:
+        return any(self._compared(lines))
+
     def has_numbers(self, lines: Iterable[str]) -> bool:
         return any(isinstance(t, float) for line in self._compared(lines) for t in tokens(line))
 

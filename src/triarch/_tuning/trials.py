@@ -1,9 +1,11 @@
-"""Runs the candidates in turns, and rejects those that crash, hang or print other results."""
+"""Runs the candidates in turns, and rejects those that crash, hang or give other results."""
 
 from __future__ import annotations
 
+import contextlib
 import os
 import random
+import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -11,11 +13,13 @@ from typing import IO, NamedTuple
 
 from triarch._model.errors import TriarchError
 from triarch._system import process
+from triarch._tuning import result_files
 from triarch._tuning.candidates import Candidate
 from triarch._tuning.output_comparison import Tolerance
 from triarch._tuning.trees import Project
 
 MOST_LINE_MIB = 16
+STANDARD_OUTPUT = "-"  # as a name in --results
 
 
 class Limits(NamedTuple):
@@ -26,9 +30,17 @@ class Limits(NamedTuple):
 
 class Trials:
     def __init__(
-        self, project: Project, command: list[str], tolerance: Tolerance | None, limits: Limits
+        self,
+        project: Project,
+        command: list[str],
+        results: list[str],
+        tolerance: Tolerance | None,
+        limits: Limits,
     ) -> None:
         self._project, self._command = project, command
+        self._files = [name for name in results if name != STANDARD_OUTPUT]
+        self._needs_printed_numbers = STANDARD_OUTPUT in results or not results
+        self._expected_files: dict[str, IO[bytes]] = {}
         self._tolerance, self._limits = tolerance, limits
         self._expected: tuple[IO[bytes], Candidate] | None = None
         self._timeout = limits.timeout
@@ -48,23 +60,57 @@ class Trials:
         while line := output.readline(most + 1):
             if len(line) > most:
                 raise TriarchError(
-                    f"{candidate.name} printed a line over the limit of {MOST_LINE_MIB} MiB.",
-                    "Have it print shorter lines, or pass --unchecked.",
+                    f"{candidate.name} wrote a line over the limit of {MOST_LINE_MIB} MiB.",
+                    "Have it write shorter lines, or pass --unchecked.",
                 )
             yield line.decode(errors="backslashreplace").replace(tree, "{build}")
+
+    def _paths(self, candidate: Candidate) -> dict[str, str]:
+        """Returns where this candidate writes each of the named files."""
+        tree = str(self._project.tree(candidate.compile))
+        return {name: name.replace("{build}", tree) for name in self._files}
+
+    def _keep(self, output: IO[bytes], reference: Candidate, tolerance: Tolerance) -> None:
+        """Keeps the results of the reference's first run, if they can show a difference."""
+        lines = self._lines(output, reference)
+        if self._needs_printed_numbers and not tolerance.has_numbers(lines):
+            raise TriarchError(
+                "the command prints no numbers, so a wrong candidate would pass.",
+                "Have it print some results, name their file with --results, or pass --unchecked.",
+            )
+        for name, path in self._paths(reference).items():
+            kept = self._expected_files[name]
+            with open(path, "rb") as file:
+                shutil.copyfileobj(file, kept)
+            if not (
+                result_files.is_binary(kept) or tolerance.has_text(self._lines(kept, reference))
+            ):
+                raise TriarchError(
+                    f"{path} in --results has nothing to compare, so a wrong candidate would pass.",
+                    "Name a file that has the results, and do not --ignore them.",
+                )
+        self._expected = output, reference
 
     def _difference(self, output: IO[bytes], candidate: Candidate) -> str:
         if not self._tolerance:
             return ""
-        lines = self._lines(output, candidate)
-        if self._expected:
-            return self._tolerance.difference(lines, self._lines(*self._expected))
-        if not self._tolerance.has_numbers(lines):
-            raise TriarchError(
-                "the command prints no numbers, so a wrong candidate would pass.",
-                "Have it print some results, or pass --unchecked.",
-            )
-        self._expected = output, candidate
+        paths = self._paths(candidate)
+        for path in (path for path in paths.values() if not os.path.isfile(path)):
+            return f"it wrote no {path}, which --results names"
+        if not self._expected:
+            self._keep(output, candidate, self._tolerance)
+            return ""
+        printed, reference = self._expected
+        differ = self._tolerance.difference
+        if found := differ(self._lines(output, candidate), self._lines(printed, reference)):
+            return found
+        for name, wanted in self._expected_files.items():
+            with open(paths[name], "rb") as got:
+                if result_files.is_binary(wanted):
+                    if not result_files.have_the_same_bytes(got, wanted):
+                        return f"the binary file {name} is not the same as the reference's"
+                elif found := differ(self._lines(got, candidate), self._lines(wanted, reference)):
+                    return f"in {name}, {found}"
         return ""
 
     def _run(self, candidate: Candidate, output: IO[bytes]) -> float | None:
@@ -94,11 +140,12 @@ class Trials:
 
     def measure(self, candidates: list[Candidate], tell: Callable[[str], None]) -> None:
         """The outputs go to files beside the trees, as a temporary folder may be in memory."""
-        folder = self._project.root
-        with (
-            tempfile.TemporaryFile(dir=folder) as first,
-            tempfile.TemporaryFile(dir=folder) as later,
-        ):
+        with contextlib.ExitStack() as stack:
+            first, later, *kept = (
+                stack.enter_context(tempfile.TemporaryFile(dir=self._project.root))
+                for _ in range(2 + len(self._files))
+            )
+            self._expected_files = dict(zip(self._files, kept))
             self._take_turns(candidates, tell, lambda: later if self._expected else first)
 
     def _take_turns(
@@ -116,7 +163,10 @@ class Trials:
             left = max(0, self._deadline - time.monotonic())
             tell(f"Round {number}/{self._limits.repeats}: {len(turns)} to run, {left:.0f} s left.")
             for candidate in turns:
-                seconds = self._run(candidate, output())
+                with contextlib.ExitStack() as stack:
+                    for path in self._paths(candidate).values():
+                        stack.enter_context(result_files.cleared(path))
+                    seconds = self._run(candidate, output())
                 if seconds is None:
                     tell("The budget is spent.")
                     return
