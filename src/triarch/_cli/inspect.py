@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections import Counter
 
 from triarch._cli import common
-from triarch._inspect import compatibility, containers
+from triarch._inspect import compatibility, linked
 from triarch._inspect.demangle import demangle
 from triarch._model import settings
 from triarch._model.errors import TriarchError, printable
@@ -19,7 +20,11 @@ _LISTED = 40
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", help="a library, program, object file, static archive or wheel")
-    parser.add_argument("--check", action="store_true", help="exit 1 if it does not run")
+    parser.add_argument(
+        "--check",
+        action="store_true",
+        help="exit 1 if it, or a library that it loads, does not run",
+    )
     parser.add_argument(
         "--require",
         metavar="LIST",
@@ -36,6 +41,11 @@ def _row(arch: str, kernel: Kernel) -> tuple[str, ...]:
     return (arch, grid, *("-" if n is None else str(n) for n in numbers), demangle(kernel.symbol))
 
 
+def _described(library: linked.Library) -> dict[str, object]:
+    names = None if library.bundles is None else compatibility.architectures(library.bundles)
+    return {"name": library.name, "path": library.path or None, "architectures": names}
+
+
 def _required(text: str | None) -> list[str]:
     if text is None:
         return []
@@ -47,13 +57,11 @@ def _required(text: str | None) -> list[str]:
 
 def run(arguments: argparse.Namespace) -> int:
     required = _required(arguments.require)
-    bundles = containers.read(arguments.file)
+    file = linked.read(arguments.file, os.environ)
+    bundles = file.bundles
     lacking = compatibility.lacking(bundles, required)
     machines = common.machines(arguments)
-    results = [
-        (machine.snapshot, compatibility.check_compatibility(bundles, machine))
-        for machine in machines
-    ]
+    results = [(machine.snapshot, linked.check(file, machine)) for machine in machines]
     runs = all(result.runs for _, result in results)
     status = int(bool(lacking) or (arguments.check and not runs))
     names = compatibility.architectures(bundles)
@@ -72,6 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
                 {"name": demangle(k.symbol), "arch": arch, **k._asdict()} for arch, _, k in kernels
             ],
             **({"lacking": lacking} if required else {}),
+            "libraries": list(map(_described, file.libraries)),
             "runs": runs,
             "machines": [{"snapshot": path or None, **v._asdict()} for path, v in results],
         }

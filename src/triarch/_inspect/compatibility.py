@@ -44,9 +44,7 @@ def lacking(bundles: Sequence[Bundle], names: Sequence[str]) -> list[str]:
 def check_compatibility(bundles: Sequence[Bundle], machine: Machine) -> Compatibility:
     """A file with code for several vendors, as a wheel may have, runs if one vendor's does."""
     if not bundles:
-        return Compatibility(
-            True, "It holds no device code. Libraries that it loads are not inspected."
-        )
+        return Compatibility(True, "It holds no device code.")
     results = [
         _check_backend(backend, [b for b in bundles if b[0].backend == backend], machine)
         for backend in dict.fromkeys(bundle[0].backend for bundle in bundles)
