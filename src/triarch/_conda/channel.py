@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import itertools
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,6 +47,19 @@ class Channel:
             except OSError:
                 pass  # Lustre and some NFS mounts have no locks
             yield
+
+    def keep_aside(self, backend: str, packages: list[Path], log: Path) -> Path:
+        """Copies a failed build into a new folder, which lies too deep for any index to list it."""
+        folders = (self.folder / "failed" / f"{backend}-{n}" for n in itertools.count(1))
+        folder = next(folder for folder in folders if not folder.exists())
+        folder.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as staging:
+            whole = Path(staging, folder.name)
+            whole.mkdir()
+            for path in (*packages, log):
+                shutil.copyfile(path, whole / path.name)
+            whole.rename(folder)
+        return folder
 
     def publish(self, built: Path | None = None) -> list[str]:
         """Adds the packages in another channel, and returns their names.

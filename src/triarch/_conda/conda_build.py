@@ -14,15 +14,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from triarch._conda import conda_triarch
+from triarch._conda import conda_triarch, failure
 from triarch._conda.channel import Channel
 from triarch._conda.variants import as_config
 from triarch._model.errors import TriarchError
 from triarch._model.package import Variant
 from triarch._system import process
+from triarch._system.files import cannot_write
 
 _STAGES = re.compile(r"Packaging ([\w-]+)$|TEST START: (?:.*/)?(\S+)|(\[[0-9]+/[0-9]+\]) Building")
-_PROBLEM = re.compile(r"(?i)\berror\b|Triarch: |nothing provides|not installable|does not exist")
 
 
 def find_conda() -> str:
@@ -58,9 +58,22 @@ def _follow(child: subprocess.Popen[str], log: Path) -> None:
                 print(f"  {minutes:2}:{seconds:02}  {verb} {what}", file=sys.stderr, flush=True)
 
 
+def _keep(backend: str, work: Path, log: Path, channel: Channel) -> str:
+    """Saves the packages of a build that adds nothing, and returns a sentence on where they are."""
+    # conda-build moves a package that fails its test to the folder broken.
+    made = [*work.glob("root/broken/*.conda"), *work.glob("out/*/*.conda")]
+    if not made:
+        return ""
+    try:
+        return f"Its packages are kept, with its log, in {channel.keep_aside(backend, made, log)}."
+    except OSError as error:
+        return f"Its packages could not be kept: {error.strerror}."
+
+
 def build(conda: str, checkout: Path, variant: Variant, channel: Channel) -> list[str]:
     """Builds and tests in a folder of its own, and only then adds to the channel."""
-    log = channel.folder / f"build-{variant.keys['backend']}.log"
+    backend = variant.keys["backend"]
+    log = channel.folder / f"build-{backend}.log"
     # conda-build cannot work in a path that has a space.
     parent = "/tmp" if re.search(r"\s", tempfile.gettempdir()) else None
     with tempfile.TemporaryDirectory(prefix="triarch-", dir=parent) as name:
@@ -91,16 +104,21 @@ def build(conda: str, checkout: Path, variant: Variant, channel: Channel) -> lis
         try:
             _follow(child, log)
             status = child.wait()
+        except OSError as error:
+            raise cannot_write(str(log), error) from None
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
             child.wait()
         if status:
-            lines = log.read_text(encoding="utf-8").splitlines()
-            telling = [line.strip()[:200] for line in lines if _PROBLEM.search(line)]
             raise TriarchError(
-                f"conda-build failed for {variant.keys['backend']}, and nothing of it was added.",
-                *(telling[-6:] or lines[-3:]),
+                f"conda-build failed for {backend}, and nothing of it was added.",
+                *failure.cause(log.read_text(encoding="utf-8")),
                 f"All that it said is in {log}.",
+                _keep(backend, work, log, channel),
             )
-        return channel.publish(work / "out")
+        try:
+            return channel.publish(work / "out")
+        except TriarchError as error:
+            kept = _keep(backend, work, log, channel)
+            raise TriarchError(error.what, *error.details, kept) from None
