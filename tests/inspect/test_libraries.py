@@ -85,7 +85,12 @@ def test_a_library_that_is_missing_or_damaged(app, tmp_path):
     env = {"LD_LIBRARY_PATH": moved.parent}
     check(program, "h100", 0, env=env)
     os.truncate(moved, moved.stat().st_size - 100)
-    assert "libdeep.so" in check(program, "h100", 1, env=env)
+    assert "libdeep.so, which cannot be inspected" in check(program, "h100", 1, env=env)
+    # The loader stops at the first file of that name, though a good one comes later.
+    shutil.copy(tmp_path / "libk.so", tmp_path / "libdeep.so")
+    moved.write_text("INPUT(libdeep.so.1)")
+    assert "libdeep.so" in run(program, env=env, cwd=tmp_path, status=127).stderr
+    assert "not a Linux binary" in check(program, "h100", 1, env=env)
 
 
 def test_a_vendors_library_may_be_only_on_the_other_machine_or_too_large(app, tmp_path):

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -38,7 +38,6 @@ class Binary(NamedTuple):
 
 def read_binary(path: str) -> Binary | None:
     """Returns None for a file that is not there, or is no ELF file that can be read."""
-    from elftools.common.exceptions import ELFError
     from elftools.elf.dynamic import DynamicSegment
     from elftools.elf.elffile import ELFFile
 
@@ -50,7 +49,7 @@ def read_binary(path: str) -> Binary | None:
             segments = list(file.iter_segments())
             dynamic = (segment for segment in segments if isinstance(segment, DynamicSegment))
             tags = [tag for segment in dynamic for tag in segment.iter_tags()]
-    except (OSError, ELFError, ValueError, OverflowError, AssertionError):
+    except Exception:  # pyelftools meets a damaged file with errors of many kinds.
         return None
 
     def texts(kind: str) -> list[str]:
@@ -87,7 +86,7 @@ class _Search:
     def __init__(self, program: Binary, environment: Mapping[str, str]) -> None:
         self._processor = program.processor
         # The loader's own folder, which is also the value of $LIB, is that of the C library.
-        libc = self._first(iter(_cached().get("libc.so.6", ())))
+        libc = self._first(_cached().get("libc.so.6", ()))
         self._lib = os.path.dirname(libc.path).removeprefix("/usr")[1:] if libc else "lib64"
         self._defaults = [f"/{self._lib}", f"/usr/{self._lib}", "/lib", "/usr/lib"]
         named = environment.get("LD_LIBRARY_PATH", "").replace(";", ":")
@@ -102,10 +101,13 @@ class _Search:
         """An empty entry in a list stands for the current folder."""
         return [self._expanded(entry, owner) or "." for entry in text.split(":")] if text else []
 
-    def _first(self, paths: Iterator[str]) -> Binary | None:
-        """The loader passes over a library that is for another processor."""
-        binaries = filter(None, map(read_binary, paths))
-        return next((binary for binary in binaries if binary.processor == self._processor), None)
+    def _first(self, paths: Iterable[str]) -> Binary | None:
+        """The loader passes over a library for another processor, and stops at a damaged one."""
+        for path in (path for path in paths if os.path.isfile(path) and os.access(path, os.R_OK)):
+            binary = read_binary(path) or Binary(path, self._processor, False, "", [], "", "", True)
+            if binary.processor == self._processor:
+                return binary
+        return None
 
     def _places(self, name: str, chain: tuple[Binary, ...]) -> Iterator[str]:
         asker = chain[0]
