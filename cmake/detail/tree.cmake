@@ -13,13 +13,14 @@ function(_triarch_watch_folder folder)
   endif()
 endfunction()
 
-function(_triarch_on_list_file variable access)
-  if(access MATCHES "MODIFIED")
+function(_triarch_on_new_target)
+  get_property(is_finished GLOBAL PROPERTY _TRIARCH_FINISHED SET)
+  if(NOT is_finished)
     _triarch_watch_folder("${CMAKE_CURRENT_BINARY_DIR}")
   endif()
 endfunction()
 
-# Watches the folders that are being read, and each one that CMake enters from now on.
+# Watches the folders that are being read, and each in which a target is made from now on.
 function(_triarch_watch_tree)
   _triarch_get(WATCHES)
   if(WATCHES OR CMAKE_SCRIPT_MODE_FILE)
@@ -31,7 +32,7 @@ function(_triarch_watch_tree)
     _triarch_watch_folder("${folder}")
     get_directory_property(folder DIRECTORY "${folder}" PARENT_DIRECTORY)
   endwhile()
-  variable_watch(CMAKE_CURRENT_LIST_DIR _triarch_on_list_file)
+  variable_watch(CMAKE_FOLDER _triarch_on_new_target) # CMake reads it for every new target
 endfunction()
 
 # An imported target can be read and changed only from its own folder. So it is reported now, and
@@ -76,6 +77,7 @@ function(_triarch_finish_folder)
 endfunction()
 
 function(_triarch_finish_tree)
+  set_property(GLOBAL PROPERTY _TRIARCH_FINISHED ON)
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/triarch")
   set(need_a_plan openmp runtime blas fft rand separable)
   _triarch_report_project("${folder}/report.json")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from triarch._options import table
 
@@ -28,7 +29,7 @@ class Option:
     def has(self, trait: str) -> bool:
         return self.row is not None and trait in self.row.traits
 
-    @property
+    @cached_property
     def subject(self) -> tuple[str, ...]:
         """What the option sets. Of two options with one subject, the later one counts."""
         if self.name in ("-D", "-U"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import shlex
 from typing import NamedTuple
@@ -64,6 +65,7 @@ def of_nvccs_host(option: Option, language: str) -> Translation:
     return translate(option, language)
 
 
+@functools.cache
 def translate(option: Option, language: str) -> Translation:
     """Returns what the compiler of a device language gets for an option."""
     cell = option.row.cell(language) if option.row else "="

@@ -45,7 +45,7 @@ class Flags:
     def __init__(self, tree: Tree, compilers: Callable[[Folder], Compilers]) -> None:
         self._tree, self._compilers = tree, compilers
         self._collectors: dict[tuple[tuple[str, ...], str], Collector] = {}
-        self._withheld: dict[tuple[object, ...], Place] = {}
+        self._withheld: dict[tuple[Folder, str], Place] = {}
         # For each property of a source in a folder: its elements in each target that has it.
         self._properties: dict[tuple[Folder, str, str], dict[Target, list[str]]] = {}
 
@@ -67,7 +67,7 @@ class Flags:
             for configuration in configurations
         }
         withheld = {place for outcome in outcomes.values() for place in outcome.must_withhold}
-        self._withheld.update(((p.folder, p.scope[:2], p.name), p) for p in withheld)
+        self._withheld.update(((p.folder, _key(p)), p) for p in withheld)
         keys = sorted({_key(place) for place in withheld})
         self._tree.commands.extend_property(target.name, WITHHELD, keys)
         options = {key: self._options(outcome, withheld) for key, outcome in outcomes.items()}
@@ -79,6 +79,7 @@ class Flags:
                 "COMPILE_OPTIONS": own + _by_configuration(added),
                 "INCLUDE_DIRECTORIES": _by_configuration({c: f[0] for c, f in folders.items()}),
             }
+            self._skip_precompiled_headers(target, source)
             for name, elements in lists.items():
                 key = (target.folder, source.file.path, name)
                 self._properties.setdefault(key, {})[target] = elements
@@ -104,6 +105,14 @@ class Flags:
                 self._tree.commands.add(
                     "set_property", *source, "APPEND", "PROPERTY", name, *elements
                 )
+
+    def _skip_precompiled_headers(self, target: Target, source: DeviceSource) -> None:
+        """On the CPU, CMake would use headers that were compiled without the source's flags."""
+        collectors = (self._collector(source, c) for c in self._tree.project.configurations)
+        is_host = self._tree.language.name == "CXX"
+        if is_host and any(each.has_precompiled_headers(target) for each in collectors):
+            scope = ("SOURCE", source.file.path, "TARGET_DIRECTORY", target.name)
+            self._tree.commands.add("set_property", *scope, "PROPERTY", "SKIP_PRECOMPILE_HEADERS", "ON")
 
     def _collector(self, source: DeviceSource, configuration: str) -> Collector:
         key = (source.written_in, configuration)
@@ -187,7 +196,7 @@ class Flags:
             self._tree.commands.add(*before, option)
         else:
             # It goes first, as other decisions add to the property.
-            command = ("set_property", *place.scope, "PROPERTY", place.name)
+            command = ("set_property", *place.scope, "PROPERTY", place.moved_to or place.name)
             self._tree.commands.insert(0, (*command, guarded(text, condition)))
 
 

@@ -40,10 +40,11 @@ class Place(NamedTuple):
     origin: str
     folder: Folder
     imported: bool = False
+    moved_to: str = ""  # the property that has its text now, if another one does
 
     @property
     def key(self) -> str:
-        return hashlib.sha1(os.fsencode(repr(self[:3]))).hexdigest()[:10]
+        return hashlib.sha1(os.fsencode(repr((*self[:3], self.moved_to)))).hexdigest()[:10]
 
 
 class Given(NamedTuple):
@@ -84,6 +85,8 @@ class Collector:
         self._links = tree.links_in(configuration)
         self._own, self._enabled = tree.language.name, tree.language.enabled_as
         self._by_place: dict[Place, list[Given]] = {}
+        self._handed_on: dict[str, dict[Target | None, Place]] = {}
+        self._arrivals: dict[Place, bool] = {}
         self._by_folder: dict[Folder, list[Given]] = {}
         self._by_target: dict[Target, list[Given]] = {}
 
@@ -97,28 +100,36 @@ class Collector:
         given = list(self._by_target[target])
         is_skipped = source.file.values.is_on("SKIP_PRECOMPILE_HEADERS")
         is_skipped |= target.values.is_on("DISABLE_PRECOMPILE_HEADERS")
-        if "CXX" in self._written and self._own != "CXX" and not is_skipped:
+        if "CXX" in self._written and not is_skipped:
             given += self._of_places(target, "PRECOMPILE_HEADERS")
         for name in ("COMPILE_DEFINITIONS", "COMPILE_FLAGS", "COMPILE_OPTIONS"):
             given += self._in_place(_of_source(target, source, name))
         return given
 
+    def has_precompiled_headers(self, target: Target) -> bool:
+        return any(place.text for place, _ in self._places(target, "PRECOMPILE_HEADERS"))
+
     def folders(self, target: Target, source: DeviceSource) -> list[tuple[Scoped, bool]]:
         """Returns the include folders, each with whether it is an imported target's."""
         places = [(_of_source(target, source, "INCLUDE_DIRECTORIES"), ())]
         all_places = [*places, *self._places(target, "INCLUDE_DIRECTORIES")]
-        if not any("$<" in place.text for place, _ in all_places):
-            return []  # then CMake gives each language the same
+        if all(self._folders_arrive(place) for place, _ in all_places):
+            return []
         return [
             (scoped._replace(item=_under(scoped.item, conditions)), place.imported)
             for place, conditions in all_places
             for scoped in self._scoped(place)
         ]
 
+    def _folders_arrive(self, place: Place) -> bool:
+        if "$<" in place.text and place not in self._arrivals:
+            self._arrivals[place] = all(scoped.arrives for scoped in self._scoped(place))
+        return self._arrivals.get(place, True)
+
     def refuse_unread_imports(self, target: Target) -> None:
         """CMake shows an imported target only in its own folder, and only until that ends."""
-        for link in self._links.used(target):
-            if link.target or link.name in _HARMLESS_IMPORTS or self._written == (self._own,):
+        for link in self._links.used(target) if self._written != (self._own,) else ():
+            if link.target or link.name in _HARMLESS_IMPORTS:
                 continue
             if folder := self._tree.project.importer(link.name):
                 raise TriarchError(
@@ -134,11 +145,23 @@ class Collector:
             folder = target.folder
             origin = f"the {name} of the folder {folder.values['SOURCE_DIR']}"
             yield Place(("DIRECTORY", folder.path), name, folder.values[name], origin, folder), ()
-        interface = f"INTERFACE_{name}"
-        for link in self._links.used(target):
+        if name not in self._handed_on:
+            self._handed_on[name] = self._interfaces(f"INTERFACE_{name}")
+        if places := self._handed_on[name]:
+            links = (link for link in self._links.used(target) if link.target in places)
+            yield from ((places[link.target], link.conditions) for link in links)
+
+    def _interfaces(self, name: str) -> dict[Target | None, Place]:
+        """Returns each library's property of this name, if it may need Triarch's attention."""
+        project = self._tree.project
+        return {
+            library: _of_target(library, name)
+            for library in (*project.targets, *project.imported)
             # What triarch::sort has for C++ is for host sources alone.
-            if link.target and interface in link.target.values and link.name != "triarch::sort":
-                yield _of_target(link.target, interface), link.conditions
+            if library.values[name] and library.name != "triarch::sort"
+            # Every compiler takes a plain definition, and a large project has many.
+            if not name.endswith("DEFINITIONS") or re.search("[$,]", library.values[name])
+        }
 
     def _of_places(self, target: Target, name: str) -> Iterator[Given]:
         for place, conditions in self._places(target, name):
@@ -225,7 +248,7 @@ class Collector:
             options = (
                 parsing.parse(words, table.CLANG) if is_plain else self._parse(words, language)
             )
-            if place.name.endswith("PRECOMPILE_HEADERS"):  # which CMake gives only to C and C++
+            if place.name.endswith("PRECOMPILE_HEADERS"):  # a device source includes them as text
                 if language not in ("", "CXX"):
                     continue
                 language, arrives = "CXX", False
@@ -305,7 +328,7 @@ def _of_target(target: Target, name: str) -> Place:
     moved = target.values[f"MOVED_{name}"]
     scope, origin = ("TARGET", "triarch::device" if moved else target.name), f"the {name} of "
     text = target.values[name]
-    return Place(scope, moved or name, text, origin + target.name, target.folder, target.imported)
+    return Place(scope, name, text, origin + target.name, target.folder, target.imported, moved)
 
 
 def _of_source(target: Target, source: DeviceSource, name: str) -> Place:

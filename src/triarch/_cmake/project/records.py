@@ -114,6 +114,11 @@ class Project:
             folder = self.folders[values["BINARY_DIR"]]
             self._imported.setdefault(name, {})[folder] = Target(name, folder, values, True)
         self.imported = [each for found in self._imported.values() for each in found.values()]
+        self._importers = {
+            name: folder
+            for folder in reversed(self.folders.values())
+            for name in folder.values.list("IMPORTED_TARGETS")
+        }
         self._aliases = {name: values["ALIASED_TARGET"] for name, values in each("alias")}
         for text, values in each("call"):
             self._built[values["TARGET"]].calls.append(Call(text, values))
@@ -128,8 +133,7 @@ class Project:
     def importer(self, name: str) -> Folder | None:
         """Returns the first folder that imports a target, whether or not it is in the report."""
         name = self._aliases.get(name, name)
-        folders = self.folders.values()
-        return next((f for f in folders if name in f.values.list("IMPORTED_TARGETS")), None)
+        return self._importers.get(name)
 
     def mentions(self, name: str) -> bool:
         """Returns whether any target's links have this text, which is quick to tell."""
