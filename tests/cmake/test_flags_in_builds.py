@@ -131,8 +131,8 @@ def test_each_cuda_file_of_a_target_is_compiled(name, tree_for, tmp_path):
     assert run(*[EMULATOR][: name == "hip7"], tree.folder / "app").text == "3"
 
 
-@pytest.mark.parametrize("name", ["cuda", "hip7"])
-def test_a_host_source_includes_the_sort_librarys_types(name, tree_for, tmp_path):
+@pytest.mark.parametrize("name", ["cuda", "cuda12"])
+def test_a_host_source_includes_thrusts_types(name, tree_for, tmp_path):
     body = "add_executable(app main.cpp)\ntarget_link_libraries(app PRIVATE triarch::sort)\n"
     main = (
         "#include <thrust/complex.h>\nint main() { return abs(thrust::complex<float>(3, 4)) != 5; }"

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from triarch._cmake.commands import Commands
 from triarch._cmake.project.expressions import literal
 from triarch._model.language import DeviceLanguage
-from triarch._model.library import Library
 from triarch._model.plan import Plan
 
 
@@ -18,24 +17,15 @@ def _folders(folders: Iterable[str]) -> list[str]:
 
 def _define_sort(commands: Commands, plan: Plan, language: DeviceLanguage) -> None:
     """The libraries are headers. The vendors' targets would put device flags on host sources."""
-    runtime = plan.libraries.get("runtime", Library())
     is_device = f"$<COMPILE_LANGUAGE:{language.enabled_as}>"
     own = list(map(literal, plan.tools.sort_include_dirs))
-    # A host source may include the library's plain types, such as thrust::complex.
-    for_hosts = (*language.host_sort_folders, *plan.tools.sort_include_dirs, *runtime.include_dirs)
-    lists = {
-        "INCLUDE_DIRECTORIES": [
-            *(f"$<{is_device}:{folder}>" for folder in own),
-            *(f"$<$<COMPILE_LANGUAGE:CXX>:{literal(folder)}>" for folder in _folders(for_hosts)),
-        ],
-        # As an option too, since CMake leaves out any folder that the compiler searches at all.
-        "COMPILE_OPTIONS": [f"$<{is_device}:-isystem{folder}>" for folder in own],
-        "COMPILE_DEFINITIONS": [
-            f"$<$<COMPILE_LANGUAGE:CXX>:{each}>" for each in runtime.definitions
-        ],
-    }
-    for name, values in lists.items():
-        commands.extend_property("triarch::sort", f"INTERFACE_{name}", values)
+    for_hosts = map(literal, _folders(language.host_sort_folders))
+    folders = [f"$<{is_device}:{folder}>" for folder in own]
+    folders += (f"$<$<COMPILE_LANGUAGE:CXX>:{folder}>" for folder in for_hosts)
+    commands.extend_property("triarch::sort", "INTERFACE_INCLUDE_DIRECTORIES", folders)
+    # As an option too, since CMake leaves out any folder that the compiler searches at all.
+    options = (f"$<{is_device}:-isystem{folder}>" for folder in own)
+    commands.extend_property("triarch::sort", "INTERFACE_COMPILE_OPTIONS", options)
 
 
 def define(commands: Commands, plan: Plan, language: DeviceLanguage | None) -> None:

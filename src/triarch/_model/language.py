@@ -19,7 +19,7 @@ class DeviceLanguage(NamedTuple):
     link_libraries: Sequence[str] = ()  # for whatever holds device code
     exported_libraries: Sequence[str] = ()  # that CMake adds by itself, but not for other projects
     runtime_files: Sequence[str] = ()  # for triarch::runtime, in place of the library's own list
-    host_sort_folders: Sequence[str] = ()  # of the sort library, where only this compiler looks
+    host_sort_folders: Sequence[str] = ()  # of the sort library, if host compilers can read it
     architecture_property: str = ""  # of a target
     check_environment: Sequence[str] = ()  # NAME=VALUE, for CMake's checks of the compiler
     keeps_runtime_path: bool = False  # its runtime is seldom on the loader's path

@@ -58,7 +58,7 @@ def _filled(cell: str, option: Option, language: str) -> tuple[str, ...]:
 
 def of_nvccs_host(option: Option, language: str) -> Translation:
     """Translates an option that nvcc would hand to its host compiler."""
-    if option.has("host") and language == "HIP":
+    if option.has("host") and language not in ("CUDA", "CXX"):
         return Translation(("-Xarch_host", *option.words))
     if language == "CUDA" and not option.has("portable"):
         return Translation((option,))

@@ -32,7 +32,7 @@ def describe(plan: Plan) -> DeviceLanguage:
         exported_libraries=[*filter(None, [runtime]), *system],
         runtime_files=(f"$<IF:{_IS_SHARED},{shared},{static}>", *system),  # as CMake links
         # From CUDA 13, Thrust has a folder of its own.
-        host_sort_folders=[f"{f}/cccl" for f in headers if os.path.isdir(f"{f}/cccl")],
+        host_sort_folders=[*filter(os.path.isdir, (f"{f}/cccl" for f in headers)), *headers],
         architecture_property="CUDA_ARCHITECTURES",
         check_environment=environment,
     )
