@@ -3,30 +3,53 @@
 include(GNUInstallDirs)
 # The other components are `module`, a backend's, and `python`.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME core)
+
+# Returns the path from one folder of the installation to another.
+function(_triarch_path_between from to result)
+  cmake_path(ABSOLUTE_PATH from BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" NORMALIZE)
+  cmake_path(ABSOLUTE_PATH to BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" NORMALIZE)
+  file(RELATIVE_PATH path "${from}" "${to}")
+  set(${result} "${path}" PARENT_SCOPE)
+endfunction()
+
+# Every other part is placed by its path from the CMake package, which layout.json gives.
+file(READ cmake/detail/layout.json layouts)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/detail/layout.json)
 if(SKBUILD)
-  # The prefix is the Python package, which is the planner.
-  set(library_dir lib)
-  set(include_dir include)
+  set(layout wheel)
   set(package_dir cmake)
 else()
-  set(library_dir "${CMAKE_INSTALL_LIBDIR}")
-  set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}")
+  set(layout prefix)
   set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Triarch")
-  install(DIRECTORY src/triarch DESTINATION "${package_dir}/python" PATTERN __pycache__ EXCLUDE)
-  install(DIRECTORY presets DESTINATION "${package_dir}/python/triarch")
+  _triarch_path_between("${package_dir}" "${CMAKE_INSTALL_INCLUDEDIR}" headers)
+  string(REGEX REPLACE "[\"\\]" "\\\\\\0" headers "${headers}")
+  string(JSON layouts SET "${layouts}" prefix headers "\"${headers}\"")
+endif()
+foreach(part IN ITEMS python presets library)
+  string(JSON place GET "${layouts}" ${layout} ${part})
+  cmake_path(SET ${part}_dir NORMALIZE "${package_dir}/${place}")
+  string(REGEX REPLACE "/$" "" ${part}_dir "${${part}_dir}")
+endforeach()
 
-  cmake_path(
-    ABSOLUTE_PATH package_dir
-    BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}"
-    OUTPUT_VARIABLE from
-  )
-  file(RELATIVE_PATH headers "${from}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-  file(WRITE "${PROJECT_BINARY_DIR}/include.path" "${headers}")
-  install(FILES "${PROJECT_BINARY_DIR}/include.path" DESTINATION "${package_dir}/detail")
+if(SKBUILD)
+  # scikit-build-core copies the Python package and the presets.
+  string(JSON place GET "${layouts}" wheel headers)
+  cmake_path(SET include_dir NORMALIZE "${package_dir}/${place}")
+else()
+  set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(DIRECTORY src/triarch/ DESTINATION "${python_dir}" PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY presets/ DESTINATION "${presets_dir}")
   install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/licenses/triarch")
 endif()
-
-install(DIRECTORY cmake/ DESTINATION "${package_dir}" PATTERN __pycache__ EXCLUDE)
+install(
+  DIRECTORY cmake/
+  DESTINATION "${package_dir}"
+  PATTERN __pycache__ EXCLUDE
+  PATTERN layout.json EXCLUDE
+)
+string(JSON own GET "${layouts}" ${layout})
+file(WRITE "${PROJECT_BINARY_DIR}/layout.json" "{\"${layout}\": ${own}}\n")
+install(FILES "${PROJECT_BINARY_DIR}/layout.json" DESTINATION "${package_dir}/detail")
 install(DIRECTORY csrc/include/ DESTINATION "${include_dir}")
 
 if(TARGET triarch)
@@ -38,30 +61,12 @@ if(TARGET triarch)
   )
   install(EXPORT TriarchKernelsTargets NAMESPACE triarch:: DESTINATION "${package_dir}")
 
-  cmake_path(
-    ABSOLUTE_PATH library_dir
-    BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}"
-    OUTPUT_VARIABLE from
-  )
-  cmake_path(ABSOLUTE_PATH include_dir BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE to)
-  file(RELATIVE_PATH headers_from_library "${from}" "${to}")
+  _triarch_path_between("${library_dir}" "${include_dir}" headers_from_library)
   configure_file(csrc/triarch.pc.in triarch.pc @ONLY)
   install(FILES "${PROJECT_BINARY_DIR}/triarch.pc" DESTINATION "${library_dir}/pkgconfig")
 endif()
 if(TARGET triarch_python)
-  if(SKBUILD)
-    set(python_dir .)
-  else()
-    set(python_dir "${package_dir}/python/triarch")
-  endif()
-  cmake_path(ABSOLUTE_PATH library_dir BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE to)
-  cmake_path(
-    ABSOLUTE_PATH python_dir
-    BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}"
-    NORMALIZE
-    OUTPUT_VARIABLE from
-  )
-  file(RELATIVE_PATH to_library "${from}" "${to}")
+  _triarch_path_between("${python_dir}" "${library_dir}" to_library)
   set_property(TARGET triarch_python PROPERTY INSTALL_RPATH "$ORIGIN/${to_library}")
   install(TARGETS triarch_python LIBRARY DESTINATION "${python_dir}" COMPONENT python)
 endif()

@@ -9,7 +9,7 @@ function(_triarch_write_users_settings path)
     FILTER names
     INCLUDE
     REGEX
-      "^CMAKE_((CXX|CUDA|HIP|SYCL)_(FLAGS.*|COMPILER_LAUNCHER)|CXX_COMPILER|.*_LINKER_FLAGS|BUILD_TYPE|MAKE_PROGRAM|TOOLCHAIN_FILE|PREFIX_PATH|INSTALL_(LIBDIR|RPATH.*))$"
+      "^CMAKE_((CXX|CUDA|HIP|SYCL)_(FLAGS.*|COMPILER_LAUNCHER)|CXX_(COMPILER|STANDARD)|SYSROOT.*|.*_LINKER_FLAGS|BUILD_TYPE|MAKE_PROGRAM|TOOLCHAIN_FILE|PREFIX_PATH|INSTALL_RPATH.*|SKIP_.*RPATH)$"
   )
   set(text "")
   foreach(name IN LISTS names SETTINGS OTHERS_SETTINGS ITEMS TRIARCH_PYTHON)
@@ -24,11 +24,15 @@ endfunction()
 function(_triarch_add_vendor backend architectures)
   set(tree "${PROJECT_BINARY_DIR}/${backend}")
   _triarch_write_users_settings("${tree}/settings.cmake")
+  # The folder for libraries depends on the prefix and the distribution, so this tree decides it.
+  include(GNUInstallDirs)
   execute_process(
     COMMAND
       "${CMAKE_COMMAND}" -E env --unset=TRIARCH_ARCH "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}"
       -B "${tree}" -G "${CMAKE_GENERATOR}" -C "${tree}/settings.cmake"
       "-DTRIARCH_ARCH=${architectures}" -DTRIARCH_BUILD_BENCHMARKS=OFF
+      "-DCMAKE_INSTALL_PREFIX:PATH=${CMAKE_INSTALL_PREFIX}"
+      "-DCMAKE_INSTALL_LIBDIR:PATH=${CMAKE_INSTALL_LIBDIR}"
     COMMAND_ERROR_IS_FATAL ANY
   )
   set(module libtriarch_${backend}.so)

@@ -1,6 +1,7 @@
 """Runs a module of the Triarch that belongs to this CMake package, with nothing installed."""
 
 import importlib
+import json
 import os
 import sys
 
@@ -9,13 +10,11 @@ if sys.version_info < (3, 9):  # noqa: UP036
 
 package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 del sys.path[0]
-# An installed tree, a checkout and a wheel. An editable install is found by the import alone.
-for place in ("python", "../src", "../.."):
-    if os.path.isfile(os.path.join(package, place, "triarch", "_cmake", "plan.py")):
-        folder = os.path.normpath(os.path.join(package, place))
-        break
-else:
-    folder = ""
+with open(os.path.join(package, "detail", "layout.json"), encoding="utf-8") as file:
+    places = [os.path.join(package, layout["python"]) for layout in json.load(file).values()]
+# An editable install is in none of these, and is found by the import alone.
+found = (place for place in places if os.path.isfile(os.path.join(place, "_cmake", "__init__.py")))
+folder = os.path.dirname(os.path.normpath(next(found, "")))
 
 # Only the package is taken from that folder: a site-packages may be another Python's.
 sys.path.insert(0, folder)

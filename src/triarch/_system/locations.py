@@ -1,37 +1,54 @@
-"""Where Triarch's CMake package, headers and presets are: in a wheel, a checkout or a prefix."""
+"""Where Triarch's parts are. The CMake package's detail/layout.json has the path to each."""
 
 from __future__ import annotations
 
+import json
 import os
-from pathlib import Path
+from collections.abc import Iterator
 
 import triarch
 from triarch._model.errors import TriarchError
 
+_LAYOUT = "detail/layout.json"
 
-def _find(marker: str, *places: str) -> str:
-    # An editable install spreads the package over several folders.
-    for folder in (os.path.join(root, place) for place in places for root in triarch.__path__):
-        if os.path.exists(os.path.join(folder, marker)):
-            return os.path.abspath(folder)
-    raise TriarchError(f"this installation has no {places[0]}/{marker}.", "Install it again.")
+
+def _cmake_packages() -> Iterator[str]:
+    """Yields the CMake package in or around the Python one. An editable install has two."""
+    for place in ("cmake", "../../cmake", "../.."):
+        folders = (os.path.abspath(os.path.join(root, place)) for root in triarch.__path__)
+        yield from (folder for folder in folders if os.path.exists(os.path.join(folder, _LAYOUT)))
+
+
+def find(part: str, marker: str) -> str:
+    """Returns the folder of a part, which is known by the file `marker`. Empty if there is none."""
+    for package in _cmake_packages():
+        with open(os.path.join(package, _LAYOUT), "rb") as file:
+            places = [layout[part] for layout in json.load(file).values() if part in layout]
+        for folder in (os.path.abspath(os.path.join(package, place)) for place in places):
+            if os.path.exists(os.path.join(folder, marker)):
+                return folder
+    return ""
+
+
+def _required(folder: str, what: str) -> str:
+    if not folder:
+        raise TriarchError(f"this installation has no {what}.", "Install it again.")
+    return folder
 
 
 def cmake_dir() -> str:
-    """The value for Triarch_DIR."""
-    return _find("TriarchConfig.cmake", "cmake", "../../cmake", "../..")
+    """Returns the value for Triarch_DIR."""
+    return _required(next(_cmake_packages(), ""), "CMake package")
 
 
 def include_dir() -> str:
-    """The folder that holds triarch/device.hpp. `cmake --install` records where it put that."""
-    records = (Path(root, "../../detail/include.path") for root in triarch.__path__)
-    recorded = (f"../../{os.fsdecode(path.read_bytes())}" for path in records if path.exists())
-    return _find("triarch/device.hpp", "include", "../../csrc/include", *recorded)
+    """Returns the folder that holds triarch/device.hpp."""
+    return _required(find("headers", "triarch/device.hpp"), "headers")
 
 
 def presets_dir() -> str:
-    """The folder of the preset files."""
-    return _find("base.json", "presets", "../../presets")
+    """Returns the folder of the preset files."""
+    return _required(find("presets", "base.json"), "presets")
 
 
 def cache_dir() -> str:

@@ -50,12 +50,11 @@ def add_libtriarch(build: Build) -> list[Path]:
     members = build.wheel.members
     if CORE not in merge.needed(members) or any(name.endswith(f"/{CORE}") for name in members):
         return []
-    folders = (Path(locations.cmake_dir(), place) for place in ("../lib", "../.."))
-    folder = next((folder for folder in folders if (folder / CORE).exists()), None)
+    folder = locations.find("library", CORE)
     if not folder or os.environ.get("CONDA_BUILD"):  # where it is a package of its own
         return []
     modules = f"libtriarch_{build.plan.get('backend', '*')}.so"
-    paths = [folder / CORE, *sorted(folder.glob(modules))]
+    paths = [Path(folder, CORE), *sorted(Path(folder).glob(modules))]
     for path in paths:
         members[f"{_package(build.wheel)}/lib/{path.name}"] = Member(path.read_bytes(), 0o100755)
     return paths
