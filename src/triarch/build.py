@@ -15,6 +15,7 @@ from scikit_build_core import build as _backend
 
 from triarch._model.errors import TriarchError
 from triarch._model.plan import PLAN_FILE
+from triarch._model.request import ORIGINS
 from triarch._model.settings import ARCH
 from triarch._system import locations
 from triarch._system.files import write_atomically
@@ -80,7 +81,9 @@ def _build(
     with tempfile.TemporaryDirectory() as aside:
         plan_file = Path(aside, "plan.json")
         changes = {PLAN_FILE: str(plan_file)}
-        if not alone:  # these are for all the builds, and would count over this one's own
+        if alone:
+            changes[ORIGINS] = BuildSettings(config_settings).origins()
+        else:  # these are for all the builds, and would count over this one's own
             changes[ARCH.name] = ""
             changes["SKBUILD_BUILD_DIR"] = str(config_settings.get("build-dir", ""))
         with _environment(changes):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from typing import Any
@@ -10,7 +11,7 @@ from triarch._backends import GPU_BACKENDS
 from triarch._backends.common.search import TREE_COMPILER
 from triarch._cmake.project.records import read_report
 from triarch._model import settings
-from triarch._model.request import Request, Setting, split_paths
+from triarch._model.request import ORIGINS, Request, Setting, split_paths
 from triarch._planning.resolve import ALL_SETTINGS, several_vendors
 
 _FROM_THE_COMMAND_LINE = "No help, variable specified on the command line."
@@ -74,7 +75,8 @@ def request_of(variables: dict[str, str], tree: dict[str, Any]) -> Request:
     kept = {k: v for k, v in tree.get("environment", {}).items() if k not in os.environ}
     environment = {**os.environ, **kept}
     tree["environment"] = {k: environment[k] for k in ALL_SETTINGS if k in environment}
-    request = Request(options, environment, frozenset(kept))
+    origins = {name: Setting(*pair) for name, pair in json.loads(os.getenv(ORIGINS, "{}")).items()}
+    request = Request(options, environment, frozenset(kept)).with_origins(origins)
     if machine := request.get(settings.MACHINE.name):
         located = _locate_snapshots(machine.value, variables, tree.setdefault("snapshots", {}))
         return request.with_options({settings.MACHINE.name: Setting(located, machine.origin)})

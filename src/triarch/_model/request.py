@@ -1,4 +1,9 @@
-"""What the user asked for, and where: options, then the environment."""
+"""What the user asked for, and where. This is the order of settings for every way in:
+
+1. Options: CMake's variables, a command's --name, and pip's -Ctriarch.name.
+2. The environment, and for a build tree what it remembers of an earlier one.
+3. A project's defaults, of which `_planning/defaults.py` keeps those that contradict neither.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +14,8 @@ from typing import NamedTuple
 from triarch._model import settings
 from triarch._model.errors import TriarchError
 
+# The variable in which the build backend tells CMake's planner where its options came from.
+ORIGINS = "_TRIARCH_ORIGINS"
 _SWITCHES = {
     **dict.fromkeys(("on", "1", "true", "yes", "y"), True),
     **dict.fromkeys(("off", "0", "false", "no", "n"), False),
@@ -87,6 +94,13 @@ class Request:
         """A copy in which these replace any of the same names."""
         merged = {**self._options, **options}
         return Request(merged, self.environment, self._remembered, self.other_vendors)
+
+    def with_origins(self, sources: Mapping[str, Setting]) -> Request:
+        """Returns a copy in which each option that was made from one of these has its origin."""
+        options = ((name, self.option(name), source) for name, source in sources.items())
+        return self.with_options(
+            {n: source for n, option, source in options if option and option.value == source.value}
+        )
 
     def for_one_vendor(self, architectures: str, other_vendors: frozenset[str]) -> Request:
         """Returns a copy whose TRIARCH_ARCH holds only these, at the rank that it had."""

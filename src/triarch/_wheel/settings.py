@@ -1,20 +1,21 @@
-"""Triarch's settings in a Python build: -Ctriarch.NAME, the environment, then [tool.triarch]."""
+"""Reads Triarch's settings in a Python build, from -Ctriarch.NAME and from [tool.triarch]."""
 
 from __future__ import annotations
 
+import json
 import os
 import re
-import shlex
 import sys
 from typing import Union
 
 from scikit_build_core.settings.skbuild_read_settings import SettingsReader
 
 from triarch._backends import CPU
+from triarch._backends.common.commands import split
 from triarch._model import settings
 from triarch._model.errors import TriarchError, suggestion
 from triarch._model.request import Request, Setting
-from triarch._planning import resolve
+from triarch._planning import defaults, resolve
 from triarch._planning.arch_list import parse
 from triarch._wheel.import_check import CHECKS
 
@@ -47,27 +48,56 @@ def _known(name: str, origin: str) -> str:
     return name
 
 
+def _project_table() -> dict[str, Setting]:
+    """Returns what [tool.triarch] holds."""
+    with open("pyproject.toml", "rb") as file:
+        tools = tomllib.load(file).get("tool", {})
+    table = tools.get("triarch", {}) if isinstance(tools, dict) else tools
+    if not isinstance(table, dict):
+        raise TriarchError(
+            f"tool.triarch in pyproject.toml is {table!r}, which is not a table.",
+            "Put the settings under the heading [tool.triarch], with single brackets.",
+        )
+    found = {}
+    for key, value in table.items():
+        origin = f"{key} in [tool.triarch]"
+        found[_known(key, origin)] = Setting(_text(value), origin)
+        if any(
+            isinstance(v, (dict, list)) for v in (value if isinstance(value, list) else [value])
+        ):
+            raise TriarchError(f"{origin} is {value!r}.", "Give a word, or a list of words.")
+    return found
+
+
+def _cmake_options(reader: SettingsReader) -> dict[str, Setting]:
+    """Returns the definitions that scikit-build-core gives CMake. Later sources win."""
+    cmake = reader.settings.cmake
+    words = (*cmake.args, *split(Setting(os.environ.get("CMAKE_ARGS", ""), "CMAKE_ARGS")))
+    found = filter(None, (re.fullmatch(r"-D(\w+)(?::\w+)?=(.*)", word) for word in words))
+    defines = {**cmake.define, **{define[1]: define[2] for define in found}, "SKBUILD": "2"}
+    return {name: Setting(_text(value), f"the option {name}") for name, value in defines.items()}
+
+
 class BuildSettings:
     """The settings of one call of a hook, which runs in the project's folder."""
 
     def __init__(self, config_settings: ConfigSettings | None) -> None:
         self._given = dict(config_settings or {})
-        with open("pyproject.toml", "rb") as file:
-            table = tomllib.load(file).get("tool", {}).get("triarch", {})
         self._ours: dict[str, Setting] = {}
         self.others: ConfigSettings = {}
-        for key, value in table.items():
-            origin = f"{key} in [tool.triarch]"
-            name = _known(key, origin)
-            # The project's file holds defaults, which whoever builds it may override.
-            if not os.environ.get(_OPTIONS[name], "").strip():
-                self._ours[name] = Setting(_text(value), origin)
-        for key, value in (config_settings or {}).items():
+        for key, value in self._given.items():
             prefix, _, name = key.partition(".")
             if prefix.lower() == "triarch":
                 self._ours[_known(name, f"-C{key}")] = Setting(_text(value), f"-C{key}")
             else:
                 self.others[key] = value
+        table = {name: s for name, s in _project_table().items() if name not in self._ours}
+        in_file = {_OPTIONS[name]: setting for name, setting in table.items() if _OPTIONS[name]}
+        held = defaults.that_hold(self._users_request(), in_file) if in_file else {}
+        for name, setting in table.items():
+            # One that yields is still passed, as empty, since a build folder may have cached it.
+            option = _OPTIONS[name]
+            self._ours[name] = held.get(option, setting._replace(value="")) if option else setting
 
     @property
     def kernels(self) -> bool:
@@ -91,7 +121,7 @@ class BuildSettings:
 
     def each_backend(self) -> list[ConfigSettings]:
         """The settings of each build: one, or for several vendors one each and the CPU's."""
-        lists = resolve.several_vendors(self.request().with_options(self._options()))
+        lists = resolve.several_vendors(self.request())
         if not lists:
             return [self._given]
         folder = SettingsReader.from_file("pyproject.toml", self.others).settings.build_dir
@@ -108,13 +138,19 @@ class BuildSettings:
         ]
 
     def request(self) -> Request:
-        """What CMake will be asked, as far as the settings tell. Later sources win."""
+        """Returns what CMake will be asked, as far as the settings tell."""
         theirs = {**{f"cmake.define.{k}": v for k, v in self.defines().items()}, **self.others}
-        cmake = SettingsReader.from_file("pyproject.toml", theirs, state="wheel").settings.cmake
-        words = (*cmake.args, *shlex.split(os.environ.get("CMAKE_ARGS", "")))
-        found = filter(None, (re.fullmatch(r"-D(\w+)(?::\w+)?=(.*)", word) for word in words))
-        defines = {**cmake.define, **{define[1]: define[2] for define in found}, "SKBUILD": "2"}
-        return Request({k: Setting(_text(v), k) for k, v in defines.items()}, os.environ)
+        options = _cmake_options(SettingsReader.from_file("pyproject.toml", theirs, state="wheel"))
+        return Request(options, os.environ).with_origins(self._options())
+
+    def _users_request(self) -> Request:
+        """Returns what whoever builds the project asks for, without the project's own file."""
+        options = _cmake_options(SettingsReader({}, self.others, state="wheel"))
+        return Request({**self._options(), **options}, os.environ)
+
+    def origins(self) -> str:
+        """Returns the value of `ORIGINS`, so that CMake's planner can name what the user wrote."""
+        return json.dumps(self._options())
 
     def _options(self) -> dict[str, Setting]:
         return {_OPTIONS[name]: setting for name, setting in self._ours.items() if _OPTIONS[name]}
