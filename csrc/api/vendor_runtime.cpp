@@ -1,6 +1,8 @@
 #include "api/vendor_runtime.hpp"
 
 #include <dlfcn.h>
+#include <glob.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,27 +11,31 @@
 #include <filesystem>
 #include <vector>
 
+#include "api/vendor_places.hpp"
+
 namespace triarch::impl {
 namespace {
 
 struct Vendor {
   const char* runtime;  // how its library's name starts
-  const char* variable;
-  const char* wheel;  // where pip puts it, from site-packages
-  const char* usual;
+  places::List variables;
+  places::List wheels;                 // patterns of folders in site-packages
+  places::List usual;                  // patterns of installations
   std::array<const char*, 3> drivers;  // the last may be null
 };
 
 // CUDA's runtime is linked into its module.
 const Vendor* vendor_of(triarch_backend id) {
-  static constexpr Vendor amd{
-      "libamdhip64.so", "ROCM_PATH", "_rocm_sdk_core", "/opt/rocm", {"/dev/kfd", "/dev/dxg"}};
-  static constexpr Vendor intel{
-      "libsycl.so",
-      "CMPLR_ROOT",
-      "../../..",
-      "/opt/intel/oneapi/compiler/latest",
-      {"/sys/bus/pci/drivers/i915", "/sys/bus/pci/drivers/xe", "/dev/dxg"}};
+  static const Vendor amd{"libamdhip64.so",
+                          places::hip_variables,
+                          places::hip_wheels,
+                          places::hip_usual,
+                          {"/dev/kfd", "/dev/dxg"}};
+  static const Vendor intel{"libsycl.so",
+                            places::sycl_variables,
+                            places::sycl_wheels,
+                            places::sycl_usual,
+                            {"/sys/bus/pci/drivers/i915", "/sys/bus/pci/drivers/xe", "/dev/dxg"}};
   return id == TRIARCH_BACKEND_HIP ? &amd : id == TRIARCH_BACKEND_SYCL ? &intel : nullptr;
 }
 
@@ -43,18 +49,47 @@ bool lacks_runtime(const Vendor* vendor, const Opened& opened) {
   return vendor && opened.error.rfind(vendor->runtime, 0) == 0;
 }
 
+// Returns a pattern that matches this path alone.
+std::string escaped(const std::string& path) {
+  std::string pattern;
+  for (const char c : path) {
+    if (strchr("*?[\\", c)) pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
+}
+
+// Returns the paths that match, with the highest version first.
+std::vector<std::string> newest_first(const std::string& pattern) {
+  glob_t matches{};
+  glob(pattern.c_str(), GLOB_NOSORT, nullptr, &matches);
+  std::vector<std::string> paths(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+  globfree(&matches);
+  std::sort(paths.begin(), paths.end(), [](const std::string& a, const std::string& b) {
+    return strverscmp(a.c_str(), b.c_str()) > 0;
+  });
+  return paths;
+}
+
+// Returns the installations to look in, in the order that a wheel's loader has.
 std::vector<std::string> roots(const Vendor& vendor, const std::filesystem::path& module) {
   std::vector<std::string> found;
-  const auto add = [&](const char* root) {
+  const auto add_variable = [&](const char* name) {
+    const char* root = std::getenv(name);
     if (root && *root) found.push_back(root);
   };
-  add(std::getenv(vendor.variable));
+  const auto add_matches = [&](const std::string& pattern) {
+    for (const std::string& root : newest_first(pattern)) found.push_back(root);
+  };
+  for (const char* name : vendor.variables) add_variable(name);
   const auto package = module.lexically_normal().parent_path().parent_path();
   if (access((package / "__init__.py").c_str(), F_OK) == 0) {
-    add((package.parent_path() / vendor.wheel).c_str());
+    const auto site_packages = package.parent_path();
+    for (const char* wheel : vendor.wheels) add_matches(escaped(site_packages) + "/" + wheel);
+    found.push_back(site_packages / "../../..");  // the Python environment
   }
-  add(std::getenv("CONDA_PREFIX"));
-  add(vendor.usual);
+  add_variable("CONDA_PREFIX");
+  for (const char* pattern : vendor.usual) add_matches(pattern);
   return found;
 }
 

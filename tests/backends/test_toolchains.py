@@ -13,6 +13,7 @@ from support.trees import USE, Tree, project
 from triarch._backends.common import search
 from triarch._backends.cuda import toolchain as cuda
 from triarch._model.request import Request, Setting
+from triarch._planning.decide import plan_here
 
 
 def refusal(*arguments, env):
@@ -109,6 +110,48 @@ def test_names_that_nvcc_does_not_take(cuda13):
     assert "compute_80a" in refusal("--arch=80a", env=cuda13)
 
 
+def test_an_architecture_that_cuda_13_renamed(cuda13):
+    error = refusal("--backend=cuda", env={**cuda13, "TORCH_CUDA_ARCH_LIST": "10.1+PTX"})
+    assert "has no sm_101, as that architecture is now called sm_110. Name sm_110" in error
+
+
+def test_another_compiler_in_the_place_of_nvcc(prefix):
+    error = refusal("--arch=90", env={"CUDACXX": f"{prefix('hip')}/bin/clang++"})
+    assert "is not nvcc, but 'clang version 20" in error and "with nvcc alone" in error
+    assert "Take it out of CUDACXX in the environment" in error
+
+
+def test_nvcc_compiles_once_with_the_newest_standard_that_it_has(cuda13, tmp_path):
+    nvcc = script(tmp_path / "nvcc", f'echo "$*" >> {tmp_path}/log; exec {cuda13["CUDACXX"]} "$@"')
+
+    def compiled(**options):
+        (tmp_path / "log").write_text("")
+        given = {name: Setting(value, name) for name, value in options.items()}
+        env = {**os.environ, "CUDACXX": str(nvcc), "TRIARCH_ARCH": "sm_90"}
+        assert plan_here(Request(given, env)).tools.standards == (17, 20)
+        calls = (tmp_path / "log").read_text().splitlines()
+        return [call.split()[0] for call in calls if " -o " in call]
+
+    assert compiled() == ["-std=c++17"]
+    assert compiled(CMAKE_CXX_STANDARD="23")[-1] == "-std=c++20"
+
+
+def test_a_plan_for_each_vendor(cuda13, toolchain):
+    env = {**cuda13, **toolchain("hip")}
+    both = triarch_json("plan", "--arch=sm_90,gfx942", env=env)
+    assert [plan["architectures"] for plan in both["builds"]] == [["sm_90"], ["gfx942"]]
+    assert both["format"] == 2 and "has no effect" not in str(both)
+    text = triarch("plan", env={**env, "TRIARCH_ARCH": "H100 MI300X"}).text
+    assert "backend: cuda" in text and "backend: hip" in text
+    assert "mixes vendors" in triarch("flags", "--arch=sm_90,gfx942", env=env, status=2).text
+
+
+def test_a_plan_has_each_library_or_why_not(toolchain):
+    plan = plan_here(Request({}, {**os.environ, **toolchain("cuda12"), "TRIARCH_ARCH": "sm_90"}))
+    assert [*plan.libraries] == ["runtime"] and [*plan.missing] == ["blas", "fft", "rand"]
+    assert "Install the package libcublas-dev-12-9" in str(plan.missing["blas"])
+
+
 def test_all_is_what_the_compiler_accepts(cuda13, toolchain):
     names = triarch_json("plan", "--backend=cuda", "--arch=all", env=cuda13)["architectures"]
     assert "sm_90" in names and "sm_70" not in names
@@ -142,7 +185,8 @@ def test_what_rocm_cannot_build(toolchain, prefix):
     env = {"HIPCXX": f"{prefix('hip')}/bin/clang++"}
     error = lack_of_sort("--machine", sample("mi355x"), env=env)
     assert "The rocPRIM of clang++ 20" in error and "supports gfx950 (7.0 or later)" in error
-    assert "does not know gfx9420. Did you mean gfx942?" in refusal("--arch=gfx9420", env=env)
+    assert "does not know gfx1210. Did you mean gfx1201?" in refusal("--arch=gfx1210", env=env)
+    assert "Did you mean gfx942?" in refusal("--arch=gfx9420", env=env)
     assert "with and without a feature" in refusal("--arch=gfx90a gfx90a:xnack+", env=env)
 
 
@@ -191,7 +235,6 @@ def test_rocm_without_rocthrust_gives_one_answer(prefix, tmp_path):
 def test_no_toolchain_names_the_package(tmp_path, monkeypatch):
     from triarch._backends import GPU_BACKENDS
     from triarch._model.errors import TriarchError
-    from triarch._planning.decide import plan_here
 
     packages = {"h100": "cuda-toolkit", "mi250x": "rocm-hip-sdk", "intel-max-1550": "dpcpp"}
     monkeypatch.setattr("sys.path", [])

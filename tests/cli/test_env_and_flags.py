@@ -137,6 +137,13 @@ def test_openmp_flags_need_no_toolchain(arch, family, flags):
     assert triarch("flags", "--arch", arch, f"--openmp={family}").stdout.strip() == flags
 
 
+@pytest.mark.parametrize(
+    ("word", "meant"), [("942", "gfx942"), ("1100", "gfx1100"), ("gfx9420", "gfx942")]
+)
+def test_a_slip_is_refused_though_no_compiler_is_asked(word, meant):
+    assert f"Did you mean {meant}?" in triarch("flags", "--openmp", "--arch", word, status=2).text
+
+
 def test_an_openmp_compiler_that_cannot_offload_there():
     error = triarch("flags", "--arch=gfx942", "--openmp=nvhpc", status=2).text
     assert "nvhpc cannot offload to gfx942" in error and "clang or gcc" in error

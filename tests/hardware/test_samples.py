@@ -2,7 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
+from support.machines import Rig
 from support.programs import ROOT, run, sample, triarch, triarch_json
+
+from triarch._planning.cards import detect
 
 EXPECTED = json.loads(Path(sample("expected")).read_text())
 
@@ -15,6 +18,20 @@ def test_sample_gives_its_answer_whatever_the_live_variables(name):
     for device in answer["devices"]:
         assert {"vendor", "name", "arch", "address", "integrated", "selected"} < device.keys()
         assert device["reason"]
+
+
+@pytest.mark.parametrize(
+    ("arch", "ids"),
+    {
+        "gfx950": "75b0 75b3 75b8",
+        "gfx942": "74a8 74b5 74b6 74b9 74bc 74bd",
+        "gfx90a": "7410",
+    }.items(),
+)
+def test_an_instincts_virtual_function_needs_no_driver_to_be_known(arch, ids):
+    for device in ids.split():
+        machine = Rig().pci(0x1002, int(device, 16), code=0x120000).machine()
+        assert detect([machine]).names == (arch,), device
 
 
 def test_snapshots_of_one_vendor_give_the_union():

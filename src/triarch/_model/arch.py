@@ -8,6 +8,8 @@ from typing import NamedTuple
 from triarch._model.errors import suggestion
 
 _LOOKALIKES = str.maketrans("oli-", "011_")
+# Vendors are at about the twelfth. A higher number is another vendor's, or has a digit too many.
+_LAST_PLAUSIBLE_GENERATION = 19
 
 
 class Arch(NamedTuple):
@@ -20,7 +22,7 @@ class Arch(NamedTuple):
 def is_newer(age: tuple[int, ...], known: list[tuple[int, ...]]) -> bool:
     """Whether a name comes after all known ones of its generation; others are taken for typos."""
     generation = [other for other in known if other[0] == age[0]]
-    return age > max(generation or known)
+    return age > max(generation or known) and age[0] <= _LAST_PLAUSIBLE_GENERATION
 
 
 def _is_slip(word: str, name: str) -> bool:

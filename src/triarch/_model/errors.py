@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -29,6 +28,8 @@ def printable(text: str) -> str:
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or nothing if none is near."""
+    import difflib  # Only a refusal needs it, and every configure would pay for the import.
+
     by_lower = {name.lower(): name for name in known}
     word = word.lower()
     transposed = [name for name in by_lower if name != word and sorted(name) == sorted(word)]

@@ -14,6 +14,7 @@ from triarch._model.machine import Device
 from triarch._model.toolchain import Command, Toolchain
 
 FORMAT = 1
+FORMAT_OF_SEVERAL = 2  # a list of plans, one for each vendor
 # The variable by which the build backend and the tuner ask CMake's planner to save its plan.
 PLAN_FILE = "_TRIARCH_PLAN_FILE"
 _ANY_HOST_COMPILER = Command("c++")

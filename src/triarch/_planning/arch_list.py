@@ -47,9 +47,12 @@ def _read_word(word: str, origin: str) -> tuple[str, Arch]:
     known = [*_KEYWORDS]
     for backend in GPU_BACKENDS.values():
         known += [*backend.arch.KNOWN, *",".join(backend.arch.CARDS.values()).split(",")]
+    # A bare number is NVIDIA's, so another vendor's needs its prefix.
+    prefixed = [name for name in known if re.sub(r"^[a-z]+(?=[0-9])", "", name) == word.lower()]
+    nearest = f"sm_{word}" if re.fullmatch(r"[0-9.]{1,3}", word) else word
     raise TriarchError(
         f"'{word}' in {origin} is not an architecture.",
-        chip_suggestion(f"sm_{word}" if re.fullmatch(r"[0-9.]{1,3}", word) else word, known),
+        f"Did you mean {prefixed[0]}?" if prefixed else chip_suggestion(nearest, known),
         "Write names such as sm_90, gfx942, gfx90a:xnack+ or pvc, a card such as H100 or "
         "MI300X, native, or all.",
     )

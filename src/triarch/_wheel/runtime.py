@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Iterator
 
+from triarch._backends.common.search import newest_first
 from triarch._model.package import Runtime
 
 
@@ -15,9 +16,8 @@ def _folders(runtime: Runtime) -> Iterator[str]:
     roots = [glob.escape(os.environ.get(name, "")) for name in runtime.variables]
     roots += [f"{glob.escape(site or '.')}/{name}" for site in sys.path for name in runtime.wheels]
     roots += map(glob.escape, (sys.prefix, os.environ.get("CONDA_PREFIX", "")))
-    for root in filter(None, (*roots, *runtime.usual)):
-        for folder in ("lib", "lib64"):
-            yield from sorted(glob.glob(f"{root}/{folder}"), reverse=True)
+    for root in newest_first(*filter(None, roots), *runtime.usual):
+        yield from (f"{root}/lib", f"{root}/lib64")
 
 
 def _load_one(runtime: Runtime, name: str) -> str:

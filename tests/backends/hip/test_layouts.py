@@ -71,6 +71,13 @@ def versions_side_by_side(rocm, site):
     return "/opt/rocm-7.10/bin/amdclang++"
 
 
+def core_sdk(rocm, site):
+    """Without the meta package, nothing links to it from /opt/rocm itself."""
+    for version in ("7.9", "7.14"):
+        rocm.all_in(site.top / f"opt/rocm/core-{version}")
+    return "/opt/rocm/core-7.14/bin/amdclang++"
+
+
 def a_module(rocm, site):
     """It sets the usual search paths, and not ROCM_PATH."""
     prefix = site.top / "sw/rocm/7.2"
@@ -163,7 +170,7 @@ def site(tmp_path):
 
 LAYOUTS = [
     *((layout, "new") for layout in (opt_rocm, versions_side_by_side, a_module, debian, fedora)),
-    *((layout, "new") for layout in (spack, conda, wheels, wheels_of_another_python)),
+    *((layout, "new") for layout in (core_sdk, spack, conda, wheels, wheels_of_another_python)),
     *((layout, "old") for layout in (debian, fedora)),
 ]
 

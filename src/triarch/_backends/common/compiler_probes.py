@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 import tempfile
+import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from triarch._backends.common import commands as given
 from triarch._model.request import Request
@@ -14,7 +14,8 @@ from triarch._model.toolchain import SECONDS, UnsuitableError
 from triarch._system import process
 
 SOURCE, OUTPUT = "{source}", "{output}"
-_LATER_STANDARDS = (20, 23, 26)
+STANDARDS = (17, 20, 23, 26)
+_MOST_AT_ONCE = 8
 # A header, as clang's -H lists it. From clang 21, -M lists none for the device.
 LISTED = re.compile(r"(?m)^\.+ (.*)")
 PREPROCESS = ("-E", "-H", "-o", OUTPUT, SOURCE)
@@ -40,15 +41,36 @@ def run_all(
             # Flags such as -save-temps write to the current folder.
             return process.run(words, SECONDS, environment, cwd=os.path.dirname(files[OUTPUT]))
 
-        with ThreadPoolExecutor(min(8, len(commands) or 1)) as pool:
-            return list(pool.map(ask, range(len(commands))))
+        answers: dict[int, process.Outcome] = {}
+
+        def ask_each(numbers: range) -> None:
+            for number in numbers:
+                answers[number] = ask(number)
+
+        # Importing concurrent.futures would take longer than most probes do.
+        shares = [range(first, len(commands), _MOST_AT_ONCE) for first in range(_MOST_AT_ONCE)]
+        threads = [threading.Thread(target=ask_each, args=[share]) for share in shares if share]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+        return [answers[number] for number in range(len(commands))]
+
+
+def standard_probes(command: Sequence[str]) -> list[list[str]]:
+    """Returns the command once for each version of C++ after the oldest."""
+    return [[*command, f"-std=c++{number}", SOURCE] for number in STANDARDS[1:]]
+
+
+def standards_in(answers: Sequence[process.Outcome]) -> tuple[int, ...]:
+    """Reads the answers to `standard_probes`. nvcc only warns of a version that its host lacks."""
+    taken = (not a.failure and "will be ignored" not in a.errors + a.output for a in answers)
+    return (STANDARDS[0], *(number for number, is_taken in zip(STANDARDS[1:], taken) if is_taken))
 
 
 def standards(request: Request, command: Sequence[str]) -> tuple[int, ...]:
-    """The versions of C++ that a command takes. nvcc only warns of one that its host lacks."""
-    answers = run_all(request, [[*command, f"-std=c++{n}", SOURCE] for n in _LATER_STANDARDS])
-    taken = (not a.failure and "will be ignored" not in a.errors + a.output for a in answers)
-    return (17, *(number for number, is_taken in zip(_LATER_STANDARDS, taken) if is_taken))
+    """Returns the versions of C++ that a command takes."""
+    return standards_in(run_all(request, standard_probes(command)))
 
 
 def complaint_of(answer: process.Outcome) -> str:

@@ -20,11 +20,13 @@ TREE_COMPILER = "_TRIARCH_TREE_COMPILER"
 _ANY_ROOTS = ("CMAKE_PREFIX_PATH",)
 
 
-def _newest_first(pattern: str) -> list[str]:
+def newest_first(*patterns: str) -> list[str]:
+    """Returns the matches of each pattern in turn, with the highest version first."""
+
     def version(path: str) -> list[int]:
         return [int(part) for part in re.findall(r"[0-9]+", path)]
 
-    return sorted(glob.glob(pattern), key=version, reverse=True)
+    return [path for p in patterns for path in sorted(glob.glob(p), key=version, reverse=True)]
 
 
 def prefixes(request: Request, roots: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -65,12 +67,11 @@ def _places(request: Request, source: ToolchainSource) -> Iterator[tuple[str, st
             yield from within(root, source.locator[0])
         for name in source.programs if folder else ():
             yield os.path.join(os.path.abspath(folder), os.path.basename(name)), "PATH"
-    for pattern in source.usual:
-        for root in _newest_first(pattern):
-            yield from within(root, root)
+    for root in newest_first(*source.usual):
+        yield from within(root, root)
     for folder in [*(root for root, _ in prefixes(request, ())), *sys.path]:
         for pattern in source.wheels:
-            for root in _newest_first(os.path.join(glob.escape(folder), pattern)):
+            for root in newest_first(os.path.join(glob.escape(folder), pattern)):
                 yield from within(os.path.abspath(root), "the vendor's wheels")
 
 
@@ -112,3 +113,9 @@ def candidates(request: Request, source: ToolchainSource) -> Iterator[Candidate]
 def folder_with(name: str, folders: Iterable[str]) -> str:
     """The first folder that holds `name`, or nothing."""
     return next((os.path.normpath(f) for f in folders if os.path.exists(os.path.join(f, name))), "")
+
+
+def tool_folder(name: str, variable: str, usual: Sequence[str]) -> str:
+    """Returns the bin that holds a vendor's tool, in the variable's installation or a usual one."""
+    roots = [os.environ[variable]] if os.environ.get(variable) else newest_first(*usual)
+    return folder_with(name, (os.path.join(root, "bin") for root in roots))

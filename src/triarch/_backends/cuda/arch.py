@@ -56,6 +56,9 @@ CARDS = {
     "sm_121": "GB10",
 }
 
+# CUDA 13 gave the architecture of Thor a new number.
+RENAMED = {"sm_101": "sm_110"}
+
 # The oldest driver that runs programs of each major version of the toolkit.
 LEAST_DRIVER = {11: 450, 12: 525, 13: 580}
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from triarch._backends.cuda import arch
+from triarch._backends.cuda import arch, places
 from triarch._model.errors import TriarchError
 from triarch._model.machine import Device
-from triarch._model.package import PackageOptions, Runtime, Variant, VirtualPackage
+from triarch._model.package import PackageOptions, Variant, VirtualPackage
 from triarch._model.plan import Plan
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, Toolchain
@@ -17,12 +17,7 @@ from triarch._model.toolchain import BuildTarget, Toolchain
 _FIRST = {"sm_88": (13, 0), "sm_110": (13, 0), "sm_103": (12, 9), "sm_121": (12, 9)}
 _BLACKWELL = (12, 8)
 COMPILERS: tuple[str, ...] = ("nvcc",)
-RUNTIME = Runtime(
-    "lib(cu(dart|blas|fft|rand|sparse|solver)|nvrtc|nvJitLink)",
-    ("CUDA_HOME", "CUDA_PATH"),
-    ("nvidia/*",),
-    ("/usr/local/cuda", "/opt/cuda"),
-)
+RUNTIME = places.RUNTIME
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
     VirtualPackage("cuda_arch", r"[0-9]+\.[0-9]+", "9.0", "cuda"),
 )

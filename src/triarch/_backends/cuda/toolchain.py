@@ -10,6 +10,7 @@ from triarch._backends.common import commands, compiler_probes, search
 from triarch._backends.common.compiler_probes import OUTPUT
 from triarch._backends.common.compiler_probes import SOURCE as SOURCE_FILE
 from triarch._backends.cuda import arch as cuda
+from triarch._backends.cuda import places
 from triarch._model.arch import Arch
 from triarch._model.request import Request, Setting
 from triarch._model.toolchain import (
@@ -67,20 +68,28 @@ def probe(
     candidate: Candidate, request: Request, target: BuildTarget, command: BuildCommand
 ) -> Toolchain:
     """Asks nvcc what it builds, and has it compile a kernel as the build will."""
-    nvcc = [candidate.path, *candidate.arguments]
-    version, listing, usage = compiler_probes.run_all(
-        request, [[*nvcc, option] for option in ("--version", "--list-gpu-code", "--help")]
+    # Only the help lists variants such as sm_90a, and only a group needs to know them.
+    questions = ["--version", "--list-gpu-code", *(["--help"] if target.optional else [])]
+    version, listing, *usage = compiler_probes.run_all(
+        request, [[candidate.path, *candidate.arguments, option] for option in questions]
     )
     release = re.search(r"release ([0-9]+)\.([0-9]+)", version.output)
     accepted = sorted(re.findall(r"(?m)^sm_[0-9]+$", listing.output), key=cuda.age)
+    if not release and not version.failure:
+        name = version.output.strip().partition("\n")[0][:80]
+        raise UnsuitableError(
+            f"{candidate.label} is not nvcc, but '{name}'. Triarch builds cuda with nvcc alone.",
+            f"Take it out of {candidate.origin}. To keep it for host code, name it in CUDAHOSTCXX",
+        )
     if not release or not accepted:
         problem = version.failure or "does not list its architectures as nvcc 11 and later do"
         raise UnsuitableError(f"{candidate.label} {problem}.")
     title = f"nvcc {release[1]}.{release[2]} (from {candidate.origin})"
     _require_architectures(title, accepted, target)
-    variants = re.findall(r"'(sm_[0-9]+[af])'", usage.output)
+    variants = re.findall(r"'(sm_[0-9]+[af])'", usage[0].output) if usage else []
     tools = candidate.toolchain(title, "")._replace(
         architectures=(*target.architectures, *_optional(title, [*accepted, *variants], target)),
+        standards=compiler_probes.STANDARDS,
         toolkit=int(release[1]),
         version=f"{release[1]}.{release[2]}",
     )
@@ -107,34 +116,35 @@ def _optional(title: str, accepted: list[str], target: BuildTarget) -> list[Arch
 
 
 def _try_out(tools: Toolchain, request: Request, command: BuildCommand) -> Toolchain:
-    """All architectures are planned in a dry run, and the first is compiled."""
+    """Plans all architectures in a dry run, and compiles the first.
+
+    That compile takes nearly all of the time, so the standards are asked for beside it.
+    """
     host = [f"-ccbin={tools.host_compiler}"] if tools.host_compiler else []
     bare = [tools.compiler, *tools.arguments, *host, "--dryrun", "-c"]
-    tools = tools._replace(standards=compiler_probes.standards(request, bare))
     alone = Arch(f"sm_{cuda.number(tools.architectures[0].name)}", False)
-    first = command(tools._replace(architectures=(alone,)))
-    files = ["-MD", "-MF", "/dev/stdout", SOURCE_FILE, "-o", OUTPUT]
-    dry_run, compiled = compiler_probes.run_all(
+    whole, first = command(tools), command(tools._replace(architectures=(alone,)))
+    compiled, dry_run, *standards = compiler_probes.run_all(
         request,
-        [[*command(tools), "--dryrun", "-c", SOURCE_FILE], [*first, "-cubin", *files]],
+        [
+            # -MD would list the headers too, but with a second run of the preprocessor.
+            [*first, "-cubin", "-Xcompiler=-H", SOURCE_FILE, "-o", OUTPUT],
+            [*whole, "--dryrun", "-c", SOURCE_FILE],
+            *compiler_probes.standard_probes(bare),
+        ],
         _PROBE_SOURCE,
     )
+    tools = tools._replace(standards=compiler_probes.standards_in(standards))
+    if command(tools) != whole:  # The project asks for a standard that this nvcc lacks.
+        return _try_out(tools, request, command)
     if dry_run.failure and "host compiler" not in dry_run.complaint():
         fix = "Correct the architectures or the flags"
         raise UnsuitableError(f"{tools.title} says: {dry_run.complaint()}", fix)
-    listed = compiled
-    # The device's half takes a third of the time, but some flags only go with the whole. And the
-    # cause may be the other vendor's Thrust, which only the preprocessor gets far enough to show.
-    if compiled.failure:
-        again = [[*first, "-c", *files], [*first, "-M", SOURCE_FILE]]
-        compiled, listed = compiler_probes.run_all(request, again, _PROBE_SOURCE)
-        listed = listed if compiled.failure else compiled
-    if not listed.failure:
-        words = re.findall(r"(?:\\ |\S)+", listed.output)  # of a rule for Make
-        headers = [word.replace("\\ ", " ") for word in words]
+    headers = compiler_probes.LISTED.findall(compiled.errors)
+    if compiled.failure or not headers:
+        _compile_both_halves(tools, request, first)
+    else:
         compiler_probes.require_thrust(tools.title, headers, amd=False)
-    if compiled.failure:
-        raise _cannot_compile(tools, compiled.complaint())
 
     told = dict(re.findall(r"(?m)^#\$ (_HERE_|LIBRARIES)=(.*)$", dry_run.errors))
     root = os.path.dirname(os.path.normpath(told.get("_HERE_") or os.path.dirname(tools.compiler)))
@@ -144,11 +154,33 @@ def _try_out(tools: Toolchain, request: Request, command: BuildCommand) -> Toolc
     return tools._replace(root=root, runtime_library=runtime)
 
 
+def _compile_both_halves(tools: Toolchain, request: Request, command: list[str]) -> None:
+    """Gives the verdict where the quick probe failed, as some flags need the host's half too."""
+    files = ["-MD", "-MF", "/dev/stdout", SOURCE_FILE, "-o", OUTPUT]
+    compiled, preprocessed = compiler_probes.run_all(
+        request, [[*command, "-c", *files], [*command, "-M", SOURCE_FILE]], _PROBE_SOURCE
+    )
+    # The cause may be the other vendor's Thrust, which only the preprocessor gets to show.
+    listed = preprocessed if compiled.failure else compiled
+    if not listed.failure:
+        words = re.findall(r"(?:\\ |\S)+", listed.output)  # of a rule for Make
+        headers = [word.replace("\\ ", " ") for word in words]
+        compiler_probes.require_thrust(tools.title, headers, amd=False)
+    if compiled.failure:
+        raise _cannot_compile(tools, compiled.complaint())
+
+
 def _require_architectures(title: str, accepted: list[str], target: BuildTarget) -> None:
     for arch in target.architectures:
         plain = "sm_" + cuda.number(cuda.plain(arch.name))
         if plain in accepted:
             continue
+        renamed = cuda.RENAMED.get(plain)
+        if renamed in accepted and not target.detected:
+            raise UnsuitableError(
+                f"{title} has no {plain}, as that architecture is now called {renamed}.",
+                f"Name {renamed} in its place",
+            )
         reason = f"{title} builds {accepted[0]} to {accepted[-1]}"
         if cuda.age(plain) < cuda.age(accepted[0]):
             if cuda.age(plain) < (3, 5):
@@ -208,12 +240,7 @@ SOURCE = ToolchainSource(
         *("CUDATOOLKIT_HOME", "NVHPC_CUDA_HOME", "EBROOTCUDA"),  # sites' modules'
     ),
     programs=("bin/nvcc",),
-    usual=(
-        "/usr/local/cuda",
-        "/usr/local/cuda-*",
-        "/opt/cuda",
-        "/opt/nvidia/hpc_sdk/Linux_*/*/cuda/[0-9]*",
-    ),
+    usual=places.USUAL,
     wheels=("nvidia/cu[0-9]*",),
     install="Install the CUDA toolkit (the package cuda-toolkit) or point CUDACXX at its nvcc",
     probe=probe,

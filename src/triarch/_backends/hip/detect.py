@@ -22,6 +22,14 @@ VARIABLES: tuple[str, ...] = (
 )
 _TOPOLOGIES = ("/sys/class/kfd/kfd/topology/nodes", "/sys/devices/virtual/kfd/kfd/topology/nodes")
 _OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
+# The PCI ID Project lacks these ids, most of which are virtual functions. Each leads to its card's.
+_SAME_CARD = {
+    0x7410: 0x740F,  # MI210
+    **dict.fromkeys((0x74A8, 0x74B6, 0x74BC), 0x74A2),  # MI308X
+    0x75B0: 0x75A0,  # MI350X
+    0x75B3: 0x75A3,  # MI355X
+    0x75B8: 0x75A8,  # MI350P
+}
 
 
 class _Node(NamedTuple):
@@ -39,7 +47,7 @@ def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
     listed = {node.card.address for node in nodes}
     for card in cards:
         if card.address not in listed:
-            device = _override(system, pci.identify(VENDOR, card.device_id, card.address))
+            device = _override(system, _identify(card.device_id, card.address))
             nodes.append(_Node(pci.unclaimed(device, card, "amdgpu")))
     unknown = [i for i, node in enumerate(nodes) if not node.card.arch and not node.card.remark]
     if unknown:
@@ -53,6 +61,10 @@ def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
     for node in sorted(_apply_visibility(system, nodes), key=lambda n: list(State).index(n.state)):
         best.setdefault(node.address, node)
     return sorted(best.values(), key=lambda device: pci.bus_order(device.address))
+
+
+def _identify(device_id: int | None, address: str) -> Device:
+    return pci.identify(VENDOR, _SAME_CARD.get(device_id or 0, device_id), address)
 
 
 def _checked(arch: str) -> str | None:
@@ -92,7 +104,7 @@ def _node(
     # A partition's number takes the place of the PCI function.
     exact = f"{slot}.{location & 7}"
     address = exact if exact in addresses else f"{slot}.0"
-    device = pci.identify(VENDOR, properties.get("device_id") or None, address)
+    device = _identify(properties.get("device_id") or None, address)
     version = properties.get("gfx_target_version", 0)
     if 0 < version < 1000000 and version // 100 % 100 < 10 and version % 100 < 16:
         arch = hip.name_of(version // 10000, version // 100 % 100, version % 100)

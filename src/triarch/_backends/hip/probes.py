@@ -8,6 +8,8 @@ import re
 import sys
 from collections.abc import Iterator
 
+from triarch._backends.common import search
+from triarch._backends.hip import places
 from triarch._hardware import probes
 from triarch._hardware.system import Probe, ProbeResult, ReportedGpu
 
@@ -56,8 +58,8 @@ def parse_rocminfo(output: str) -> list[ReportedGpu] | None:
 
 
 def _rocminfo() -> ProbeResult:
-    rocm = os.environ.get("ROCM_PATH") or "/opt/rocm"
-    command = [probes.program("rocminfo", f"{rocm}/bin")]
+    folder = search.tool_folder("rocminfo", "ROCM_PATH", places.USUAL)
+    command = [probes.program("rocminfo", folder)]
     return probes.run(command, parse_rocminfo, {**_FOR_WSL, **os.environ})
 
 

@@ -8,7 +8,7 @@ import re
 from triarch._backends.common import commands, compiler_probes
 from triarch._backends.common.compiler_probes import LISTED, OUTPUT, PREPROCESS
 from triarch._backends.hip import arch as hip
-from triarch._backends.hip import rocm
+from triarch._backends.hip import places, rocm
 from triarch._model.arch import Arch
 from triarch._model.request import Request
 from triarch._model.toolchain import (
@@ -221,7 +221,7 @@ SOURCE = ToolchainSource(
         "bin/clang++",
         "clang++",  # HIP_CLANG_PATH names the folder itself
     ),
-    usual=("/opt/rocm", "/opt/rocm-*", "/usr/lib64/rocm", "/usr/lib/llvm-*"),
+    usual=(*places.USUAL, "/usr/lib64/rocm", "/usr/lib/llvm-*"),
     wheels=("_rocm_sdk_devel",),
     locator=("rocm-sdk", "path", "--root"),
     install="Install ROCm (the packages rocm-hip-sdk and rocthrust) or point ROCM_PATH at it",

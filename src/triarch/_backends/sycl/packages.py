@@ -5,19 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
+from triarch._backends.sycl import places
 from triarch._model.machine import Device
-from triarch._model.package import PackageOptions, Runtime, Variant, VirtualPackage
+from triarch._model.package import PackageOptions, Variant, VirtualPackage
 from triarch._model.plan import Plan
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget
 
 COMPILERS: tuple[str, ...] = ("icpx",)
-RUNTIME = Runtime(
-    "lib(sycl|mkl_)",
-    ("CMPLR_ROOT", "MKLROOT"),
-    (),
-    ("/opt/intel/oneapi/compiler/latest", "/opt/intel/oneapi/mkl/latest"),
-)
+RUNTIME = places.RUNTIME
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (VirtualPackage("intel_gpu", r"[0-9.]*[0-9]", "0"),)
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ctypes
-import os
 import re
 import struct
 from collections.abc import Iterator
 
+from triarch._backends.common import search
+from triarch._backends.sycl import places
 from triarch._hardware import probes
 from triarch._hardware.system import Probe, ProbeResult, ReportedGpu
 
@@ -63,8 +64,8 @@ def parse_sycl_ls(output: str) -> list[ReportedGpu] | None:
 
 
 def _sycl_ls() -> ProbeResult:
-    oneapi = os.environ.get("CMPLR_ROOT") or "/opt/intel/oneapi/compiler/latest"
-    return probes.run([probes.program("sycl-ls", f"{oneapi}/bin"), "--verbose"], parse_sycl_ls)
+    folder = search.tool_folder("sycl-ls", "CMPLR_ROOT", places.USUAL)
+    return probes.run([probes.program("sycl-ls", folder), "--verbose"], parse_sycl_ls)
 
 
 LEVEL_ZERO = probes.in_child("level-zero", _level_zero)

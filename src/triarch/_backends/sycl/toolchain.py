@@ -10,6 +10,7 @@ from pathlib import Path
 
 from triarch._backends.common import commands, compiler_probes, search
 from triarch._backends.sycl import arch as sycl
+from triarch._backends.sycl import places
 from triarch._model.arch import Arch
 from triarch._model.request import Request
 from triarch._model.toolchain import (
@@ -182,7 +183,7 @@ SOURCE = ToolchainSource(
     language="SYCL",
     roots=("CMPLR_ROOT", "SYCL_ROOT", "SYCL_HOME", "ONEAPI_ROOT"),
     programs=("bin/icpx", "linux/bin/icpx", "compiler/latest/bin/icpx"),
-    usual=("/opt/intel/oneapi/compiler/latest", "/opt/intel/oneapi/compiler/2*"),
+    usual=places.USUAL,
     install=(
         "Install Intel's DPC++ compiler (the package intel-oneapi-compiler-dpcpp-cpp, or "
         "dpcpp_linux-64 from conda-forge) or point CMPLR_ROOT at it"
