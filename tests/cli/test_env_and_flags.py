@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from support.programs import ROOT, holds, run, sample, script, triarch, triarch_json
 from support.trees import Tree, project
 
+from triarch._backends import GPU_BACKENDS
 from triarch._system.quoting import cmake_text
+from triarch.cli import main
 
 TRIARCH = f"{sys.executable} -m triarch"
 CASES = [("cuda", "a100-and-h100", ["sm_80", "sm_90"]), ("hip", "mi300a", ["gfx942"])]
@@ -94,6 +96,16 @@ def test_pytorchs_and_kokkoss_variables(backend, options, expected, toolchain):
 def test_a_fallback_to_the_cpu_is_said():
     for command in ("env", "flags"):
         assert "The backend is cpu" in triarch(command, "--machine", sample("login-node")).stderr
+
+
+@pytest.mark.parametrize("command", ["plan", "env", "flags"])
+@pytest.mark.parametrize("arch", ["sm_90", "gfx942", "pvc"])
+def test_with_no_compiler_a_command_refuses(command, arch, monkeypatch, capsys):
+    for backend in GPU_BACKENDS.values():
+        monkeypatch.setattr(backend.toolchain, "programs", ("bin/absent",))
+    assert main([command, "--arch", arch]) == 2
+    output, errors = capsys.readouterr()
+    assert not output and f"cannot build for {arch} (from --arch).\n  Found no absent." in errors
 
 
 def test_a_path_stays_text_in_the_shell(toolchain, tmp_path):
