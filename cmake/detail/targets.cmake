@@ -1,23 +1,7 @@
 # Declares triarch::device, which every target with device sources links, and the vendor's libraries.
 
 include_guard(GLOBAL)
-
-function(_triarch_include_dir result)
-  # A checkout, a wheel, and an installed tree, which records where its headers went.
-  set(package "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/..")
-  set(places ../csrc/include ../include)
-  if(EXISTS "${package}/detail/include.path")
-    file(READ "${package}/detail/include.path" places)
-  endif()
-  foreach(place IN LISTS places)
-    cmake_path(ABSOLUTE_PATH place BASE_DIRECTORY "${package}" NORMALIZE)
-    if(EXISTS "${place}/triarch/device.hpp")
-      set(${result} "${place}" PARENT_SCOPE)
-      return()
-    endif()
-  endforeach()
-  message(FATAL_ERROR "Triarch: the installation at ${package} has no headers. Install it again.")
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/layout.cmake")
 
 # They exist without a plan too, as a static library that was built with Triarch names them when it
 # is exported. Such a library brings its own runtime.
