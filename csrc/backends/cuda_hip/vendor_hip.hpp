@@ -173,11 +173,17 @@ __device__ inline unsigned opaque(unsigned value) {
   return value;
 }
 
+// Only code that is inlined into a kernel can ask where the kernel's arguments are: a function
+// that is called gets a null pointer. clang defines __NO_INLINE__ at -O0 and with -fno-inline.
 template <class T>
-__device__ const T& reread(const T&) {
+__device__ const T& reread([[maybe_unused]] const T& argument) {
+#ifdef __NO_INLINE__
+  return argument;
+#else
   auto arguments = __builtin_amdgcn_kernarg_segment_ptr();
   asm volatile("" : "+s"(arguments));
   return *(const T*)arguments;
+#endif
 }
 
 __device__ inline Byte* item_address(Byte* start, int item, int stride) {
