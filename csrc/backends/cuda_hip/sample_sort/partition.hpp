@@ -87,7 +87,10 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads)
   constexpr int depth = Words <= 2 ? 4 : 2;
   extern __shared__ Bytes16 local_memory[];
   const unsigned buckets = job.splitters.buckets();
-  const Counters counters{reinterpret_cast<uint4*>(local_memory)};
+  // Without this variable, clang at -O0 makes a constant of `counters`, which AMD's back end
+  // cannot fill with an address in shared memory.
+  auto* vectors = reinterpret_cast<uint4*>(local_memory);
+  const Counters counters{vectors};
   Splitters tree = job.splitters;
   tree.words = reinterpret_cast<EncodedKey*>(counters.vectors + blockDim.x);
   tree.positions = reinterpret_cast<unsigned*>(tree.words + Words * buckets);
