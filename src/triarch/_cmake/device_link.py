@@ -6,70 +6,59 @@ cmake/detail/separable.cmake puts this before the commands of the targets that n
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from triarch._backends import GPU_BACKENDS
-from triarch._backends.common import archive, elf
-from triarch._model.backend import DeviceLinker
+from triarch._backends.common import elf
+from triarch._cmake.linking import cmakes_own, device_objects, inputs, response_files
+from triarch._model.backend import GpuBackend
 from triarch._model.errors import TriarchError
-from triarch._model.image import DamagedError, Region
 
 # It names a file of three lines: the backend, the device compiler's command, and a folder for PATH.
 _SETTINGS = "--triarch-device-link="
-_LINKED_BY_CMAKE = "cmake_device_link.o"
 
 
-def _expanded(words: Iterable[str]) -> Iterator[str]:
-    for word in words:
-        if word.startswith("@") and os.path.isfile(word[1:]):
-            yield from _expanded(shlex.split(os.fsdecode(Path(word[1:]).read_bytes())))
-        else:
-            yield word
+class _Settings(NamedTuple):
+    backend: GpuBackend
+    compiler: list[str]
+    tool_folder: str
 
 
-def _response_file(words: Iterable[str], path: Path) -> str:
-    escaped = (re.sub(r"""([\s\\'"])""", r"\\\1", word) for word in words)
-    path.write_bytes(os.fsencode("\n".join(escaped)))
-    return f"@{path}"
+class _Word(NamedTuple):
+    text: str
+    in_response_file: bool
 
 
-def _relocatable(linker: DeviceLinker, words: list[str], folder: Path) -> dict[str, frozenset[str]]:
-    """All of a library's objects count: the host needs none that has only device functions."""
-    found = {}
-    inputs = (word for word in words if word.endswith((".o", ".a")) and os.path.isfile(word))
-    for path in dict.fromkeys(map(os.path.realpath, inputs)):
-        with open(path, "rb") as opened:
-            file = Region.of(opened)
-            try:
-                if file.read(0, 4) == elf.MAGIC and (targets := linker.targets(file)):
-                    found[path] = targets
-                elif file.read(0, len(archive.MAGIC)) == archive.MAGIC:
-                    for member in archive.objects(file):
-                        if targets := linker.targets(member):
-                            copy = folder / f"{Path(path).name}.{len(found)}.o"
-                            copy.write_bytes(member.read())
-                            found[str(copy)] = targets
-            except DamagedError as error:
-                raise TriarchError(f"cannot link {path}: {error}.", "Build it again.") from None
-    return found
+def _read_settings(path: str) -> _Settings:
+    try:
+        name, compiler, tools = os.fsdecode(Path(path).read_bytes()).split("\n")[:3]
+        return _Settings(GPU_BACKENDS[name], shlex.split(compiler), tools)
+    except (OSError, ValueError, KeyError) as error:
+        raise TriarchError(
+            f"cannot read {path}, which the link option {_SETTINGS[:-1]} names: {error}.",
+            "Configure the build tree again, which writes that file.",
+        ) from None
 
 
-def _divide(own_options: tuple[str, ...], words: list[str]) -> tuple[list[str], list[str]]:
+def _divide(own_options: tuple[str, ...], words: list[_Word]) -> tuple[list[_Word], list[str]]:
     """The words for the host's link, and the project's options for the device's."""
-    host: list[str] = []
+    host: list[_Word] = []
     device: list[str] = []
     rest = iter(words)
     for word in rest:
-        if word.startswith(own_options):
-            device += [word, next(rest)] if word.startswith("-X") else [word]
-        elif not word.startswith(_SETTINGS):
+        if word.text.startswith(own_options):
+            device += [word.text, next(rest).text] if word.text.startswith("-X") else [word.text]
+        else:
             host.append(word)
     return host, device
 
@@ -87,52 +76,82 @@ def _relay(said: bytes) -> None:
 
 def _run(device: list[str], folder: Path, tools: str) -> bytes:
     environment = {**os.environ, "PATH": os.pathsep.join(filter(None, [os.getenv("PATH"), tools]))}
-    output = folder / "linked"
-    rest = _response_file([*device[1:], "-o", str(output)], folder / "device.rsp")
-    done = subprocess.run([device[0], rest], env=environment, stderr=subprocess.PIPE)
+    output = folder / "linked.o"
+    done = subprocess.run([*device, "-o", str(output)], env=environment, stderr=subprocess.PIPE)
     _relay(done.stderr)
     if done.returncode:
         raise TriarchError(f"{device[0]} could not link the device code, for the reason above.")
     return output.read_bytes()
 
 
-def _link(command: list[str], folder: Path) -> int:
-    words = list(_expanded(command))
-    settings = [word.removeprefix(_SETTINGS) for word in words if word.startswith(_SETTINGS)]
-    if not settings:  # another of the rule's commands, such as CMake's own device link
-        done = subprocess.run(command, stderr=subprocess.PIPE, close_fds=False)
-        _relay(done.stderr)
-        return done.returncode
-    name, compiler, tools = os.fsdecode(Path(settings[0]).read_bytes()).split("\n")[:3]
-    backend = GPU_BACKENDS[name]
-    linker = backend.device_linker
+def _run_with_response_file(device: list[str], folder: Path, tools: str) -> bytes:
+    return _run([device[0], response_files.write(device[1:], folder / "device.rsp")], folder, tools)
+
+
+def _compilers_place(words: list[str]) -> int:
+    """The last program among the words before a link's options. Those before it are launchers."""
+    is_library = re.compile(r"\.so(\.|$)").search
+    places = [i for i, word in enumerate(words) if shutil.which(word) and not is_library(word)]
+    return max(places, default=0)
+
+
+def _packed(words: list[_Word], folder: Path) -> Iterator[str]:
+    """What came in a response file goes back into one, as it may be too long for a command."""
+    runs = itertools.groupby(words, key=lambda word: word.in_response_file)
+    for number, (in_response_file, run) in enumerate(runs):
+        texts = [word.text for word in run]
+        if in_response_file:
+            texts = [response_files.write(texts, folder / f"host{number}.rsp")]
+        yield from texts
+
+
+def _link(words: list[_Word], settings: _Settings, folder: Path) -> int:
+    backend, linker = settings.backend, settings.backend.device_linker
     host, options = _divide(linker.OWN_OPTIONS if linker else (), words)
+    texts = [word.text for word in host]
+    # The device code's object must come before the libraries, which it needs. CMake puts both its
+    # own such object and the link options there.
+    place = next(i for i, text in enumerate(texts) if text.startswith(_SETTINGS))
+    compiler = _compilers_place(texts[:place])
+    saved = [i for i, text in enumerate(texts) if cmakes_own.is_its_object(text)]
+    ours = {place, *saved}
+    arguments = [text for i, text in enumerate(texts) if i > compiler and i not in ours]
+    found = inputs.find(texts[compiler], arguments)
 
-    code = b""
-    if linker and (objects := _relocatable(linker, host, folder)):
-        run = functools.partial(_run, folder=folder, tools=tools)
-        code = linker.link(run, [*shlex.split(compiler), *options], objects)
-        host += linker.HOST_OPTIONS
-    for path in [word for word in host if os.path.basename(word) == _LINKED_BY_CMAKE]:
-        code = Path(path).read_bytes()
-        host.remove(path)
-
-    # Before the libraries, which it needs, and after any launcher and the compiler's name.
-    at = host.index("-o")
+    code, more = b"", []
+    if saved:
+        place = saved[0]
+        device = cmakes_own.without_inputs(texts[place], arguments, found)
+        device += device_objects.for_nvlink(backend, found.code, folder)
+        code = _run(device, folder, settings.tool_folder)
+    elif linker and (objects := device_objects.relocatable(linker, found.code, folder)):
+        run = functools.partial(_run_with_response_file, folder=folder, tools=settings.tool_folder)
+        code = linker.link(run, [*settings.compiler, *options], objects)
+        more = list(linker.HOST_OPTIONS)
     if code:
         # A static library may go into both a program and a shared library that it loads. Each has
         # linked that code for itself, and must not take the other's.
         (folder / "device_code.o").write_bytes(elf.with_hidden(code, backend.device_link_symbols))
-        host.insert(at, str(folder / "device_code.o"))
-    if any(word.startswith("@") for word in command):
-        host[at:] = [_response_file(host[at:], folder / "host.rsp")]
-    return subprocess.call(host, close_fds=False)
+        host[place] = host[place]._replace(text=str(folder / "device_code.o"))
+        ours.remove(place)
+    host = [word for i, word in enumerate(host) if i not in ours]
+    return subprocess.call([*_packed(host, folder), *more], close_fds=False)
+
+
+def _launch(command: list[str]) -> int:
+    words = [
+        _Word(text, text != word) for word in command for text in response_files.expand([word])
+    ]
+    named = [word.text.removeprefix(_SETTINGS) for word in words if word.text.startswith(_SETTINGS)]
+    if not named:  # another of the rule's commands
+        return 0 if cmakes_own.put_off(command) else subprocess.call(command, close_fds=False)
+    with tempfile.TemporaryDirectory(prefix="triarch-") as folder:
+        return _link(words, _read_settings(named[0]), Path(folder))
 
 
 def main(*command: str) -> int:
     try:
-        with tempfile.TemporaryDirectory(prefix="triarch-") as folder:
-            return _link(list(command), Path(folder))
+        return _launch(list(command))
     except TriarchError as error:
         print(error, file=sys.stderr)
         return 1

@@ -1,0 +1,1 @@
+"""Reads a link command as the compiler and the linker do, for the device link."""
