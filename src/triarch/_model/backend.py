@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from triarch._model.arch import Arch
 from triarch._model.image import Bundle, Image, Region
+from triarch._model.kokkos import KokkosBuild
 from triarch._model.language import DeviceLanguage
 from triarch._model.library import Library
 from triarch._model.machine import Device, Vendor
@@ -83,8 +84,8 @@ class FlagWriter(Protocol):
     def environment(self, plan: Plan) -> dict[str, str]:
         """The environment variables that CMake, PyTorch and Make builds read."""
 
-    def kokkos_names(self, plan: Plan) -> tuple[str, str]:
-        """Kokkos's names of the backend and the first architecture, each empty if it has none."""
+    def kokkos(self, plan: Plan, shell: Mapping[str, str]) -> KokkosBuild:
+        """How Kokkos follows the plan, in a build that has the environment `shell`."""
 
 
 class CMakeLanguage(Protocol):

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 
+from triarch._model.plan import Plan
 from triarch._model.toolchain import Toolchain
+from triarch._system import locations
 
 
 def for_cmake(language: str, tools: Toolchain) -> dict[str, str]:
@@ -21,3 +24,11 @@ def for_shell(language: str, tools: Toolchain) -> dict[str, str]:
     launcher = {f"CMAKE_{language}_COMPILER_LAUNCHER": ";".join(tools.launcher)}
     compiler = " ".join([tools.compiler, *map(shlex.quote, tools.arguments)])
     return {f"{language}CXX": compiler, **(launcher if tools.launcher else {})}
+
+
+def needed_flags(plan: Plan) -> list[str]:
+    """What the device compiler needs even in a build that does not use Triarch, as --sysroot."""
+    if not plan.toolchain:
+        return []
+    headers = (os.path.join(locations.include_dir(), name) for name in plan.tools.includes)
+    return [*plan.tools.flags, *(f"--include={header}" for header in headers)]

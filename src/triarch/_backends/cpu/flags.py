@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import functools
 import os
+from collections.abc import Mapping
 
 from triarch._backends.common import compiler_probes
+from triarch._model.kokkos import KokkosBuild
 from triarch._model.plan import Plan
 from triarch._model.request import Request
 from triarch._model.toolchain import Command
@@ -42,5 +44,5 @@ def environment(plan: Plan) -> dict[str, str]:
     return {}
 
 
-def kokkos_names(plan: Plan) -> tuple[str, str]:
-    return "", ""
+def kokkos(plan: Plan, shell: Mapping[str, str]) -> KokkosBuild:
+    return KokkosBuild()

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Mapping
 
 from triarch._backends.common import variables
 from triarch._backends.cuda.arch import number, plain
+from triarch._model.kokkos import AS_LANGUAGE, KokkosBuild
 from triarch._model.plan import Plan
 
 _KOKKOS = {
@@ -84,14 +86,30 @@ def environment(plan: Plan) -> dict[str, str]:
     host = plan.tools.host_compiler
     return {
         **variables.for_shell("CUDA", plan.tools),
-        **({"CUDAHOSTCXX": host} if host else {}),
-        "CUDA_HOME": plan.tools.root,
+        **dict.fromkeys(("CUDAHOSTCXX", "NVCC_WRAPPER_DEFAULT_COMPILER") if host else (), host),
+        # PyTorch reads the first, Kokkos's nvcc_wrapper the second, and its Makefile the third.
+        **dict.fromkeys(("CUDA_HOME", "CUDA_ROOT", "CUDA_PATH"), plan.tools.root),
         "CUDAARCHS": _for_cmake(plan),
         "TORCH_CUDA_ARCH_LIST": _for_pytorch(plan),
     }
 
 
-def kokkos_names(plan: Plan) -> tuple[str, str]:
+def _nvcc_wrapper_follows(plan: Plan, shell: Mapping[str, str]) -> bool:
+    """Kokkos's nvcc_wrapper runs the nvcc in CUDA_ROOT, or else the first on PATH."""
+    root = shell.get("CUDA_ROOT")
+    taken = f"{root}/bin/nvcc" if root else shutil.which("nvcc", path=shell.get("PATH"))
+    planned = map(os.path.realpath, (plan.tools.compiler, f"{plan.tools.root}/bin/nvcc"))
+    return taken is not None and os.path.realpath(taken) in planned
+
+
+def kokkos(plan: Plan, shell: Mapping[str, str]) -> KokkosBuild:
     wanted = number(plain(plan.names[0]))
     named = (family + wanted for family, numbers in _KOKKOS.items() if wanted in numbers.split())
-    return "Cuda", next(named, "")
+    follows, as_language = _nvcc_wrapper_follows(plan, shell), {AS_LANGUAGE: "ON"}
+    return KokkosBuild(
+        device="Cuda",
+        arch=next(named, ""),
+        finds_compiler=follows,
+        options={} if follows else as_language,
+        language_options=as_language,
+    )

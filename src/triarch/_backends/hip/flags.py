@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 
 from triarch._backends.common import variables
 from triarch._backends.hip.arch import processor
+from triarch._model.kokkos import AS_LANGUAGE, KokkosBuild
 from triarch._model.plan import Plan
 
 _KOKKOS = "906 908 90a 940 942 950 1030 1100 1103 1201".split()
@@ -72,8 +74,34 @@ def environment(plan: Plan) -> dict[str, str]:
     }
 
 
-def kokkos_names(plan: Plan) -> tuple[str, str]:
+def _kokkos_arch(plan: Plan) -> str:
     number = processor(plan.names[0]).removeprefix("gfx")
     if number == "942" and any(s.selected and "MI300A" in s.device.name for s in plan.selections):
-        return "HIP", "AMD_GFX942_APU"
-    return "HIP", f"AMD_GFX{number.upper()}" if number in _KOKKOS else ""
+        return "AMD_GFX942_APU"
+    return f"AMD_GFX{number.upper()}" if number in _KOKKOS else ""
+
+
+def _rocthrust_package(plan: Plan) -> str:
+    """The prefix of rocThrust's CMake package, if it has one. Only Kokkos asks for that."""
+    prefixes = (Path(folder).parent for folder in plan.tools.parts if folder)
+    patterns = ("*/cmake/rocthrust", "lib/*/cmake/rocthrust")
+    return next((str(p) for p in prefixes for pattern in patterns if any(p.glob(pattern))), "")
+
+
+def kokkos(plan: Plan, shell: Mapping[str, str]) -> KokkosBuild:
+    rocthrust, no_rocthrust = _rocthrust_package(plan), {"Kokkos_ENABLE_ROCTHRUST": "OFF"}
+    options = {} if rocthrust else dict(no_rocthrust)
+    if plan.names[0] != processor(plan.names[0]):
+        # Kokkos's own flag names no feature, and clang cannot build both with and without one.
+        options["Kokkos_IMPL_AMDGPU_FLAGS"] = _offload(plan)[0]
+    planned = map(os.path.realpath, (plan.tools.compiler, f"{plan.tools.root}/bin/hipcc"))
+    return KokkosBuild(
+        device="HIP",
+        arch=_kokkos_arch(plan),
+        finds_compiler=os.path.realpath(plan.host_compiler.program) in planned,
+        options=options,
+        package_roots={"rocthrust_ROOT": rocthrust} if rocthrust else {},
+        # rocThrust's package would hand clang's options to the project's C++ compiler.
+        language_options={AS_LANGUAGE: "ON", **no_rocthrust},
+        device_link_options=("-fno-gpu-rdc",),
+    )

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 
 from triarch._backends.common import variables
 from triarch._backends.sycl import arch as sycl
+from triarch._model.kokkos import KokkosBuild
 from triarch._model.plan import Plan
 
 _KOKKOS = {
@@ -47,5 +49,6 @@ def environment(plan: Plan) -> dict[str, str]:
     return {**variables.for_shell("SYCL", plan.tools), "TORCH_XPU_ARCH_LIST": _native(plan)}
 
 
-def kokkos_names(plan: Plan) -> tuple[str, str]:
-    return "SYCL", _KOKKOS.get(plan.names[0], "")
+def kokkos(plan: Plan, shell: Mapping[str, str]) -> KokkosBuild:
+    host, planned = map(os.path.realpath, (plan.host_compiler.program, plan.tools.compiler))
+    return KokkosBuild("SYCL", _KOKKOS.get(plan.names[0], ""), finds_compiler=host == planned)
