@@ -15,6 +15,7 @@ need not be installed, and a project that links only triarch::openmp needs no de
 #]=]
 
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/detail/kokkos.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/language.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/tree.cmake")
@@ -29,6 +30,7 @@ macro(triarch_enable_gpu)
     _triarch_remember_plan()
   endif()
   unset(_TRIARCH_BACKEND_FILE)
+  _triarch_await_kokkos()
 endmacro()
 
 function(_triarch_check_call arguments)

@@ -9,7 +9,7 @@ import shlex
 from typing import Any
 
 from triarch._backends import GPU_BACKENDS
-from triarch._cmake import language_flags, targets
+from triarch._cmake import kokkos, language_flags, targets
 from triarch._cmake.commands import Commands
 from triarch._cmake.plan_setup import setup_of
 from triarch._cmake.request import defaults, for_the_first_vendor, read_variables, request_of
@@ -147,6 +147,7 @@ def _plan_tree(commands: Commands, variables: dict[str, str], folder: str) -> No
 
     _add_plan(commands, plan, setup, request)
     properties = {**_properties(plan, setup, tree), "OTHER_VENDORS": ";".join(others)}
+    properties["KOKKOS"] = kokkos.describe(plan, request)
     properties.update((f"ARCH_OF_{backend}", words) for backend, words in others.items())
     if setup.language:
         names = (gpu.toolchain.language for gpu in GPU_BACKENDS.values())

@@ -112,7 +112,9 @@ class Flags:
         is_host = self._tree.language.name == "CXX"
         if is_host and any(each.has_precompiled_headers(target) for each in collectors):
             scope = ("SOURCE", source.file.path, "TARGET_DIRECTORY", target.name)
-            self._tree.commands.add("set_property", *scope, "PROPERTY", "SKIP_PRECOMPILE_HEADERS", "ON")
+            self._tree.commands.add(
+                "set_property", *scope, "PROPERTY", "SKIP_PRECOMPILE_HEADERS", "ON"
+            )
 
     def _collector(self, source: DeviceSource, configuration: str) -> Collector:
         key = (source.written_in, configuration)

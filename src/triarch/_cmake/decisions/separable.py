@@ -7,6 +7,7 @@ unless that is CUDA's, which CMake has linked by then.
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
@@ -36,7 +37,10 @@ def _add_launcher(tree: Tree, target: Target, name: str, command: Sequence[str])
     """Puts a command before the target's compile or link commands, and keeps any that is there."""
     folders = (folder.values[name] for folder in target.folder.upward())
     own = target.values[name] or next(filter(None, folders), tree.project.tree[name])
-    words = " ".join('"' + re.sub(r'(["`\\])', r"\\\1", word) + '"' for word in command)
+    words = " ".join('"' + re.sub(r'(["`$\\])', r"\\\1", word) + '"' for word in command)
+    # Ninja and Make read the command before the shell does, except in a Makefile's link script.
+    if not (tree.has_makefiles and name == "RULE_LAUNCH_LINK"):
+        words = words.replace("$", "$$")
     # CTest's launcher keeps what the command prints to itself.
     both = f"{own} {words}" if " --launch " in own else f"{words} {own}"
     tree.commands.set(target.name, name, both.strip())
@@ -72,11 +76,13 @@ def _link(tree: Tree, contents: Contents, profile_flags: Sequence[str]) -> None:
     if not tree.language.separable_flags:
         architectures.give(tree, target)
         commands.set(target.name, f"{tree.language.name}_RESOLVE_DEVICE_SYMBOLS", "ON")
-    path = f"{target.folder.path}/CMakeFiles/{target.name}.device-link.$<CONFIG>"
+    path = f"{tree.folder}/{target.name}.device-link.$<CONFIG>"
     lines = (tree.setup.backend, _device_link_command(tree, target, profile_flags))
     content = "\n".join([*lines, literal(tree.setup.tool_dir), ""])
     commands.add("file", "GENERATE", "OUTPUT", path, "CONTENT", content)
-    option = f"$<HOST_LINK:--triarch-device-link={path}>"
+    # A whole path could hold a comma or a dollar sign, which a link option does not keep.
+    links_in = target.folder if tree.has_makefiles else tree.project.top
+    option = f"$<HOST_LINK:--triarch-device-link={os.path.relpath(path, links_in.path)}>"
     commands.extend_property(target.name, "LINK_OPTIONS", [option])
     commands.extend_property(target.name, "LINK_DEPENDS", [path])
     _add_launcher(tree, target, "RULE_LAUNCH_LINK", tree.python("device_link"))

@@ -36,6 +36,10 @@ class Tree:
         return f"{self.project.top.path}/CMakeFiles/triarch"
 
     @property
+    def has_makefiles(self) -> bool:
+        return "Makefiles" in self.project.tree["CMAKE_GENERATOR"]
+
+    @property
     def configuration(self) -> str | None:
         """The only one, or None if the tree has several."""
         only, *others = self.project.configurations or [""]
