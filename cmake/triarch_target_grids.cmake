@@ -24,14 +24,33 @@ function(triarch_target_grids target)
       "${call}: expected DEFAULT_GRID, UNIFORM_KERNELS or NONUNIFORM_KERNELS, and got "
       "'${_grids_UNPARSED_ARGUMENTS}'."
     )
-  elseif(NOT default MATCHES "^(uniform|nonuniform|)$" OR "DEFAULT_GRID" IN_LIST _grids_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "${call}: DEFAULT_GRID is '${_grids_DEFAULT_GRID}'. Give UNIFORM or NONUNIFORM.")
+  elseif(
+    NOT default MATCHES "^(uniform|nonuniform|)$"
+    OR "DEFAULT_GRID" IN_LIST _grids_KEYWORDS_MISSING_VALUES
+  )
+    message(
+      FATAL_ERROR
+      "${call}: DEFAULT_GRID is '${_grids_DEFAULT_GRID}'. Give UNIFORM or NONUNIFORM."
+    )
   endif()
   _triarch_report_values(
-    call "${call}" TARGET "${target}" DECLARES_GRIDS ON DEFAULT_GRID "${default}"
-    UNIFORM_KERNELS "${_grids_UNIFORM_KERNELS}" NONUNIFORM_KERNELS "${_grids_NONUNIFORM_KERNELS}"
+    call
+    "${call}"
+    TARGET
+    "${target}"
+    DECLARES_GRIDS
+    ON
+    DEFAULT_GRID
+    "${default}"
+    UNIFORM_KERNELS
+    "${_grids_UNIFORM_KERNELS}"
+    NONUNIFORM_KERNELS
+    "${_grids_NONUNIFORM_KERNELS}"
   )
-  set_property(TARGET "${target}" PROPERTY _TRIARCH_GRIDS "${CMAKE_CURRENT_BINARY_DIR}/${target}.grids.json")
+  set_property(
+    TARGET "${target}"
+    PROPERTY _TRIARCH_GRIDS "${CMAKE_CURRENT_BINARY_DIR}/${target}.grids.json"
+  )
   _triarch_get(NONUNIFORM_GRIDS)
   if(NONUNIFORM_GRIDS)
     _triarch_add_hook("${target}" PRE_LINK)

@@ -12,5 +12,14 @@ include_guard(GLOBAL)
 function(triarch_target_profile target)
   set(call "triarch_target_profile(${target})")
   _triarch_require_target("${call}" "${target}")
-  _triarch_report_values(call "${call}" TARGET "${target}" SETS_PROFILE ON PROFILE "${ARGN}")
+  _triarch_report_values(
+    call
+    "${call}"
+    TARGET
+    "${target}"
+    SETS_PROFILE
+    ON
+    PROFILE
+    "${ARGN}"
+  )
 endfunction()

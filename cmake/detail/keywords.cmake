@@ -23,16 +23,33 @@ function(_triarch_add_hook target event)
   get_property(folder TARGET "${target}" PROPERTY BINARY_DIR)
   get_property(type TARGET "${target}" PROPERTY TYPE)
   get_property(is_hooked TARGET "${target}" PROPERTY _TRIARCH_${event}_HOOK SET)
-  if(NOT is_hooked AND folder STREQUAL CMAKE_CURRENT_BINARY_DIR AND NOT type MATCHES "^(OBJECT|INTERFACE)_")
+  if(
+    NOT is_hooked
+    AND folder STREQUAL CMAKE_CURRENT_BINARY_DIR
+    AND NOT type MATCHES "^(OBJECT|INTERFACE)_"
+  )
     set_property(TARGET "${target}" PROPERTY _TRIARCH_${event}_HOOK ON)
     set(command "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},_TRIARCH_${event}>>")
-    add_custom_command(TARGET "${target}" ${event} COMMAND "${command}" COMMAND_EXPAND_LISTS VERBATIM)
+    add_custom_command(
+      TARGET "${target}"
+      ${event}
+      COMMAND "${command}"
+      COMMAND_EXPAND_LISTS
+      VERBATIM
+    )
   endif()
 endfunction()
 
 # Sets the caller's _triarch_<keyword>. One that has no value is defined, and empty.
 function(_triarch_parse_keywords)
-  set(lists SOURCES PROFILE DEFAULT_GRID UNIFORM_KERNELS NONUNIFORM_KERNELS)
+  set(
+    lists
+    SOURCES
+    PROFILE
+    DEFAULT_GRID
+    UNIFORM_KERNELS
+    NONUNIFORM_KERNELS
+  )
   cmake_parse_arguments(_triarch SEPARABLE DIALECT "${lists}" ${ARGN})
   foreach(keyword IN ITEMS SEPARABLE DIALECT UNPARSED_ARGUMENTS ${lists})
     if(DEFINED _triarch_${keyword} OR keyword IN_LIST _triarch_KEYWORDS_MISSING_VALUES)
@@ -44,7 +61,14 @@ function(_triarch_parse_keywords)
 endfunction()
 
 # Adds the sources to the target, and sets `result` to them as the target then has them.
-function(_triarch_add_sources call target items usage result)
+function(
+  _triarch_add_sources
+  call
+  target
+  items
+  usage
+  result
+)
   get_property(type TARGET "${target}" PROPERTY TYPE)
   set(scope PRIVATE)
   set(property SOURCES)
@@ -81,8 +105,18 @@ function(_triarch_apply_keywords call target usage)
   endif()
   _triarch_add_sources("${call}" "${target}" "${_triarch_SOURCES}" "${usage}" sources)
   _triarch_report_values(
-    call "${call}" TARGET "${target}" ADDS_SOURCES ON SOURCES "${sources}" DIALECT "${dialect}"
-    SEPARABLE "${_triarch_SEPARABLE}"
+    call
+    "${call}"
+    TARGET
+    "${target}"
+    ADDS_SOURCES
+    ON
+    SOURCES
+    "${sources}"
+    DIALECT
+    "${dialect}"
+    SEPARABLE
+    "${_triarch_SEPARABLE}"
   )
   _triarch_get(CHECK_ARCH)
   if(CHECK_ARCH)

@@ -73,7 +73,10 @@ function(_triarch_write_variables _path)
       set(_cached ",${_q}cached${_q}:${_q}$CACHE{${_name}}${_q},${_q}help${_q}:${_q}${_help}${_q}")
     endif()
     string(REPLACE "${_q}" "" _value "${${_name}}")
-    string(APPEND _text "{${_q}name${_q}:${_q}${_name}${_q},${_q}value${_q}:${_q}${_value}${_q}${_cached}},\n")
+    string(
+      APPEND _text
+      "{${_q}name${_q}:${_q}${_name}${_q},${_q}value${_q}:${_q}${_value}${_q}${_cached}},\n"
+    )
   endforeach()
   _triarch_write_records("${_path}" "${_text}")
 endfunction()

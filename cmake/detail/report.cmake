@@ -55,7 +55,11 @@ endfunction()
 function(_triarch_report_aliases target)
   get_property(_triarch_own TARGET "${target}" PROPERTY LINK_LIBRARIES)
   get_property(_triarch_handed TARGET "${target}" PROPERTY INTERFACE_LINK_LIBRARIES)
-  string(REGEX MATCHALL "[A-Za-z0-9_.+-]+(::[A-Za-z0-9_.+-]+)*" names "${_triarch_own};${_triarch_handed}")
+  string(
+    REGEX MATCHALL "[A-Za-z0-9_.+-]+(::[A-Za-z0-9_.+-]+)*"
+    names
+    "${_triarch_own};${_triarch_handed}"
+  )
   foreach(name IN LISTS names)
     if(TARGET "${name}")
       get_property(is_alias TARGET "${name}" PROPERTY ALIASED_TARGET SET)
@@ -67,16 +71,43 @@ function(_triarch_report_aliases target)
 endfunction()
 
 function(_triarch_report_target kind target)
-  set(usage LINK_LIBRARIES SOURCES COMPILE_OPTIONS COMPILE_DEFINITIONS COMPILE_FEATURES INCLUDE_DIRECTORIES PRECOMPILE_HEADERS)
+  set(
+    usage
+    LINK_LIBRARIES
+    SOURCES
+    COMPILE_OPTIONS
+    COMPILE_DEFINITIONS
+    COMPILE_FEATURES
+    INCLUDE_DIRECTORIES
+    PRECOMPILE_HEADERS
+  )
   list(TRANSFORM usage PREPEND INTERFACE_ OUTPUT_VARIABLE names)
   list(APPEND names TYPE BINARY_DIR INTERFACE_LINK_LIBRARIES_DIRECT)
   if(kind STREQUAL "target")
     list(
-      APPEND names ${usage} SOURCE_DIR EXCLUDE_FROM_ALL COMPILE_FLAGS DISABLE_PRECOMPILE_HEADERS LINKER_LANGUAGE
-      RULE_LAUNCH_COMPILE RULE_LAUNCH_LINK CXX_STANDARD CXX_VISIBILITY_PRESET SYCL_CXX_STANDARD
-      CUDA_STANDARD CUDA_VISIBILITY_PRESET CUDA_ARCHITECTURES CUDA_SEPARABLE_COMPILATION
-      HIP_STANDARD HIP_VISIBILITY_PRESET HIP_ARCHITECTURES HIP_COMPILER_LAUNCHER
-      _TRIARCH_GRIDS _TRIARCH_PRE_LINK_HOOK _TRIARCH_POST_BUILD_HOOK
+      APPEND names
+      ${usage}
+      SOURCE_DIR
+      EXCLUDE_FROM_ALL
+      COMPILE_FLAGS
+      DISABLE_PRECOMPILE_HEADERS
+      LINKER_LANGUAGE
+      RULE_LAUNCH_COMPILE
+      RULE_LAUNCH_LINK
+      CXX_STANDARD
+      CXX_VISIBILITY_PRESET
+      SYCL_CXX_STANDARD
+      CUDA_STANDARD
+      CUDA_VISIBILITY_PRESET
+      CUDA_ARCHITECTURES
+      CUDA_SEPARABLE_COMPILATION
+      HIP_STANDARD
+      HIP_VISIBILITY_PRESET
+      HIP_ARCHITECTURES
+      HIP_COMPILER_LAUNCHER
+      _TRIARCH_GRIDS
+      _TRIARCH_PRE_LINK_HOOK
+      _TRIARCH_POST_BUILD_HOOK
     )
   endif()
   _triarch_report(${kind} "${target}" "TARGET;${target}" ${names} ${ARGN})
@@ -104,8 +135,17 @@ function(_triarch_report_sources folder list)
       endif()
     endif()
     _triarch_report(
-      source "${path}" "SOURCE;${path};DIRECTORY;${folder}" LANGUAGE HEADER_FILE_ONLY EXTERNAL_OBJECT
-      COMPILE_OPTIONS COMPILE_FLAGS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES SKIP_PRECOMPILE_HEADERS
+      source
+      "${path}"
+      "SOURCE;${path};DIRECTORY;${folder}"
+      LANGUAGE
+      HEADER_FILE_ONLY
+      EXTERNAL_OBJECT
+      COMPILE_OPTIONS
+      COMPILE_FLAGS
+      COMPILE_DEFINITIONS
+      INCLUDE_DIRECTORIES
+      SKIP_PRECOMPILE_HEADERS
     )
   endforeach()
 endfunction()
@@ -115,9 +155,29 @@ function(_triarch_report_variables folder)
   string(TOUPPER "${several};${CMAKE_CONFIGURATION_TYPES};${CMAKE_BUILD_TYPE}" each)
   list(REMOVE_DUPLICATES each)
   list(TRANSFORM each PREPEND FLAGS_)
-  list(APPEND each FLAGS COMPILER COMPILER_ARG1 COMPILER_ID COMPILER_VERSION COMPILER_WRAPPER STANDARD_INCLUDE_DIRECTORIES)
-  set(names TRIARCH_BACKEND_USED CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES CMAKE_EXE_LINKER_FLAGS CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
-  foreach(language IN ITEMS C CXX Fortran CUDA HIP SYCL)
+  list(
+    APPEND each
+    FLAGS
+    COMPILER
+    COMPILER_ARG1
+    COMPILER_ID
+    COMPILER_VERSION
+    COMPILER_WRAPPER
+    STANDARD_INCLUDE_DIRECTORIES
+  )
+  set(
+    names
+    TRIARCH_BACKEND_USED
+    CMAKE_BUILD_TYPE
+    CMAKE_CONFIGURATION_TYPES
+    CMAKE_EXE_LINKER_FLAGS
+    CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES
+  )
+  foreach(
+    language
+    IN
+    ITEMS C CXX Fortran CUDA HIP SYCL
+  )
     list(TRANSFORM each PREPEND CMAKE_${language}_ OUTPUT_VARIABLE more)
     list(APPEND names ${more})
   endforeach()
@@ -126,8 +186,16 @@ endfunction()
 
 function(_triarch_report_folder folder)
   _triarch_report(
-    folder "${folder}" "DIRECTORY;${folder}" SOURCE_DIR PARENT_DIRECTORY IMPORTED_TARGETS EXCLUDE_FROM_ALL COMPILE_DEFINITIONS
-    RULE_LAUNCH_COMPILE RULE_LAUNCH_LINK
+    folder
+    "${folder}"
+    "DIRECTORY;${folder}"
+    SOURCE_DIR
+    PARENT_DIRECTORY
+    IMPORTED_TARGETS
+    EXCLUDE_FROM_ALL
+    COMPILE_DEFINITIONS
+    RULE_LAUNCH_COMPILE
+    RULE_LAUNCH_LINK
   )
   _triarch_report_variables("${folder}")
   get_directory_property(targets DIRECTORY "${folder}" IMPORTED_TARGETS)
@@ -160,7 +228,13 @@ endfunction()
 
 function(_triarch_report_project path)
   _triarch_folders_from("${CMAKE_BINARY_DIR}" folders)
-  _triarch_get(FOLDERS OTHERS_SETTINGS BACKEND THREAD_FLAGS THREAD_LIBRARIES)
+  _triarch_get(
+    FOLDERS
+    OTHERS_SETTINGS
+    BACKEND
+    THREAD_FLAGS
+    THREAD_LIBRARIES
+  )
   list(APPEND folders ${FOLDERS})
   list(REMOVE_DUPLICATES folders)
   foreach(folder IN LISTS folders)
@@ -174,8 +248,27 @@ function(_triarch_report_project path)
 
   _triarch_python_command(PYTHON_COMMAND)
   set(DETAIL_FOLDER "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-  _triarch_report(tree "" GLOBAL ENABLED_LANGUAGES GENERATOR_IS_MULTI_CONFIG RULE_LAUNCH_COMPILE RULE_LAUNCH_LINK)
-  _triarch_report(tree "" VARIABLE BACKEND THREAD_FLAGS THREAD_LIBRARIES PYTHON_COMMAND DETAIL_FOLDER CMAKE_COMMAND CMAKE_GENERATOR)
+  _triarch_report(
+    tree
+    ""
+    GLOBAL
+    ENABLED_LANGUAGES
+    GENERATOR_IS_MULTI_CONFIG
+    RULE_LAUNCH_COMPILE
+    RULE_LAUNCH_LINK
+  )
+  _triarch_report(
+    tree
+    ""
+    VARIABLE
+    BACKEND
+    THREAD_FLAGS
+    THREAD_LIBRARIES
+    PYTHON_COMMAND
+    DETAIL_FOLDER
+    CMAKE_COMMAND
+    CMAKE_GENERATOR
+  )
   foreach(name IN LISTS OTHERS_SETTINGS)
     _triarch_report_values(tree "" CACHED_${name} "$CACHE{${name}}")
   endforeach()

@@ -9,7 +9,12 @@ function(_triarch_watch_folder folder)
   get_directory_property(watched DIRECTORY "${folder}" _TRIARCH_WATCHED)
   if(NOT watched)
     set_property(DIRECTORY "${folder}" PROPERTY _TRIARCH_WATCHED ON)
-    cmake_language(DEFER DIRECTORY "${folder}" CALL cmake_language DEFER CALL _triarch_finish_folder)
+    cmake_language(
+      DEFER DIRECTORY "${folder}"
+      CALL cmake_language
+      DEFER
+      CALL _triarch_finish_folder
+    )
   endif()
 endfunction()
 
@@ -53,7 +58,10 @@ function(_triarch_report_local_import target)
     get_property(place TARGET "${target}" PROPERTY ${marker})
     get_property(value TARGET "${target}" PROPERTY ${name})
     set_property(TARGET triarch::device PROPERTY ${place} "${value}")
-    set_property(TARGET "${target}" PROPERTY ${name} "$<GENEX_EVAL:$<TARGET_PROPERTY:triarch::device,${place}>>")
+    set_property(
+      TARGET "${target}"
+      PROPERTY ${name} "$<GENEX_EVAL:$<TARGET_PROPERTY:triarch::device,${place}>>"
+    )
   endforeach()
 endfunction()
 
@@ -79,14 +87,27 @@ endfunction()
 function(_triarch_finish_tree)
   set_property(GLOBAL PROPERTY _TRIARCH_FINISHED ON)
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/triarch")
-  set(need_a_plan openmp runtime blas fft rand separable)
+  set(
+    need_a_plan
+    openmp
+    runtime
+    blas
+    fft
+    rand
+    separable
+  )
   _triarch_report_project("${folder}/report.json")
   _triarch_get(BACKEND REPORT)
   # A project that links only libtriarch, or a library that was built with Triarch, needs no Python.
   if(BACKEND)
     _triarch_check_kokkos()
   else()
-    string(REGEX REPLACE "{[^\n]*triarch::[a-z]*.,.INTERFACE_LINK_LIBRARIES[^\n]*" "" REPORT "${REPORT}")
+    string(
+      REGEX REPLACE "{[^\n]*triarch::[a-z]*.,.INTERFACE_LINK_LIBRARIES[^\n]*"
+      ""
+      REPORT
+      "${REPORT}"
+    )
     list(JOIN need_a_plan "|" any)
     if(NOT REPORT MATCHES "LINK_LIBRARIES[^\n]*triarch::(${any})")
       return()
@@ -98,6 +119,9 @@ function(_triarch_finish_tree)
     _triarch_run_python(configure commands.cmake)
   else() # then only CMake can tell whether one is linked, by the name of a target that it lacks
     list(TRANSFORM need_a_plan PREPEND triarch::)
-    set_property(TARGET ${need_a_plan} PROPERTY INTERFACE_LINK_LIBRARIES triarch::call_triarch_enable_gpu)
+    set_property(
+      TARGET ${need_a_plan}
+      PROPERTY INTERFACE_LINK_LIBRARIES triarch::call_triarch_enable_gpu
+    )
   endif()
 endfunction()

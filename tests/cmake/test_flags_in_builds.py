@@ -35,7 +35,8 @@ FOR_CXX = """
 add_executable(app main.cpp)
 triarch_target_sources(app fill.cpp)
 target_include_directories(app PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/only>)
-target_compile_definitions(app PRIVATE "PAIR=std::pair<int,real>" "$<$<COMPILE_LANGUAGE:CXX>:TEXT=\\"a b,c\\">")
+target_compile_definitions(app PRIVATE "PAIR=std::pair<int,real>")
+target_compile_definitions(app PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:TEXT=\\"a b,c\\">")
 target_precompile_headers(app PRIVATE forced.hpp)
 add_subdirectory(only)
 target_link_libraries(app PRIVATE fortran_user)
@@ -82,12 +83,13 @@ int main() {
 
 def test_nvccs_flags_mean_the_same_on_amd(tree_for, tmp_path):
     body = """
+    set(cuda $<COMPILE_LANGUAGE:CUDA>)
     foreach(name fused apart)
       triarch_add_executable(${name} SOURCES k.cu DIALECT CUDA)
-      target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-Xcompiler -DEXTRA=1>")
+      target_compile_options(${name} PRIVATE "$<${cuda}:SHELL:-Xcompiler -DEXTRA=1>")
     endforeach()
-    target_compile_options(apart PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --default-stream=per-thread>)
-    target_compile_options(fused PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math -lineinfo>)
+    target_compile_options(apart PRIVATE $<${cuda}:--fmad=false --default-stream=per-thread>)
+    target_compile_options(fused PRIVATE $<${cuda}:--use_fast_math -lineinfo>)
     """
     tree = tree_for("hip7", project(tmp_path / "p", USE + body, k_cu=CUDA))
     tree.configure("-DCMAKE_CUDA_FLAGS=-DBLOCK=128 -arch=sm_80 -Xptxas -v")
