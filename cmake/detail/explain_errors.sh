@@ -10,9 +10,22 @@ shift
 } 3>&1
 [ -z "$said" ] || printf '%s\n' "$said" >&2
 
+# GCC would copy nvcc's assembly into the code that it offloads, and the link would fail.
+case $status$* in
+0*-Xcompiler=-foffload=[!d]*)
+    for word; do
+        if [ "${before:-}" = -o ] && grep -aq '[.]gnu[.]offload_lto_' "$word"; then
+            rm "$word"
+            said="has a target region" status=1
+        fi
+        before=$word
+    done
+    ;;
+esac
+
 case $said in
-*"source-uses-openmp"* | *"hip-omp-target-directives"*)
-    echo "Triarch: the device compiler would skip this OpenMP pragma, and change the result." >&2
+*"source-uses-openmp"* | *"hip-omp-target-directives"* | "has a target region")
+    echo "Triarch: this device source has an OpenMP pragma that its compiler cannot heed." >&2
     echo "  Move it to a host source of $target, which target_sources() adds." >&2
     exit $status
     ;;

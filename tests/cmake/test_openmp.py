@@ -1,7 +1,6 @@
 """triarch::openmp, with Debian's GCC and clang."""
 
 import os
-import re
 
 import pytest
 from support.programs import holds, run, sample, script
@@ -126,15 +125,18 @@ def test_compilers_of_two_families_are_refused(openmp_compilers, toolchain, tmp_
     assert "The CXX compiler is clang, and the C compiler is gcc" in said
 
 
-def test_nvccs_host_compiler_offloads_from_a_device_source(openmp_compilers, toolchain, tmp_path):
+def test_a_device_source_with_target_regions_is_refused(openmp_compilers, toolchain, tmp_path):
     env = {**openmp_compilers("gcc"), **toolchain("cuda"), "TRIARCH_ARCH": "sm_90"}
     body = C_AND_CXX + "triarch_target_sources(app k.cpp)\n"
     tree = make(tmp_path, env, body, k_cpp=KERNEL + IN_C.replace("NAME", "in_device_source"))
     tree.configure()
+    for _ in range(2):
+        assert "Move it to a host source" in tree.build(env=tree.env, status="failure").text
+
+    (tree.source / "k.cpp").write_text(KERNEL)
     tree.build(env=tree.env)
     assert holds(tree.folder / "app") == ["sm_90"]
-    program = (tree.folder / "app").read_bytes()
-    assert b".target sm_80" in program and re.search(rb"\.entry \w*in_device_source", program)
+    assert b".target sm_80" in (tree.folder / "app").read_bytes()
 
 
 THREADS = """
@@ -167,13 +169,20 @@ def test_a_device_source_gets_openmp_or_does_not_compile(name, tree_for, tmp_pat
         assert "Move it to a host source" in tree.build(status="failure").text
 
 
-def test_gcc_offloads_beside_options_that_harden_the_host(openmp_compilers, tmp_path):
-    env = {**openmp_compilers("gcc"), "TRIARCH_ARCH": "sm_90", "CFLAGS": "-fcf-protection=full"}
-    body = "add_compile_options(-fstack-protector-all)\n" + C_AND_CXX
-    tree = make(tmp_path, env, body)
+def test_gcc_beside_options_that_harden_the_host(openmp_compilers, toolchain, tmp_path):
+    env = {**openmp_compilers("gcc"), **toolchain("cuda"), "TRIARCH_ARCH": "sm_90"}
+    # As on Ubuntu, the compiler has a stack protector by default.
+    env["CC"] = script(tmp_path / "gcc", f'exec {env["CC"]} -fstack-protector-strong "$@"')
+    env["PATH"] = f"{env['CUDA_HOME']}/bin:{os.environ['PATH']}"  # for ptxas, which checks the code
+    body = "add_library(sums SHARED c.c)\ntarget_link_libraries(sums PRIVATE triarch::openmp)\n"
+    body += "target_compile_options(sums PRIVATE -fcf-protection=full ${MORE})\n"
+    with_array = FILES["c_c"].replace("sum += i;", "{ volatile int a[9]; sum += a[i % 9] = i; }")
+    tree = make(tmp_path, env, body, c_c=with_array)
     tree.configure()
     tree.build(env=tree.env)
-    assert b".target sm_80" in (tree.folder / "app").read_bytes()
+    assert b".target sm_80" in tree.file("libsums.so").read_bytes()
+    said = tree.configure("-DMORE=-fstack-protector-strong", status=1).text
+    assert "It can without the project's options, which are: -fcf-protection=full -fstack" in said
 
 
 def test_with_no_device_compiler_only_openmp_is_offered(openmp_compilers, tmp_path):

@@ -71,6 +71,12 @@ class Probe(NamedTuple):
         attempts = openmp.attempts(self.names, self.family, self.language)
         if self.family == "clang" and toolkit:  # it may have its own, and flang takes only some
             attempts = [*([*flags, *toolkit] for flags in attempts), *attempts]
+        # GCC offloads each function with the protector that the host has, and then fails. Only a
+        # protector that is the compiler's own default may be turned off.
+        if self.family == "gcc" and not any("-fstack-protector" in " ".join(o) for o in lists):
+            attempts = [
+                [*flags, *off] for flags in attempts for off in ([], ["-fno-stack-protector"])
+            ]
         failures = []
         for flags in attempts:
             each = ((self._failure([*options, *flags]), options) for options in lists)

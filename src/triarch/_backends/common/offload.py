@@ -10,8 +10,8 @@ CRAY = ["-fopenmp"]  # its craype-accel module names the architecture
 def gcc_extras(language: str) -> list[str]:
     """Returns what GCC's offload compilers need beside their target.
 
-    They lack two kinds of hardening that distributions and projects turn on for the host. Before
-    version 14, they do not link Fortran's library by themselves.
+    They lack two kinds of hardening that distributions turn on for the host. Before version 14,
+    they do not link Fortran's library by themselves.
     """
     libraries = "-lm -lgfortran" if language == "Fortran" else "-lm"
     options = [*libraries.split(), "-fcf-protection=none", "-fno-stack-protector"]
