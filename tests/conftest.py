@@ -1,6 +1,5 @@
 import compileall
 import os
-import subprocess
 import sys
 
 import pytest
@@ -13,6 +12,8 @@ from triarch._backends.machines import load_machines
 from triarch._model.machine import State
 from triarch._planning.resolve import ALL_SETTINGS
 
+pytest_plugins = ["support.selection"]
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
@@ -24,18 +25,21 @@ _NAMES = (*ALL_SETTINGS, "CONDA_PREFIX", "CMAKE_ARGS", "CXX", "CONDA_BUILD", "CI
 def pytest_addoption(parser):
     parser.addoption("--require-toolchains", action="store_true", help="fail in place of skipping")
     parser.addoption("--kernels-build", help="a tree with TRIARCH_BUILD_PYTHON=ON, for kernels/")
-    parser.addoption("--every-package", action="store_true", help="conda's for CUDA and SYCL too")
-    parser.addoption("--every-clang", action="store_true", help="19 and 21 too")
-    parser.addoption("--every-version", action="store_true", help="of CUDA, oneAPI and CMake")
     parser.addoption("--conda-folder", help="keep the channel here, and use what it holds")
 
 
 def pytest_configure(config):
-    """The user's own request must not reach the tests."""
+    """The user's own request must not reach the tests.
+
+    --gpu keeps the variables that lead to the machine's toolkit, its packages and the GPU that a
+    job was given.
+    """
+    prefixes, names = ("TRIARCH_", ()) if config.option.gpu else (_PREFIXES, _NAMES)
     for name in list(os.environ):
-        if (name.startswith(_PREFIXES) or name in _NAMES) and name != "TRIARCH_TOOLCHAINS":
+        if (name.startswith(prefixes) or name in names) and name != "TRIARCH_TOOLCHAINS":
             del os.environ[name]
-    os.environ["PYTHONPATH"] = str(ROOT / "src")
+    if not config.option.gpu:
+        os.environ["PYTHONPATH"] = str(ROOT / "src")
     os.environ["TRIARCH_CHECK_ARCH"] = "ON"  # so every build compares its binaries with the plan
     os.environ["SYCL_CACHE_PERSISTENT"] = "1"
     # Under PYTHONDONTWRITEBYTECODE, each of CMake's calls would take twice as long.
@@ -76,12 +80,13 @@ def prefix(missing):
 
 @pytest.fixture(scope="session")
 def toolchain(prefix):
-    """The environment variables that make a toolchain the one that is found."""
+    """The environment variables that make a toolchain the one that is found.
+
+    A toolkit of the machine's own never stands in for one, as the next machine may lack it.
+    """
 
     def variables(name):
-        if name == "cpu" or (
-            name == "cuda" and "release 13" in subprocess.getoutput("nvcc --version")
-        ):
+        if name == "cpu":
             return {}
         roots = {"cud": "CUDA_HOME", "hip": "ROCM_PATH", "syc": "CMPLR_ROOT"}
         return {roots[name[:3]]: prefix(name)}

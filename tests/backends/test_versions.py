@@ -2,14 +2,14 @@
 
 import pytest
 from support.programs import ROOT, holds, run
+from support.selection import in_matrix
 from support.trees import Tree, libtriarch_tree, oldest_cmake
 
 pytestmark = pytest.mark.slow
 
 # The compiler's toolchain, that of oneDPL or nothing, and which CMake.
-IN_CI = [("cuda11", "", "oldest"), ("sycl2024", "sycl2024", "oldest")]
-EVERY = [
-    *IN_CI,
+OLDEST = [("cuda11", "", "oldest"), ("sycl2024", "sycl2024", "oldest")]
+OTHERS = [
     ("cuda120", "", "newest"),
     ("cuda12", "", "newest"),
     ("cuda", "", "oldest"),
@@ -19,10 +19,8 @@ EVERY = [
 ]
 
 
-@pytest.mark.parametrize(("tools", "onedpl", "cmake"), EVERY)
-def test_it_builds(tools, onedpl, cmake, toolchain, onedpl_of, missing, pytestconfig, tmp_path):
-    if (tools, onedpl, cmake) not in IN_CI and not pytestconfig.getoption("--every-version"):
-        pytest.skip("pass --every-version")
+@pytest.mark.parametrize(("tools", "onedpl", "cmake"), [*OLDEST, *(in_matrix(*o) for o in OTHERS)])
+def test_it_builds(tools, onedpl, cmake, toolchain, onedpl_of, missing, tmp_path):
     arch, backend = ("spir64", "sycl") if onedpl else ("sm_90", "cuda")
     program = "cmake" if cmake == "newest" else oldest_cmake() or missing("needs CMake 3.25")
     env = {**toolchain(tools), "TRIARCH_ARCH": arch, "DPL_ROOT": onedpl and onedpl_of(onedpl)}

@@ -69,9 +69,7 @@ def conda(prefix, toolchain, pytestconfig, tmp_path_factory):
 
 
 @pytest.fixture
-def every_backend(conda, pytestconfig):
-    if not pytestconfig.getoption("--every-package"):
-        pytest.skip("builds the CUDA and SYCL packages: pass --every-package")
+def every_backend(conda):
     for backend in ("sycl", "cuda"):
         conda.package(backend)
 
@@ -126,6 +124,7 @@ def test_an_old_driver_gets_the_cpu_package_and_is_told(conda, tmp_path):
     assert not run(*use, env={"PYTHONPATH": "", "TRIARCH_MACHINE": sample("login-node")}).text
 
 
+@pytest.mark.matrix
 def test_a_package_for_the_machines_own_rocm_7(conda, toolchain, tmp_path):
     """The toolchain's own runtime does not load here, so the emulator is the machine's."""
     channel = shutil.copytree(conda.channel, tmp_path / "channel")
@@ -177,11 +176,10 @@ def test_a_failed_and_an_interrupted_build_leave_the_channel_usable(conda, tmp_p
     assert content() == before and conda.picks("mi250x", tmp_path)[1] == ["libtriarch-hip"]
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize("backend", ["cuda", "hip"])
-def test_a_downstream_recipe(backend, conda, toolchain, pytestconfig, tmp_path):
+def test_a_downstream_recipe(backend, conda, toolchain, tmp_path):
     """Its own tests import it, and require its architectures."""
-    if not pytestconfig.getoption("--every-package"):
-        pytest.skip("builds a package: pass --every-package")
     env = {**conda.path, "PYTHONPATH": "", **(toolchain("hip") if backend == "hip" else {})}
     options = ["--variants", f"{{backend: [{backend}]}}", "--croot", tmp_path, *conda.channels]
     run(conda.program, "build", ROOT / "examples/python/recipe", *options, env=env)
@@ -189,12 +187,14 @@ def test_a_downstream_recipe(backend, conda, toolchain, pytestconfig, tmp_path):
     assert package.name.startswith(f"saxpy-1.0-{backend}_")
 
 
+@pytest.mark.matrix
 def test_conda_picks_each_backend(conda, every_backend, tmp_path):
     assert conda.picks("h100", tmp_path, cuda="13.0") == ("cuda_sm80_sm90", ["libtriarch-cuda"])
     assert conda.picks(None, tmp_path, cuda="12.4") == ("cuda", ["libtriarch-cuda"])
     assert conda.picks("intel-max-1550", tmp_path) == ("sycl", ["libtriarch-sycl"])
 
 
+@pytest.mark.matrix
 def test_a_program_linked_once_uses_a_module_that_comes_later(
     conda, every_backend, prefix, tmp_path
 ):

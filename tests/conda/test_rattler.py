@@ -45,10 +45,9 @@ def test_each_backends_packages(backend, rattler):
     assert {(o["name"], o["version"]) for o in outputs} == {(name, __version__) for name in names}
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize("backend", ["cuda", "sycl"])
-def test_a_modules_package(backend, rattler, prefix, toolchain, pytestconfig, tmp_path):
-    if not pytestconfig.getoption("--every-package"):
-        pytest.skip("builds the packages again: pass --every-package")
+def test_a_modules_package(backend, rattler, prefix, toolchain, tmp_path):
     rattler("cpu")
     rattler(backend, env=toolchain(backend) if backend == "sycl" else {})
     channels = ["--override-channels", "-c", (tmp_path / "channel").as_uri(), "-c", "conda-forge"]
@@ -57,9 +56,8 @@ def test_a_modules_package(backend, rattler, prefix, toolchain, pytestconfig, tm
     assert holds(module) == [VARIANTS[backend]["architectures"]]
 
 
-def test_conda_micromamba_and_pixi_install_them(rattler, prefix, toolchain, pytestconfig, tmp_path):
-    if not pytestconfig.getoption("--every-package"):
-        pytest.skip("builds the packages again: pass --every-package")
+@pytest.mark.matrix
+def test_conda_micromamba_and_pixi_install_them(rattler, prefix, toolchain, tmp_path):
     rattler("cpu")
     rattler("hip", env=toolchain("hip"))
     channels = ["-c", (tmp_path / "channel").as_uri(), "-c", "conda-forge"]

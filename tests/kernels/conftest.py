@@ -1,8 +1,8 @@
-"""Builds triarch.kernels with the best backend that runs here, and offers each library's arrays."""
+"""Builds triarch.kernels for the GPU, SYCL's CPU device or the CPU, and offers arrays for it."""
 
 import copy
 import ctypes
-import importlib
+import importlib.util
 import sys
 from pathlib import Path
 
@@ -14,16 +14,31 @@ from support.trees import libtriarch_tree
 import triarch
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _all_that_gpu_tests_need(pytestconfig, can_run):
+    """Ends a run with --gpu at once, and not after the build with an error for each test."""
+    if not pytestconfig.option.gpu:
+        return
+    problems = []
+    if not can_run("cuda") and not can_run("hip"):
+        problems.append("This machine has no usable NVIDIA or AMD GPU: see `triarch detect`.")
+    if absent := [name for name in ("cupy", "torch") if not importlib.util.find_spec(name)]:
+        problems.append(
+            f"{sys.executable} lacks {' and '.join(absent)}: "
+            "put a python3 that has CuPy and PyTorch first on PATH."
+        )
+    if problems:
+        pytest.exit(" ".join(["--gpu cannot run.", *problems]), pytest.ExitCode.TESTS_FAILED)
+
+
 @pytest.fixture(scope="session")
-def built(request, pytestconfig, tmp_path_factory, can_run):
+def built(request, pytestconfig, tmp_path_factory):
     if given := pytestconfig.getoption("--kernels-build"):
         return Path(given).resolve()
-    has_gpu = can_run("cuda") or can_run("hip")
-    if not has_gpu and installed("sycl"):
+    if not pytestconfig.option.gpu and installed("sycl"):
         return request.getfixturevalue("sycl_tree")
-    tree = libtriarch_tree(
-        tmp_path_factory.mktemp("kernels"), {} if has_gpu else {"TRIARCH_BACKEND": "cpu"}
-    )
+    env = {"TRIARCH_REQUIRE_GPU": "ON"} if pytestconfig.option.gpu else {"TRIARCH_BACKEND": "cpu"}
+    tree = libtriarch_tree(tmp_path_factory.mktemp("kernels"), env)
     tree.configure("-DTRIARCH_BUILD_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}")
     tree.build("--target", "triarch_python")
     return tree.folder
@@ -35,14 +50,8 @@ def kernels(built):
     return importlib.import_module("triarch.kernels")
 
 
-@pytest.fixture(scope="session")
-def gpu_library(can_run):
-    def load(name):
-        if not can_run("cuda") and not can_run("hip"):
-            pytest.skip("needs a GPU")
-        return pytest.importorskip(name)
-
-    return load
+def _on_gpu(name):
+    return pytest.param(name, marks=pytest.mark.gpu)
 
 
 class OnSycl:
@@ -122,8 +131,8 @@ def _from_sycl(array):
     return np.from_dlpack(Relabelled(array, 1)).copy()
 
 
-@pytest.fixture(scope="session", params=["numpy", "sycl", "cupy", "torch"])
-def arrays(request, built, gpu_library):
+@pytest.fixture(scope="session", params=["numpy", "sycl", _on_gpu("cupy"), _on_gpu("torch")])
+def arrays(request, built):
     name = request.param
     if name == "numpy":
         return Arrays(name, np.array, np.array)
@@ -132,19 +141,19 @@ def arrays(request, built, gpu_library):
             pytest.skip("the kernels are built for another backend")
         library = ctypes.CDLL(str(built / "lib/libtriarch.so"))
         return Arrays(name, lambda a: OnSycl(library, np.asarray(a)), _from_sycl)
-    module = gpu_library(name)
+    module = importlib.import_module(name)
     if name == "cupy":
         return Arrays(name, module.array, module.asnumpy)
     return Arrays(name, lambda a: module.tensor(np.array(a)).cuda(), lambda a: a.cpu().numpy())
 
 
-@pytest.fixture(scope="session", params=["host", "device"])
-def described(request, gpu_library):
+@pytest.fixture(scope="session", params=["host", _on_gpu("device")])
+def described(request):
     """As `arrays`, for what DLPack cannot describe: times, records and their fields."""
     name = request.param
     if name == "host":
         return Arrays(name, np.array, np.array)
-    cupy = gpu_library("cupy")
+    cupy = importlib.import_module("cupy")
 
     def put(values):
         host = np.array(values)

@@ -1,22 +1,24 @@
 """Streams, other libraries' arrays and the limits of memory, on a GPU."""
 
+from importlib import import_module
+
 import numpy as np
 import pytest
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("kernels")]
+pytestmark = [pytest.mark.slow, pytest.mark.gpu, pytest.mark.xdist_group("kernels")]
 
 COUNT = 200_000
 CYCLES = 200_000_000  # keeps a stream busy for a tenth of a second
 
 
 @pytest.fixture
-def torch(gpu_library):
-    return gpu_library("torch")
+def torch():
+    return import_module("torch")
 
 
 @pytest.fixture
-def cupy(gpu_library):
-    return gpu_library("cupy")
+def cupy():
+    return import_module("cupy")
 
 
 class OnlyDLPack:
@@ -66,9 +68,9 @@ def test_argsort_of_an_unknown_librarys_array(kernels, torch, cupy, wrap):
     assert cupy.asarray(order).tolist() == torch.from_dlpack(order).tolist() == [1, 2, 0]
 
 
-def test_jax_and_numba(kernels, gpu_library, monkeypatch):
+def test_jax_and_numba(kernels, monkeypatch):
     monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    jnp, cuda = gpu_library("jax.numpy"), gpu_library("numba.cuda")
+    jnp, cuda = import_module("jax.numpy"), import_module("numba.cuda")
     assert jnp.from_dlpack(kernels.argsort(-jnp.arange(3.0))).tolist() == [2, 1, 0]
     records = cuda.to_device(np.array([(2, 0.5), (1, 1.5)], "i4,f4"))
     kernels.sort_records(records, "f0")

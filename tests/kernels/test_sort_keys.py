@@ -66,7 +66,7 @@ def test_times_with_nat_last(kernels, described, dtype, descending):
 @pytest.mark.parametrize("part", [np.s_[:, 1], np.s_[::3, 0], np.s_[::-1, 2]], ids=str)
 def test_a_column(kernels, arrays, dtype, part, descending):
     if arrays.name == "torch" and part[0].step == -1:
-        pytest.skip("PyTorch has no negative strides")
+        part = np.s_[1::2, 2]  # PyTorch has no negative strides, so it gets an offset
     for count in COUNTS:
         whole = any_keys(dtype, 3 * count).reshape(count, 3)
         check_each_sort(kernels, arrays, whole, part, descending)

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from support import hip_module
 from support.programs import EMULATOR, ROOT, holds, run, sample
+from support.selection import in_matrix
 from support.trees import Tree, build_preset, cached, checkout, libtriarch_tree, sm_90_and_gfx950
 
 pytestmark = pytest.mark.slow
@@ -109,25 +110,14 @@ def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
     ("name", "machines", "architectures", "library"),
     [
         pytest.param("cuda", "h100", ["sm_90"], b"DeviceRadixSortOnesweep", marks=sm_90_and_gfx950),
-        ("cuda12", "v100", ["sm_70"], b"DeviceRadixSortOnesweep"),
+        in_matrix("cuda12", "v100", ["sm_70"], b"DeviceRadixSortOnesweep"),
         ("hip", "mi250x mi300a ryzen-igpu-and-rx7900", ["gfx90a", "gfx942", "gfx1100"], b"rocprim"),
-        ("hip5", "mi355x", ["gfx950"], b"rocprim"),
     ],
 )
 def test_a_gpu_module(
-    name,
-    machines,
-    architectures,
-    library,
-    toolchain,
-    can_run,
-    openmp_compilers,
-    pytestconfig,
-    tmp_path,
+    name, machines, architectures, library, toolchain, can_run, openmp_compilers, tmp_path
 ):
     backend = name.rstrip("0123456789")
-    if name != backend and not pytestconfig.getoption("--every-version"):
-        pytest.skip("pass --every-version")
     env = {**toolchain(name), "TRIARCH_MACHINE": ";".join(map(sample, machines.split()))}
     tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={name == backend}")
     module = tree / f"lib/libtriarch_{backend}.so"
@@ -156,9 +146,8 @@ def test_a_gpu_module(
         assert b".target sm_80" in program.read_bytes()
 
 
-def test_a_module_for_each_vendor(toolchain, pytestconfig, tmp_path):
-    if not pytestconfig.getoption("--every-package"):
-        pytest.skip("builds two modules: pass --every-package")
+@pytest.mark.matrix
+def test_a_module_for_each_vendor(toolchain, tmp_path):
     env = {**toolchain("cuda"), **toolchain("hip7"), "TRIARCH_ARCH": "gfx942,sm_90"}
     tree = build_preset("auto", env, tmp_path, "-DTRIARCH_BUILD_BENCHMARKS=OFF", targets=["all"])
     assert "no effect" not in run("cmake", tree, env=env).text

@@ -63,9 +63,8 @@ def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, t
         assert words in run(tree.folder / program).text
 
 
-def test_a_sycl_wheel_takes_its_runtime_from_intels_wheel(toolchain, pytestconfig, tmp_path):
-    if not pytestconfig.getoption("--every-package"):
-        pytest.skip("builds the SYCL module again: pass --every-package")
+@pytest.mark.matrix
+def test_a_sycl_wheel_takes_its_runtime_from_intels_wheel(toolchain, tmp_path):
     env = {**toolchain("sycl"), "TRIARCH_ARCH": "spir64"}
     programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=env)
     package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
@@ -105,7 +104,7 @@ install(TARGETS least DESTINATION .)
 """
 
 
-def assert_an_extension_takes_libtriarch_along(programs, tmp_path):
+def assert_an_extension_takes_libtriarch_along(programs, cuda, tmp_path):
     toml = "[build-system]\nrequires = []\nbuild-backend = 'triarch.build'\n"
     toml += "[project]\nname = 'least'\nversion = '1'\n"
     source = project(tmp_path / "least", LINKS_KERNELS, k_cpp=EXTENSION, pyproject_toml=toml)
@@ -116,7 +115,7 @@ def assert_an_extension_takes_libtriarch_along(programs, tmp_path):
     assert run(elsewhere / "python", "-c", code, env=ALONE).text == "10"
 
     project(source, LINKS_KERNELS + "triarch_enable_gpu()\n", k_cpp=EXTENSION)
-    said = pip(*build, "-Ctriarch.arch=sm_80", "-w", tmp_path / "none", status=1).text
+    said = pip(*build, "-Ctriarch.arch=sm_80", "-w", tmp_path / "none", env=cuda, status=1).text
     assert "libtriarch.so.0, which has no code for sm_80" in said
     assert not list(tmp_path.glob("none/*"))
 
@@ -134,7 +133,7 @@ def test_one_triarch_for_nvidia_and_rocm_7(toolchain, tmp_path):
     code = "from triarch import kernels; print(list(kernels.argsort(b'cab')))"
     nowhere = {**ALONE, "TRIARCH_MACHINE": sample("login-node")}
     assert run(programs / "python", "-c", code, env=nowhere).text == "[1, 2, 0]"
-    assert_an_extension_takes_libtriarch_along(programs, tmp_path)
+    assert_an_extension_takes_libtriarch_along(programs, toolchain("cuda"), tmp_path)
 
     tree = Tree(ROOT / "examples/transport", tmp_path / "transport", {**ALONE, **env})
     tree.configure(package=package)

@@ -150,8 +150,8 @@ def test_a_variant_label_is_held_to_its_properties(toolchain, tmp_path):
 
 @pytest.mark.slow
 def test_auditwheel_leaves_the_runtime_out(toolchain, tmp_path):
-    rocm = toolchain("hip7")
-    _, (wheel,) = build(package(tmp_path, LIBRARY), "triarch.arch=sm_90,gfx942", env=rocm)
+    env = {**toolchain("cuda"), **toolchain("hip7")}
+    _, (wheel,) = build(package(tmp_path, LIBRARY), "triarch.arch=sm_90,gfx942", env=env)
     (documented,) = re.findall(
         r'command = "(auditwheel .*)"', (ROOT / "docs/packaging.md").read_text()
     )
@@ -177,7 +177,8 @@ NO_EXTENSION = "triarch_add_library(k SHARED SOURCES k.cpp)\ninstall(TARGETS k D
 @pytest.mark.slow
 def test_a_wheel_that_loads_its_library_itself(toolchain, tmp_path):
     source, rocm = package(tmp_path, NO_EXTENSION, BY_CTYPES), toolchain("hip")
-    done, left = build(source, "triarch.arch=sm_90,gfx90a", env=rocm, status=1)
+    both = {**toolchain("cuda"), **rocm}
+    done, left = build(source, "triarch.arch=sm_90,gfx90a", env=both, status=1)
     assert "this one has none" in done.text and not left
     _, (wheel,) = build(source, "triarch.arch=gfx90a", env=rocm)
     python, code = install(tmp_path, wheel), "import p; print(p.__doc__)"

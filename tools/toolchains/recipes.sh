@@ -36,24 +36,15 @@ require_rocm() {
         fail "$name should be HIP $1 with rocPRIM $2 and clang $3, but the packages hold HIP $hip, rocPRIM $rocprim and clang $clang. Name other suites in tools/toolchains/recipes.sh."
 }
 
-# rocm_with_headers_of HIP ROCPRIM SUITE...: conda-forge has the compiler and the runtime, and no headers.
-rocm_with_headers_of() {
+# conda-forge has the compiler and the runtime, and no headers.
+install_hip() {
     local suite
-    suite=$(debian_suite libamdhip64-dev "$1" "${@:3}")
+    suite=$(debian_suite libamdhip64-dev 6.4 forky sid)
     clang_for_hip 20 hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3 cmake ninja
     ln -sfn lib/amdgcn "$prefix/amdgcn"
     debian "$suite" download "$scratch/rocm" libamdhip64-dev librocprim-dev librocthrust-dev libhipcub-dev
     rocm_headers "$scratch/rocm" hip
-    require_rocm "$1" "$2" 20 "$prefix/bin/clang++"
-}
-
-install_hip() { rocm_with_headers_of 6.4 3.4 forky sid; }
-
-install_hip5() {
-    rocm_with_headers_of 5.7 2.13 trixie
-    # Its headers do not match its runtime. This file makes that a warning, not an error.
-    mkdir -p "$prefix/share/triarch"
-    touch "$prefix/share/triarch/compile-only"
+    require_rocm 6.4 3.4 20 "$prefix/bin/clang++"
 }
 
 # Laid out as AMD's packages lay out /opt/rocm. Debian's libraries need a newer glibc than the host

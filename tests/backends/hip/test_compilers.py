@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from support.programs import EMULATOR, ROOT, run, triarch, triarch_json
+from support.selection import in_matrix
 from support.trees import Tree, libtriarch_tree
 
 pytestmark = pytest.mark.slow
@@ -12,11 +13,9 @@ pytestmark = pytest.mark.slow
 HEADERS = {18: "hip", 19: "hip", 20: "hip", 21: "hip7", 22: "hip7", 23: "hip7"}
 
 
-@pytest.fixture(params=HEADERS)
-def build(request, prefix, toolchain, pytestconfig, tmp_path):
+@pytest.fixture(params=[18, in_matrix(19), 20, in_matrix(21), 22, 23])
+def build(request, prefix, toolchain, tmp_path):
     clang = request.param
-    if clang in (19, 21) and not pytestconfig.getoption("--every-clang"):
-        pytest.skip("pass --every-clang")
     env = {**toolchain(HEADERS[clang]), "TRIARCH_ARCH": "gfx942", "TRIARCH_PYTHON": sys.executable}
     if clang not in (20, 22):
         env["HIPCXX"] = f"{prefix(f'clang{clang}')}/bin/clang++"
@@ -33,7 +32,7 @@ def build(request, prefix, toolchain, pytestconfig, tmp_path):
     return built
 
 
-@pytest.mark.parametrize("build", [18, 19, 21, 23], indirect=True)
+@pytest.mark.parametrize("build", [18, in_matrix(19), in_matrix(21), 23], indirect=True)
 def test_the_library(build):
     """The other two compilers run all of its tests."""
     targets = ("triarch_test_wave", "triarch_test_array_sorts")
