@@ -9,30 +9,39 @@ namespace {
 
 using In = const Instruction&;
 
-Byte* in_global(Wave& w, U64 address, unsigned size) {
-  if (!w.recent->holds(address, size)) {
-    const Allocation* const found = allocation_at(address);
-    if (!found || !found->holds(address, size)) {
-      w.fault("memory access fault: " + std::to_string(size) + " bytes at " + hex(address) +
-              " are outside any allocation");
-    }
-    if (found->in_vram() && found->device != w.device) {
-      w.fault("memory access fault: device " + std::to_string(w.device) +
-              " reaches for the memory of device " + std::to_string(found->device));
-    }
-    w.recent = found;
+// in_global and in_lds run for each lane. Their rare cases are apart, so that the rest is inlined.
+[[gnu::noinline]] const Allocation* find_allocation(const Wave& w, U64 address, unsigned size) {
+  const Allocation* const found = allocation_at(address);
+  if (!found || !found->holds(address, size)) {
+    w.fault("memory access fault: " + std::to_string(size) + " bytes at " + hex(address) +
+            " are outside any allocation");
+  }
+  if (found->in_vram() && found->device != w.device) {
+    w.fault("memory access fault: device " + std::to_string(w.device) +
+            " reaches for the memory of device " + std::to_string(found->device));
+  }
+  return found;
+}
+
+inline Byte* in_global(Wave& w, U64 address, unsigned size) {
+  if (!w.recent->holds(address, size)) [[unlikely]] {
+    w.recent = find_allocation(w, address, size);
   }
   return w.recent->bytes + (address - w.recent->address);
 }
 
 // The hardware drops a write beyond the block's LDS, which is never what was meant. It lets a read
 // pass, and rocPRIM makes some whose results it does not use.
-Byte* in_lds(Wave& w, U32 address, unsigned size, bool writes) {
+[[gnu::cold, gnu::noinline]] Byte* beyond_lds(const Wave& w, U32 address, bool writes) {
   static Byte beyond[16];
-  if (U64{address} + size <= w.lds.size()) return w.lds.data() + address;
   if (!writes) return static_cast<Byte*>(std::memset(beyond, garbage, sizeof beyond));
   w.fault("LDS is written at " + std::to_string(address) + ", and the block has " +
           std::to_string(w.lds.size()) + " bytes of it");
+}
+
+inline Byte* in_lds(Wave& w, U32 address, unsigned size, bool writes) {
+  if (U64{address} + size > w.lds.size()) return beyond_lds(w, address, writes);
+  return w.lds.data() + address;
 }
 
 Byte* in_stack(Wave& w, unsigned lane, U32 address, unsigned size) {
