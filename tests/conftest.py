@@ -42,6 +42,8 @@ def pytest_configure(config):
         os.environ["PYTHONPATH"] = str(ROOT / "src")
     os.environ["TRIARCH_CHECK_ARCH"] = "ON"  # so every build compares its binaries with the plan
     os.environ["SYCL_CACHE_PERSISTENT"] = "1"
+    # An OpenMP thread that spins while it waits takes a core from the other workers.
+    os.environ["OMP_WAIT_POLICY"] = "passive"
     # Under PYTHONDONTWRITEBYTECODE, each of CMake's calls would take twice as long.
     compileall.compile_dir(ROOT / "src", quiet=1)
     # Without it, conda may fetch the channel's index again for each of its solves.
@@ -51,6 +53,7 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """The longest first, so that no worker is left alone with one at the end."""
     items.sort(key=lambda item: item.path.parent.name not in _LONGEST)
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -90,6 +93,19 @@ def toolchain(prefix):
             return {}
         roots = {"cud": "CUDA_HOME", "hip": "ROCM_PATH", "syc": "CMPLR_ROOT"}
         return {roots[name[:3]]: prefix(name)}
+
+    return variables
+
+
+@pytest.fixture(scope="session")
+def with_clang(prefix, toolchain):
+    """The variables for a clang and the ROCm that suits it. hip holds 20, and hip7 holds 22."""
+
+    def variables(version):
+        rocm = toolchain("hip" if version <= 20 else "hip7")
+        if version in (20, 22):
+            return rocm
+        return {**rocm, "HIPCXX": f"{prefix(f'clang{version}')}/bin/clang++"}
 
     return variables
 

@@ -6,7 +6,15 @@ import pytest
 from support import hip_module
 from support.programs import EMULATOR, ROOT, holds, run, sample
 from support.selection import in_matrix
-from support.trees import Tree, build_preset, cached, checkout, libtriarch_tree, sm_90_and_gfx950
+from support.trees import (
+    Tree,
+    build_preset,
+    cached,
+    checkout,
+    gfx90a_by_clang_18,
+    libtriarch_tree,
+    sm_90_and_gfx950,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -99,36 +107,21 @@ def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
     tree.build()
     env = {
         "OMP_NUM_THREADS": 3,
-        "OMP_WAIT_POLICY": "passive",
         "ASAN_OPTIONS": "allocator_may_return_null=1",
     }
     output = run("ctest", "--test-dir", tree.folder, "--output-on-failure", env=env).text
     assert "100% tests passed" in output and "out of 6" in output
 
 
-@pytest.mark.parametrize(
-    ("name", "machines", "architectures", "library"),
-    [
-        pytest.param("cuda", "h100", ["sm_90"], b"DeviceRadixSortOnesweep", marks=sm_90_and_gfx950),
-        in_matrix("cuda12", "v100", ["sm_70"], b"DeviceRadixSortOnesweep"),
-        ("hip", "mi250x mi300a ryzen-igpu-and-rx7900", ["gfx90a", "gfx942", "gfx1100"], b"rocprim"),
-    ],
-)
-def test_a_gpu_module(
-    name, machines, architectures, library, toolchain, can_run, openmp_compilers, tmp_path
-):
-    backend = name.rstrip("0123456789")
-    env = {**toolchain(name), "TRIARCH_MACHINE": ";".join(map(sample, machines.split()))}
-    tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={name == backend}")
+def build_module(backend, env, architectures, sort_library, tmp_path, tests=True):
+    tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={tests}")
     module = tree / f"lib/libtriarch_{backend}.so"
     assert holds(module) == holds(tree / "benchmarks/triarch_sort_queue") == architectures
-    assert library in module.read_bytes()
-    if name == "hip":
-        hip_module.assert_no_kernel_of_ours_spills(module, "gfx90a", "gfx942")
-        hip_module.assert_every_kernel_runs(tree, "--hip=6.4")
-        hip_module.assert_atomics_suit_the_memory_on_gfx90a(tree, "--hip=6.4")
-    if name != backend:
-        return
+    assert sort_library in module.read_bytes()
+    return tree
+
+
+def install_and_use(tree, backend, can_run, tmp_path):
     if can_run(backend):
         run("ctest", "--test-dir", tree, "--output-on-failure", "-j3")
     else:
@@ -137,13 +130,45 @@ def test_a_gpu_module(
     assert_only_triarch_is_exported(installed)
     where = backend if can_run(backend) else "cpu"
     assert run(consumer(installed, tmp_path)).text == f"7 2.5 -1 on {where}"
+    return installed
 
-    if name == "hip":
-        program = offload_example(installed, {**env, **openmp_compilers("clang")}, tmp_path)
-        assert holds(program) == architectures
-    else:
-        program = offload_example(installed, {**env, **openmp_compilers("gcc")}, tmp_path)
-        assert b".target sm_80" in program.read_bytes()
+
+@sm_90_and_gfx950
+def test_the_cuda_module(toolchain, can_run, openmp_compilers, tmp_path):
+    env = {**toolchain("cuda"), "TRIARCH_MACHINE": sample("h100")}
+    tree = build_module("cuda", env, ["sm_90"], b"DeviceRadixSortOnesweep", tmp_path)
+    installed = install_and_use(tree, "cuda", can_run, tmp_path)
+    program = offload_example(installed, {**env, **openmp_compilers("gcc")}, tmp_path)
+    assert b".target sm_80" in program.read_bytes()
+
+
+@pytest.mark.matrix
+def test_the_cuda_module_for_volta(toolchain, tmp_path):
+    env = {**toolchain("cuda12"), "TRIARCH_MACHINE": sample("v100")}
+    build_module("cuda", env, ["sm_70"], b"DeviceRadixSortOnesweep", tmp_path, tests=False)
+
+
+@pytest.mark.parametrize(
+    ("clang", "machines", "architectures"),
+    [
+        pytest.param(18, "mi250x", ["gfx90a"], marks=gfx90a_by_clang_18),
+        in_matrix(20, "mi250x mi300a ryzen-igpu-and-rx7900", ["gfx90a", "gfx942", "gfx1100"]),
+    ],
+)
+def test_the_hip_module_with_rocm_6(
+    clang, machines, architectures, with_clang, can_run, openmp_compilers, tmp_path
+):
+    env = {**with_clang(clang), "TRIARCH_MACHINE": ";".join(map(sample, machines.split()))}
+    instinct = [arch for arch in architectures if arch != "gfx1100"]  # which the emulator runs
+    tree = build_module("hip", env, architectures, b"rocprim", tmp_path)
+    hip_module.assert_built_by(tree, clang)
+    if clang != 18:  # which spills one register of finish_buckets
+        hip_module.assert_no_kernel_of_ours_spills(tree / "lib/libtriarch_hip.so", *instinct)
+    for arch in instinct:
+        hip_module.assert_every_kernel_runs(tree, arch, "--hip=6.4")
+    installed = install_and_use(tree, "hip", can_run, tmp_path)
+    program = offload_example(installed, {**env, **openmp_compilers("clang")}, tmp_path)
+    assert holds(program) == architectures
 
 
 @pytest.mark.matrix
@@ -191,6 +216,7 @@ def test_the_installed_sycl_module(sycl_installed, toolchain, tmp_path):
     assert run(program).text == "7 2.5 -1 on cpu"
 
 
+@pytest.mark.matrix
 def test_the_sycl_module_ahead_of_time_for_a_snapshot(toolchain, tmp_path):
     env = {**toolchain("sycl"), "TRIARCH_MACHINE": sample("intel-max-1550")}
     tree = build_preset("auto", env, tmp_path, "-DTRIARCH_BUILD_BENCHMARKS=OFF")
@@ -198,3 +224,12 @@ def test_the_sycl_module_ahead_of_time_for_a_snapshot(toolchain, tmp_path):
     source = tree.parents[1]
     run("cmake", "--preset", "auto", "--fresh", "-DTRIARCH_BACKEND=cpu", cwd=source)
     assert not (tree / "lib/libtriarch_sycl.so").exists()
+
+
+def test_a_module_of_an_earlier_configuration_is_removed(tmp_path):
+    tree = libtriarch_tree(tmp_path, {"TRIARCH_BACKEND": "cpu"})
+    stale = tree.folder / "lib/libtriarch_sycl.so"
+    stale.parent.mkdir(parents=True)
+    stale.touch()
+    tree.configure()
+    assert not stale.exists()

@@ -13,6 +13,11 @@ def is_ours(kernel):
     return "triarch::impl" in kernel["name"] and "rocprim" not in kernel["name"]
 
 
+def assert_built_by(tree, clang):
+    comments = run("readelf", "--string-dump=.comment", tree / "lib/libtriarch_hip.so").text
+    assert f"clang version {clang}." in comments
+
+
 def assert_no_kernel_of_ours_spills(module, *architectures):
     for arch in architectures:
         ours = list(filter(is_ours, kernels(module, arch)))
@@ -34,11 +39,15 @@ def assert_the_queue_sorts(tree, *options):
     assert "on hip (emulator)" in done.text and "every result matches" in done.text
 
 
-def assert_every_kernel_runs(tree, *options):
-    """On gfx942. The queue sort is left to a smaller size, as it repeats itself to take times."""
-    ctest = ["ctest", "--test-dir", tree, "--output-on-failure", "-j2", "-E", "sort_queue"]
-    ran = emulate(tree, *options, *ctest)
-    every = kernels(tree / "lib/libtriarch_hip.so", "gfx942")
+def assert_every_kernel_runs(tree, arch, *options):
+    """The queue sort is left to a smaller size, as it repeats itself to take times."""
+    options = (*options, f"--arch={arch}")
+    ran = emulate(tree, *options, tree / "tests/library/triarch_test_scatter")
+    if arch == "gfx90a":
+        assert_the_hardware_adds(ran)
+    ctest = ["ctest", "--test-dir", tree, "--output-on-failure", "-j2"]
+    ran |= emulate(tree, *options, *ctest, "-E", "^(sort_queue|scatter)$")
+    every = kernels(tree / "lib/libtriarch_hip.so", arch)
     idle = [k["name"] for k in every if is_ours(k) and f"kernel {k['symbol']}" not in ran]
     assert all("EachItem<128u" in name for name in idle), idle  # which is for waves of 32
     # Each of rocPRIM's methods, for words and for pairs.
@@ -52,10 +61,13 @@ def assert_every_kernel_runs(tree, *options):
     assert_the_queue_sorts(tree, *options)
 
 
-def assert_atomics_suit_the_memory_on_gfx90a(tree, *options):
+def assert_the_hardware_adds(log_of_scatter):
+    assert {"atomic global_atomic_add_f32", "atomic global_atomic_add_f64"} <= log_of_scatter
+    assert "atomic global_atomic_cmpswap_x2" not in log_of_scatter
+
+
+def assert_atomics_suit_the_memory_on_gfx90a(tree):
     """The hardware's in device memory. hip_memory checks the sums in memory of each other kind."""
-    on_gfx90a = [*options, "--arch=gfx90a"]
-    emulate(tree, *on_gfx90a, tree / "tests/library/triarch_test_hip_memory")
-    ran = emulate(tree, *on_gfx90a, tree / "tests/library/triarch_test_scatter")
-    assert {"atomic global_atomic_add_f32", "atomic global_atomic_add_f64"} <= ran
-    assert "atomic global_atomic_cmpswap_x2" not in ran
+    programs = tree / "tests/library"
+    emulate(tree, "--arch=gfx90a", programs / "triarch_test_hip_memory")
+    assert_the_hardware_adds(emulate(tree, "--arch=gfx90a", programs / "triarch_test_scatter"))

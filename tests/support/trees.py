@@ -20,6 +20,7 @@ LIBRARY = "triarch_add_library(k SHARED SOURCES k.cpp)\n"
 NINJA_TREE = "build/ninja/tree"
 # The tests that share those modules' objects. Side by side, each would compile them.
 sm_90_and_gfx950 = pytest.mark.xdist_group("sm_90_and_gfx950")
+gfx90a_by_clang_18 = pytest.mark.xdist_group("gfx90a_by_clang_18")
 
 
 def oldest_cmake():

@@ -13,6 +13,7 @@ from support.trees import (
     Tree,
     cached_for_pip,
     checkout,
+    gfx90a_by_clang_18,
     project,
     sm_90_and_gfx950,
 )
@@ -39,8 +40,9 @@ sys.exit(status)
 HIP, SYCL, NO_DEVICE, MISSING_MODULE = 3, 4, 3, 4
 
 
-def test_pip_install_makes_the_same_choice_and_installs_the_library(toolchain, tmp_path):
-    env = {**toolchain("hip"), "TRIARCH_MACHINE": sample("mi250x")}
+@gfx90a_by_clang_18
+def test_pip_install_makes_the_same_choice_and_installs_the_library(with_clang, tmp_path):
+    env = {**with_clang(18), "TRIARCH_MACHINE": sample("mi250x")}
     programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=env)
     package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
     assert package.startswith(str(tmp_path / "venv"))

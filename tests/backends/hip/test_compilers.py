@@ -9,16 +9,11 @@ from support.trees import Tree, libtriarch_tree
 
 pytestmark = pytest.mark.slow
 
-# The ROCm whose headers each is given. 20 and 22 are the compilers of hip and hip7 themselves.
-HEADERS = {18: "hip", 19: "hip", 20: "hip", 21: "hip7", 22: "hip7", 23: "hip7"}
 
-
-@pytest.fixture(params=[18, in_matrix(19), 20, in_matrix(21), 22, 23])
-def build(request, prefix, toolchain, tmp_path):
+@pytest.fixture(params=[18, *map(in_matrix, range(19, 23)), 23])
+def build(request, with_clang, tmp_path):
     clang = request.param
-    env = {**toolchain(HEADERS[clang]), "TRIARCH_ARCH": "gfx942", "TRIARCH_PYTHON": sys.executable}
-    if clang not in (20, 22):
-        env["HIPCXX"] = f"{prefix(f'clang{clang}')}/bin/clang++"
+    env = {**with_clang(clang), "TRIARCH_ARCH": "gfx942", "TRIARCH_PYTHON": sys.executable}
 
     def built(folder, *options, targets=("all",)):
         if folder == ".":
@@ -32,9 +27,10 @@ def build(request, prefix, toolchain, tmp_path):
     return built
 
 
-@pytest.mark.parametrize("build", [18, in_matrix(19), in_matrix(21), 23], indirect=True)
+@pytest.mark.matrix
+@pytest.mark.parametrize("build", [18, 19, 21, 23], indirect=True)
 def test_the_library(build):
-    """The other two compilers run all of its tests."""
+    """20 and 22 run all of its tests. Without --matrix, 18 and 23 build it for gfx90a."""
     targets = ("triarch_test_wave", "triarch_test_array_sorts")
     tree = build(".", "-DTRIARCH_BUILD_TESTS=ON", targets=targets)
     for program in targets:

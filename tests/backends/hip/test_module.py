@@ -5,6 +5,7 @@ import sys
 import pytest
 from support import hip_module
 from support.programs import EMULATOR, ROOT, holds, run
+from support.selection import in_matrix
 from support.trees import build_preset, sm_90_and_gfx950
 
 pytestmark = pytest.mark.slow
@@ -23,7 +24,7 @@ def mi300(toolchain, tmp_path_factory):
 def test_every_kernel_runs(mi300):
     assert holds(mi300 / "lib/libtriarch_hip.so") == ["gfx942"]
     hip_module.assert_no_kernel_of_ours_spills(mi300 / "lib/libtriarch_hip.so", "gfx942")
-    hip_module.assert_every_kernel_runs(mi300)
+    hip_module.assert_every_kernel_runs(mi300, "gfx942")
 
 
 @in_mi300s_tree
@@ -62,8 +63,18 @@ def test_mi350_with_rocthrust(toolchain, tmp_path):
     run(EMULATOR, "--arch=gfx950", "ctest", "--test-dir", tree, "-E", "sort", "-j2")
 
 
-def test_mi250s_float_atomics(toolchain, tmp_path):
-    """From clang 21 the compiler picks the hardware's for any memory, unless it is told."""
-    targets = ("triarch_test_hip_memory", "triarch_test_scatter")
-    tree = build_preset("mi250", toolchain("hip7"), tmp_path, TESTS, targets=targets)
+@pytest.mark.parametrize(("clang", "arch"), [in_matrix(22, "gfx90a"), (23, "gfx1100;gfx90a")])
+def test_mi250_and_its_float_atomics(clang, arch, with_clang, tmp_path):
+    """From clang 21 the compiler picks the hardware's for any memory, unless it is told.
+
+    gfx1100 is there so that one build of the module has waves of 32.
+    """
+    names = ("wave", "array_sorts", "hip_memory", "scatter")
+    targets = [f"triarch_test_{name}" for name in names]
+    options = [TESTS, f"-DTRIARCH_ARCH={arch}"]
+    tree = build_preset("mi250", with_clang(clang), tmp_path, *options, targets=targets)
+    assert sorted(holds(tree / "lib/libtriarch_hip.so")) == arch.split(";")
+    hip_module.assert_built_by(tree, clang)
+    for program in targets[:2]:
+        run(EMULATOR, "--arch=gfx90a", tree / "tests/library" / program)
     hip_module.assert_atomics_suit_the_memory_on_gfx90a(tree)
