@@ -6,7 +6,7 @@ import re
 
 import pytest
 from support.programs import holds, run, script, triarch, triarch_json
-from support.trees import USE, project
+from support.trees import KERNEL, USE, project
 
 from triarch._backends import BACKENDS
 from triarch._cmake import kokkos
@@ -174,6 +174,35 @@ def test_a_subproject_follows_each_plan_of_its_tree(tree_for, tmp_path):
     assert "SERIAL;HIP AMD_GFX90A HIP." in tree.configure(f"-D{HIP}=ON").text
     said = tree.configure("-DKokkos_ARCH_AMD_GFX942=ON", status="failure").text
     assert "Kokkos_ARCH_AMD_GFX942 is on" in said
+
+
+SYCL_STAND_IN = """
+project(Kokkos CXX)
+add_library(kokkoscore core.cpp)
+target_compile_options(kokkoscore PRIVATE -fsycl -fno-sycl-rdc -fsycl-targets=spir64)
+target_link_options(kokkoscore PUBLIC -fsycl -fsycl-targets=spir64)
+"""
+SYCL_CORE = """
+#include <sycl/sycl.hpp>
+int core() {
+  sycl::queue queue;
+  int* p = sycl::malloc_shared<int>(1, queue);
+  queue.single_task([=] { *p = 7; }).wait();
+  return *p;
+}
+"""
+
+
+@pytest.mark.slow
+def test_kokkoss_sycl_kernels_are_linked_with_a_device_source(tree_for, prefix, tmp_path):
+    source = with_stand_in(tmp_path / "p", USE + ADD + PROGRAM)
+    (source / "kokkos/CMakeLists.txt").write_text(SYCL_STAND_IN)
+    (source / "kokkos/core.cpp").write_text(SYCL_CORE)
+    (source / "app.cpp").write_text(KERNEL + "int core();\nint main() { return core(); }")
+    tree = tree_for("sycl", source)
+    tree.configure(f"-DCMAKE_CXX_COMPILER={prefix('sycl')}/bin/icpx")
+    tree.build()
+    run(tree.folder / "app", env={"LD_LIBRARY_PATH": f"{prefix('sycl')}/lib"}, status=7)
 
 
 @pytest.mark.slow

@@ -220,8 +220,16 @@ def _give_toolchain(wanted: Wanted, language: str) -> Iterator[str]:
         yield _when_kokkos_is_read(
             f"unset({variable})" if before is None else f"set({variable} {cmake_text(before)})"
         )
-    # The project's own compiler links the programs that use Kokkos.
-    for option in wanted.build.device_link_options:
+
+
+def _fit_links(build: KokkosBuild) -> Iterator[str]:
+    """Programs that use Kokkos are linked as host programs, after Triarch's own device link."""
+    if build.relocatable:
+        marker = "$<BUILD_INTERFACE:triarch::separable>"
+        yield _when_kokkos_is_read(
+            f"set_property(TARGET kokkoscore APPEND PROPERTY INTERFACE_LINK_LIBRARIES {marker})"
+        )
+    for option in build.device_link_options:
         core = "TARGET kokkoscore PROPERTY INTERFACE_LINK_OPTIONS"
         yield _when_kokkos_is_read(
             f"get_property(_triarch_options {core})\n"
@@ -257,6 +265,7 @@ def steer(wanted: Wanted, given: Mapping[str, str], source: Path) -> Iterator[st
         yield _status(f"note: Kokkos is built for the host alone, as {wanted.switch} is OFF.")
         return
     yield from _give_toolchain(wanted, language)
+    yield from _fit_links(wanted.build)
     yield _status(f"Kokkos follows the plan, for {wanted.backend} and {wanted.architectures[0]}.")
 
 

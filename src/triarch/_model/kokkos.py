@@ -24,6 +24,7 @@ class KokkosBuild:
     language_options: Mapping[str, str] = field(default_factory=dict)
     # The link options that Kokkos hands to its users, and that only the device compiler knows.
     device_link_options: Sequence[str] = ()
+    relocatable: bool = False  # Triarch's device link is to link its objects' device code
 
     @property
     def device_option(self) -> str:

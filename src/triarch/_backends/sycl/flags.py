@@ -51,4 +51,7 @@ def environment(plan: Plan) -> dict[str, str]:
 
 def kokkos(plan: Plan, shell: Mapping[str, str]) -> KokkosBuild:
     host, planned = map(os.path.realpath, (plan.host_compiler.program, plan.tools.compiler))
-    return KokkosBuild("SYCL", _KOKKOS.get(plan.names[0], ""), finds_compiler=host == planned)
+    arch = _KOKKOS.get(plan.names[0], "")
+    # Kokkos compiles machine code file by file, and icpx -fsycl-link cannot take such objects.
+    is_portable = plan.names[0] == sycl.PORTABLE
+    return KokkosBuild("SYCL", arch, finds_compiler=host == planned, relocatable=is_portable)
