@@ -155,3 +155,14 @@ def test_a_cycle_of_static_libraries_ends():
     own = "$<$<COMPILE_LANGUAGE:CXX>:B>;$<TARGET_PROPERTY:b,INTERFACE_COMPILE_DEFINITIONS>"
     report.target("b", INTERFACE_LINK_LIBRARIES="a", INTERFACE_COMPILE_DEFINITIONS=own, **STATIC)
     assert report.decide().flags("k.cpp") == "-DB -Xarch_device -O3"
+
+
+@pytest.mark.parametrize("options", ["$<$<COMPILE_LANGUAGE:CXX>:-fsycl>", ""])
+def test_a_kokkos_that_cannot_be_linked_with_device_sources(options):
+    report = Report("sycl").target("kokkoscore", INTERFACE_COMPILE_OPTIONS=options, **STATIC)
+    report.setup = report.setup._replace(links_with_kokkos=False, architectures=["pvc"])
+    report.device_target("app", "k.cpp", LINK_LIBRARIES="kokkoscore")
+    if options:
+        assert "cannot link the two for pvc. Make app with plain" in refusal(report)
+    else:  # it is built for the host alone
+        assert report.decide().of("app", "LINKER_LANGUAGE") == ["CXX"]

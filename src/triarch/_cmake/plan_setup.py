@@ -21,7 +21,9 @@ def _with_toolchain(setup: Setup, plan: Plan, request: Request) -> Setup:
     strict = setup.language.strict_flags if setup.language else ()
     checked = request.get(settings.CHECK_ARCH.name)
     given = commands.flag_settings(request, backend.toolchain)
+    kokkos = backend.flags.kokkos(plan, request.environment)
     return setup._replace(
+        links_with_kokkos=bool(kokkos.language_options) or kokkos.relocatable,
         codes=tuple(dict.fromkeys([*plan.names, *plan.ptx])),
         compiler=(tools.compiler, *tools.arguments, *tools.flags),
         compiler_title=tools.title,

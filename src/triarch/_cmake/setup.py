@@ -43,6 +43,7 @@ class Setup(NamedTuple):
     architecture_flags: str = ""  # a regular expression that finds one
     nonuniform_grids: bool = False
     checks_architectures: bool = False
+    links_with_kokkos: bool = True  # a binary can hold device sources beside Kokkos's device code
     profiles: Sequence[str] = ()
     profiles_file: str = ""
     plan_file: str = ""  # where the build backend asked for the plan

@@ -9,6 +9,7 @@ from triarch._cmake.decisions.sources import Contents
 from triarch._cmake.decisions.tree import Tree
 from triarch._cmake.project.expressions import literal
 from triarch._cmake.project.records import Target
+from triarch._model.errors import TriarchError
 
 DEVICE = "triarch::device"
 
@@ -45,6 +46,20 @@ def _pass_on_mpi(tree: Tree, target: Target) -> None:
         tree.commands.extend_property(target.name, "COMPILE_OPTIONS", [option])
 
 
+def _refuse_kokkos(tree: Tree, target: Target) -> None:
+    """For a plan whose compiler links Kokkos's device code and Triarch's in different ways."""
+    for core in (link.target for link in tree.links.linked(target)):
+        is_kokkos = core and core.name in ("kokkoscore", "Kokkos::kokkoscore")
+        if core and is_kokkos and "-fsycl" in core.values["INTERFACE_COMPILE_OPTIONS"]:
+            raise TriarchError(
+                f"{target.name} has device sources and links Kokkos.",
+                f"{tree.setup.compiler_title} cannot link the two for "
+                f"{' '.join(tree.setup.architectures)}.",
+                f"Make {target.name} with plain add_executable() or add_library(), or set "
+                "TRIARCH_ARCH=spir64.",
+            )
+
+
 def decide(tree: Tree, everything: list[Contents]) -> None:
     for target in tree.project.targets:
         if not target.compiles and target.calls:
@@ -55,6 +70,8 @@ def decide(tree: Tree, everything: list[Contents]) -> None:
         target = contents.target
         if contents.needs_runtime:
             _pass_on_mpi(tree, target)
+            if not tree.setup.links_with_kokkos:
+                _refuse_kokkos(tree, target)
         elif not objects or objects.isdisjoint(files.object_libraries(tree, target)):
             continue
         _link_runtime(tree, target)

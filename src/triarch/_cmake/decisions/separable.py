@@ -1,8 +1,7 @@
 """Compiles SEPARABLE targets to relocatable device code, and links that where it ends up.
 
 A target with such code links triarch::separable, which static libraries hand on, even if installed.
-A launcher runs just before the project's own compiler links a program. It links the device code,
-unless that is CUDA's, which CMake has linked by then.
+A launcher runs just before the project's own compiler links a program. It links the device code.
 """
 
 from __future__ import annotations
