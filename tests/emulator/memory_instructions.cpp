@@ -261,8 +261,9 @@ void add_permutes(Table& t) {
   };
   t["ds_swizzle_b32"] = [](Wave& w, In i) {
     const unsigned how = i.offset;
-    if (how >= 0xc000) w.fault("unknown swizzle");
+    if (how >= 0xc000 && (how & ~0x3e0) != 0xc000) w.fault("unknown swizzle");
     gather_lanes(w, i, i.op[1], [&](unsigned lane) {
+      if (how >= 0xc000) return (lane & 32) | ((lane + (how >> 5)) & 31);  // a rotation
       if (how & 0x8000) return (lane & ~3u) | (how >> 2 * (lane & 3) & 3);
       return (lane & 32) | ((((lane & how) | how >> 5) ^ how >> 10) & 31);
     });

@@ -73,30 +73,50 @@ __device__ T shuffle_up(T value, unsigned distance, int width) {
   return from_wave_lane(value, (self & (width - 1)) >= distance % 32 ? self - distance % 32 : self);
 }
 
-template <class T>
-__device__ T shuffle_down(T value, unsigned distance, int width) {
-  const unsigned self = wave_lane();
-  return from_wave_lane(
-      value, int(self & (width - 1)) < width - int(distance % 32) ? self + distance % 32 : self);
+// A swizzle moves values within each warp, and needs no address.
+template <int pattern, class T>
+__device__ T swizzle(T value) {
+  return by_words(value, [](int word) { return __builtin_amdgcn_ds_swizzle(word, pattern); });
+}
+// Its patterns, for reading from the lane whose number is this one's changed so.
+constexpr int lane_or(int bits) {
+  return bits << 5 | 31;
+}
+constexpr int lane_xor(int bits) {
+  return bits << 10 | 31;
+}
+constexpr int lane_plus(int distance) {
+  return 0xc000 | distance << 5;
 }
 
-// A swizzle needs no address. Its pattern has a mask to AND a lane with, and from bit 10 one to
-// XOR.
-template <int bits, class T>
-__device__ T swizzle_xor(T value) {
-  return by_words(value,
-                  [](int word) { return __builtin_amdgcn_ds_swizzle(word, bits << 10 | 31); });
+template <class T>
+__device__ __attribute__((always_inline)) T shuffle_down(T value, unsigned distance, int width) {
+  const unsigned self = wave_lane();
+  const bool is_inside = int(self & (width - 1)) < width - int(distance % 32);
+  if (__builtin_constant_p(distance) && __builtin_constant_p(width) && int(distance) < width) {
+    const auto or_own = [&](T theirs) {
+      // This keeps the comparison here, where it runs while the swizzle is under way.
+      asm volatile("" ::"s"(wave_ballot(is_inside)));
+      return is_inside ? theirs : value;
+    };
+    if (distance == 16) return swizzle<lane_or(16)>(value);
+    if (distance == 8) return or_own(swizzle<lane_plus(8)>(value));
+    if (distance == 4) return or_own(swizzle<lane_plus(4)>(value));
+    if (distance == 2) return or_own(swizzle<lane_plus(2)>(value));
+    if (distance == 1) return or_own(swizzle<lane_plus(1)>(value));
+  }
+  return from_wave_lane(value, is_inside ? self + distance % 32 : self);
 }
 
 // It may read from an earlier segment, and not from a later one.
 template <class T>
 __device__ __attribute__((always_inline)) T shuffle_xor(T value, int bits, int width) {
   if (__builtin_constant_p(bits) && __builtin_constant_p(width) && bits < width) {
-    if (bits == 1) return swizzle_xor<1>(value);
-    if (bits == 2) return swizzle_xor<2>(value);
-    if (bits == 4) return swizzle_xor<4>(value);
-    if (bits == 8) return swizzle_xor<8>(value);
-    if (bits == 16) return swizzle_xor<16>(value);
+    if (bits == 1) return swizzle<lane_xor(1)>(value);
+    if (bits == 2) return swizzle<lane_xor(2)>(value);
+    if (bits == 4) return swizzle<lane_xor(4)>(value);
+    if (bits == 8) return swizzle<lane_xor(8)>(value);
+    if (bits == 16) return swizzle<lane_xor(16)>(value);
   }
   const unsigned self = wave_lane(), source = self ^ (bits & 31);
   return from_wave_lane(value, (bits & 31) < width || source < self ? source : self);

@@ -13,12 +13,19 @@ extern "C" __device__ uint64_t triarch_detail_dispatch_id() __asm__("llvm.amdgcn
 
 namespace triarch::detail::dialect {
 
-// Returns a hash of this warp that differs in each block and each launch.
-__device__ inline uint64_t warp_identity() {
-  uint64_t hash = reinterpret_cast<uint64_t>(__builtin_amdgcn_dispatch_ptr());
-  for (const uint64_t part :
-       {triarch_detail_dispatch_id(), uint64_t{blockIdx.x} << 8 | rank_in_block() / 32,
-        uint64_t{blockIdx.z} << 32 | blockIdx.y, uint64_t{0}}) {
+// A block of one launch. The kernel passes this to the check. If the check read it itself, each
+// kernel would start by moving it into the registers of a call.
+struct Block {
+  const uint16_t* packet;
+  uint64_t launch;
+  unsigned x, y, z;
+};
+
+// Returns a hash of a warp that differs in each block and each launch.
+__device__ inline uint64_t warp_identity(Block block, unsigned warp) {
+  uint64_t hash = reinterpret_cast<uint64_t>(block.packet);
+  for (const uint64_t part : {block.launch, uint64_t{block.x} << 8 | warp,
+                              uint64_t{block.z} << 32 | block.y, uint64_t{0}}) {
     hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15 + part;
   }
   return hash;
@@ -26,15 +33,19 @@ __device__ inline uint64_t warp_identity() {
 
 // The name is what a debugger shows when the kernel stops.
 __device__ __attribute__((noinline, cold)) inline void lanes_of_one_mask_must_reach_one_call(
-    unsigned mask) {
-  const unsigned in_block = blockDim.x * blockDim.y * blockDim.z - rank_in_block() / 32 * 32;
+    unsigned mask, Block block) {
+  const uint16_t* const size = block.packet + 2;  // where a launch's packet has the block's sizes
+  const unsigned row =
+      __builtin_amdgcn_workitem_id_z() * size[1] + __builtin_amdgcn_workitem_id_y();
+  const unsigned warp = (row * size[0] + __builtin_amdgcn_workitem_id_x()) / 32;
+  const unsigned in_block = size[0] * size[1] * size[2] - warp * 32;
   const unsigned missing = mask & ~ballot(true) & (in_block < 32 ? (1u << in_block) - 1 : ~0u);
   if (!missing) return;
   // A note is a warp's identity, XORed with the missing lanes of one half of the warp. Another warp
   // may overwrite it, which can hide a fault from this warp and cannot invent one.
   static uint64_t notes[1024][2];
   constexpr int scope = __HIP_MEMORY_SCOPE_WAVEFRONT;
-  const uint64_t identity = warp_identity();
+  const uint64_t identity = warp_identity(block, warp);
   uint64_t* const note = notes[identity >> 54];
   const uint64_t noted = identity ^ __hip_atomic_load(note + lane() / 16, __ATOMIC_RELAXED, scope);
   const bool was_missed = noted >> 16 == 0 && (noted >> lane() % 16 & 1);
@@ -43,11 +54,19 @@ __device__ __attribute__((noinline, cold)) inline void lanes_of_one_mask_must_re
   __hip_atomic_store(note + 1, identity ^ missing >> 16, __ATOMIC_RELAXED, scope);
 }
 
-// A whole wave misses no lane, and testing for that takes two scalar instructions.
 __device__ __attribute__((always_inline)) inline void meet(unsigned mask) {
+  // A whole wave misses no lane, and testing for that takes two scalar instructions.
+  const uint64_t active = wave_ballot(true), first_warp = 0xffffffff;
   const uint64_t whole_wave = ~uint64_t{0} >> (64 - __builtin_amdgcn_wavefrontsize());
-  if (__builtin_expect(wave_ballot(true) == whole_wave, true)) return;
-  if (wave_ballot(mask & ~ballot(true))) lanes_of_one_mask_must_reach_one_call(mask);
+  if (__builtin_expect(active == whole_wave, true)) return;
+  const bool is_whole = __builtin_constant_p(mask) && mask == ~0u
+                            ? active == first_warp || active == ~first_warp
+                            : !wave_ballot(mask & ~ballot(true));
+  if (is_whole) return;
+  const Block block{(const uint16_t*)__builtin_amdgcn_dispatch_ptr(), triarch_detail_dispatch_id(),
+                    __builtin_amdgcn_workgroup_id_x(), __builtin_amdgcn_workgroup_id_y(),
+                    __builtin_amdgcn_workgroup_id_z()};
+  lanes_of_one_mask_must_reach_one_call(mask, block);
 }
 
 }  // namespace triarch::detail::dialect

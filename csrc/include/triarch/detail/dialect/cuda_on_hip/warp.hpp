@@ -40,8 +40,9 @@ __device__ inline int __uni_sync(TRIARCH_DETAIL_MASK mask, int predicate) {
   __device__ __attribute__((always_inline)) inline T name##_sync(                        \
       TRIARCH_DETAIL_MASK mask, __attribute__((maybe_undef)) T value, Distance distance, \
       int width = 32) {                                                                  \
+    const T result = triarch_cuda::shuffle(value, distance, width);                      \
     triarch_cuda::meet(mask);                                                            \
-    return triarch_cuda::shuffle(value, distance, width);                                \
+    return result;                                                                       \
   }                                                                                      \
   __device__ inline T name(__attribute__((maybe_undef)) T value, Distance distance,      \
                            int width = 32) {                                             \
