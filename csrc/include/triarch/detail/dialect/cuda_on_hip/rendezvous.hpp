@@ -55,14 +55,16 @@ __device__ __attribute__((noinline, cold)) inline void lanes_of_one_mask_must_re
 }
 
 __device__ __attribute__((always_inline)) inline void meet(unsigned mask) {
-  // A whole wave misses no lane, and testing for that takes two scalar instructions.
-  const uint64_t active = wave_ballot(true), first_warp = 0xffffffff;
+  // A whole wave misses no lane, and testing for that takes two scalar instructions. Each later
+  // test reads the active lanes afresh, or the optimiser would join them all into one slow one.
   const uint64_t whole_wave = ~uint64_t{0} >> (64 - __builtin_amdgcn_wavefrontsize());
-  if (__builtin_expect(active == whole_wave, true)) return;
-  const bool is_whole = __builtin_constant_p(mask) && mask == ~0u
-                            ? active == first_warp || active == ~first_warp
-                            : !wave_ballot(mask & ~ballot(true));
-  if (is_whole) return;
+  if (__builtin_expect(wave_ballot(true) == whole_wave, true)) return;
+  if (__builtin_constant_p(mask) && mask == ~0u) {
+    const uint64_t first_warp = 0xffffffff;
+    if (wave_ballot(true) == first_warp || wave_ballot(true) == ~first_warp) return;
+  } else if (!wave_ballot(mask & ~ballot(true))) {
+    return;
+  }
   const Block block{(const uint16_t*)__builtin_amdgcn_dispatch_ptr(), triarch_detail_dispatch_id(),
                     __builtin_amdgcn_workgroup_id_x(), __builtin_amdgcn_workgroup_id_y(),
                     __builtin_amdgcn_workgroup_id_z()};
