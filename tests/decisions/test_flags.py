@@ -199,3 +199,24 @@ def test_the_standard_of_each_language_counts(variables, own, standard, tmp_path
 def test_flags_that_cannot_be_followed_are_refused(variables, own, words):
     with pytest.raises(TriarchError, match=words):
         Report(**variables).device_target("app", "k.cpp", **own).decide()
+
+
+@pytest.mark.parametrize(
+    "link", ["$<TARGET_PROPERTY:other,INTERFACE_LINK_LIBRARIES>", "$<$<LINK_LANGUAGE:C,CXX>:face>"]
+)
+def test_a_library_is_followed_through_a_links_expression(link):
+    report = Report(**RELEASE).imported("other", INTERFACE_LINK_LIBRARIES="face")
+    report.imported("face", INTERFACE_COMPILE_DEFINITIONS="$<$<COMPILE_LANGUAGE:CXX>:FACE>")
+    decided = report.device_target("app", "k.cpp", LINK_LIBRARIES=link).decide()
+    assert decided.flags("k.cpp") == "-DFACE"
+    assert "LINK_LANGUAGE" not in str(decided.of("/s/k.cpp", "COMPILE_OPTIONS"))
+
+
+def test_options_that_add_up_are_all_kept_in_their_order():
+    given = "-Ia -Ib -Ia -mllvm -x -mllvm 1 -mllvm -y -mllvm 1"
+    assert flags("hip", "k.cpp", CMAKE_CXX_FLAGS=given) == given
+
+
+def test_the_last_of_three_rivals_counts():
+    own = {"COMPILE_OPTIONS": "-DN=2;$<$<COMPILE_LANGUAGE:CXX>:-DN=3>"}
+    assert flags("hip", "k.cpp", own, CMAKE_HIP_FLAGS="-DN=1") == "-UN -DN=3"

@@ -31,12 +31,14 @@ class Option:
 
     @cached_property
     def subject(self) -> tuple[str, ...]:
-        """What the option sets. Of two options with one subject, the later one counts."""
+        """What the option sets, if a later one that sets the same replaces it; else nothing."""
         if self.name in ("-D", "-U"):
             return ("-D", re.split(r"[=(]", self.value)[0])
         if self.name in _LAST_VALUE_WINS:
             return (self.name,)
-        return (re.sub(r"^-([fWm])no-", r"-\1", self.words[0]), *self.words[1:])
+        if len(self.words) == 1 and re.match("-[fWmg]", self.words[0]):
+            return (re.sub(r"^-([fWm])no-", r"-\1", self.words[0]),)
+        return ()
 
 
 def _known(spelling: str, words: Sequence[str], name: str, value: str | None) -> Option | None:

@@ -32,6 +32,7 @@ def _note_flags(tree: Tree, target: Target, given: Iterable[Given]) -> None:
         words = " ".join(each.option.words)
         is_heeded = each.language in ("", language)
         is_planned = not each.place and set(words.split()) <= set(tree.setup.planned_flags)
+        is_planned |= words.rpartition("=")[2] in tree.setup.codes  # as Kokkos repeats them
         if is_heeded and not is_planned and re.search(tree.setup.architecture_flags, words):
             tree.commands.note(
                 f"note: {target.name} has flags that name architectures, from {each.origin}. "

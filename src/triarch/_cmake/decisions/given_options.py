@@ -149,7 +149,7 @@ class Collector:
             self._handed_on[name] = self._interfaces(f"INTERFACE_{name}")
         if places := self._handed_on[name]:
             links = (link for link in self._links.used(target) if link.target in places)
-            yield from ((places[link.target], link.conditions) for link in links)
+            yield from ((places[k.target], tuple(map(_for_compiling, k.conditions))) for k in links)
 
     def _interfaces(self, name: str) -> dict[Target | None, Place]:
         """Returns each library's property of this name, if it may need Triarch's attention."""
@@ -303,6 +303,11 @@ class Collector:
             )
             for option in self._parse(words, language):
                 yield Given(option, language, origin, arrives, is_default=is_default)
+
+
+def _for_compiling(condition: str) -> str:
+    """Only a link may ask for the link's language. That of device code is C++."""
+    return re.sub(r"\$<LINK_LANG\w+:([^>]*)>", lambda asked: str(int("CXX" in asked[1])), condition)
 
 
 def _under(item: Item, conditions: Conditions) -> Item:

@@ -22,29 +22,29 @@ def _rank(given: Given, own: str) -> int:
 
 def overridden(options: Sequence[Given], own: str) -> set[int]:
     """Returns the positions of the options that another one with the same subject replaces."""
-    by_subject: dict[tuple[str, ...], list[int]] = {}
+
+    def covers(a: Given, b: Given) -> bool:
+        return set(a.conditions) <= set(b.conditions)
+
+    def outweighs(a: Given, b: Given) -> bool:
+        are_rivals = "" != a.language != b.language != ""
+        return are_rivals and covers(a, b) and _rank(a, own) > _rank(b, own)
+
+    void: set[int] = set()
+    in_force: dict[tuple[str, ...], list[int]] = {}
     for at, given in enumerate(options):
-        by_subject.setdefault(given.option.subject, []).append(at)
-
-    def beats(winner: int, loser: int) -> bool:
-        a, b = options[winner], options[loser]
-        if not set(a.conditions) <= set(b.conditions):
-            return False
-        if a.language and b.language and a.language != b.language:
-            return (_rank(a, own), winner) > (_rank(b, own), loser)
-        return winner > loser
-
-    return {
-        loser
-        for rivals in by_subject.values()
-        for loser in rivals
-        if any(beats(winner, loser) for winner in reversed(rivals))
-    }
+        earlier = in_force.setdefault(given.option.subject, []) if given.option.subject else []
+        if any(outweighs(options[i], given) for i in earlier):
+            void.add(at)
+        else:
+            void.update(i for i in earlier if covers(given, options[i]))
+            earlier[:] = [*(i for i in earlier if i not in void), at]
+    return void
 
 
 def repeats_cmake(options: Sequence[Given]) -> set[int]:
     """Returns the positions of those that only repeat CMake's own last word on their subject."""
-    last = {g.option.subject: g for g in options if g.arrives}
+    last = {g.option.subject: g for g in options if g.arrives and g.option.subject}
     return {
         at
         for at, (option, _, _, arrives, *_) in enumerate(options)

@@ -34,7 +34,13 @@ class Links:
             def find(name: str) -> Target | None:
                 return self._project.find(name, owner.folder)
 
-            context = expressions.Context(self._configuration, is_target=lambda n: bool(find(n)))
+            def links_of(name: str, asked: str) -> str | None:
+                other = find(name)
+                return other.values[asked] if other and asked.endswith("LINK_LIBRARIES") else None
+
+            context = expressions.Context(
+                self._configuration, is_target=lambda name: bool(find(name)), property_of=links_of
+            )
             self._direct[owner, property_name] = [
                 Link(item.text, find(item.text), item.conditions, item.wrappers)
                 for item in expressions.items(owner.values[property_name], context)
