@@ -32,7 +32,7 @@ def pytest_configure(config):
     """The user's own request must not reach the tests.
 
     --gpu keeps the variables that lead to the machine's toolkit, its packages and the GPU that a
-    job was given.
+    job was given. Its build reads no binary, as that Python may lack pyelftools.
     """
     prefixes, names = ("TRIARCH_", ()) if config.option.gpu else (_PREFIXES, _NAMES)
     for name in list(os.environ):
@@ -40,7 +40,7 @@ def pytest_configure(config):
             del os.environ[name]
     if not config.option.gpu:
         os.environ["PYTHONPATH"] = str(ROOT / "src")
-    os.environ["TRIARCH_CHECK_ARCH"] = "ON"  # so every build compares its binaries with the plan
+        os.environ["TRIARCH_CHECK_ARCH"] = "ON"  # so each build compares its binaries with its plan
     os.environ["SYCL_CACHE_PERSISTENT"] = "1"
     # An OpenMP thread that spins while it waits takes a core from the other workers.
     os.environ["OMP_WAIT_POLICY"] = "passive"
