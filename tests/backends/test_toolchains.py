@@ -1,7 +1,6 @@
 """The real compilers, questioned through `triarch plan`."""
 
 import os
-import shutil
 from itertools import combinations
 from pathlib import Path
 
@@ -66,7 +65,7 @@ def test_precedence_of_compilers(pair, tmp_path, monkeypatch):
 @pytest.fixture
 def cuda13(toolchain):
     env = toolchain("cuda")
-    nvcc = f"{env['CUDA_HOME']}/bin/nvcc" if env else shutil.which("nvcc")
+    nvcc = f"{env['CUDA_HOME']}/bin/nvcc"
     return {"CUDACXX": nvcc}
 
 

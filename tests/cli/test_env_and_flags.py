@@ -112,7 +112,7 @@ def test_a_path_stays_text_in_the_shell(toolchain, tmp_path):
     env = toolchain("cuda")
     odd = script(
         tmp_path / "a'b $(touch x); c" / "nvcc",
-        f'exec {shutil.which("nvcc") or env["CUDA_HOME"] + "/bin/nvcc"} "$@"',
+        f'exec {env["CUDA_HOME"]}/bin/nvcc "$@"',
     )
     exports = triarch("env", "--arch=90", env={"CUDACXX": odd}).stdout
     assert run("sh", "-c", exports + 'printf %s "$CUDACXX"', cwd=tmp_path).stdout == str(odd)

@@ -1,10 +1,12 @@
 """One source, built unchanged on every backend in a project whose compiler stays its own."""
 
+import itertools
 import json
 import shutil
 
 import pytest
 from support.programs import ROOT, holds, run, sample, script
+from support.selection import in_matrix
 from support.trees import KERNEL, LIBRARY, USE, Tree, oldest_cmake, project
 
 pytestmark = pytest.mark.slow
@@ -71,13 +73,20 @@ def test_the_example_for_a_snapshot(name, machine, arch, toolchain, tmp_path):
     assert holds(tmp_path / "queue_demo") == [arch]
 
 
-@pytest.fixture(params=["oldest", "newest"])
+@pytest.fixture
 def cmake(request, missing):
     return "cmake" if request.param == "newest" else oldest_cmake() or missing("needs CMake 3.25")
 
 
-@pytest.mark.parametrize("generator", ["Ninja", "Ninja Multi-Config", "Unix Makefiles"])
-@pytest.mark.parametrize("backend", ARCH)
+def generators():
+    """Each backend meets each generator, with the two CMakes in turn. --matrix has the rest."""
+    names = ["Ninja", "Ninja Multi-Config", "Unix Makefiles"]
+    for number, case in enumerate(itertools.product(ARCH, names)):
+        first, other = ("newest", "oldest")[:: 1 if number % 2 else -1]
+        yield from ((*case, first), in_matrix(*case, other))
+
+
+@pytest.mark.parametrize(("backend", "generator", "cmake"), list(generators()), indirect=["cmake"])
 def test_generators_with_a_space_and_a_launcher(backend, cmake, generator, toolchain, tmp_path):
     home = tmp_path / "my code"
     for folder in ("cmake", "presets", "src", "csrc/include"):
@@ -97,6 +106,7 @@ def test_generators_with_a_space_and_a_launcher(backend, cmake, generator, toolc
     assert "the header changed" in tree.build(status="failure").text
 
 
+@pytest.mark.parametrize("cmake", ["oldest", in_matrix("newest")], indirect=True)
 @pytest.mark.parametrize("backend", ARCH)
 def test_fetch_content_builds_only_what_is_used(backend, cmake, toolchain, tmp_path):
     fetch = (

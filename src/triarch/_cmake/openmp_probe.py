@@ -73,10 +73,10 @@ class Probe(NamedTuple):
             attempts = [*([*flags, *toolkit] for flags in attempts), *attempts]
         # GCC offloads each function with the protector that the host has, and then fails. Only a
         # protector that is the compiler's own default may be turned off.
-        if self.family == "gcc" and not any("-fstack-protector" in " ".join(o) for o in lists):
-            attempts = [
-                [*flags, *off] for flags in attempts for off in ([], ["-fno-stack-protector"])
-            ]
+        ways = [[], ["-fno-stack-protector"]] if self.family == "gcc" else [[]]
+        without_options = [[*flags, *way] for flags in attempts for way in ways]
+        if not any("-fstack-protector" in " ".join(options) for options in lists):
+            attempts = without_options
         failures = []
         for flags in attempts:
             each = ((self._failure([*options, *flags]), options) for options in lists)
@@ -85,7 +85,7 @@ class Probe(NamedTuple):
                 return flags
             failures.append(failure)
         cause, options = failures[0]
-        if options and any(not self._failure(flags) for flags in attempts):
+        if options and any(not self._failure(flags) for flags in without_options):
             blame = f"It can without the project's options, which are: {shlex.join(options)}"
             raise TriarchError(what, cause, blame, "Take out the one that it cannot offload with.")
         raise TriarchError(what, cause, f"{openmp.INSTALL[self.family]}, or {other}.")
