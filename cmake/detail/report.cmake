@@ -151,9 +151,8 @@ function(_triarch_report_sources folder list)
 endfunction()
 
 function(_triarch_report_variables folder)
-  get_directory_property(several DIRECTORY "${folder}" DEFINITION CMAKE_CONFIGURATION_TYPES)
-  string(TOUPPER "${several};${CMAKE_CONFIGURATION_TYPES};${CMAKE_BUILD_TYPE}" each)
-  list(REMOVE_DUPLICATES each)
+  get_directory_property(build_type DIRECTORY "${folder}" DEFINITION CMAKE_BUILD_TYPE)
+  string(TOUPPER "${CMAKE_CONFIGURATION_TYPES};${build_type}" each)
   list(TRANSFORM each PREPEND FLAGS_)
   list(
     APPEND each

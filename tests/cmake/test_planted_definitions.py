@@ -163,6 +163,7 @@ class Generator:
         for number in range(GROUPS):
             self.group(folder / f"g{number}", plants)
             lines.append(f"add_subdirectory(g{number})")
+        lines.append("set(CMAKE_BUILD_TYPE Debug)")  # which the folders before it do not follow
         write(folder, lines)
         return environment
 

@@ -45,8 +45,8 @@ def language_by_suffix(path: str) -> str:
     return (found and found.lastgroup) or ""
 
 
-def _items(tree: Tree, text: str) -> Iterator[tuple[str, expressions.Item]]:
-    for configuration in tree.project.configurations if "CONFIG" in text else [""]:
+def _items(tree: Tree, target: Target, text: str) -> Iterator[tuple[str, expressions.Item]]:
+    for configuration in tree.project.configurations(target.folder) if "CONFIG" in text else [""]:
         for item in expressions.items(text, expressions.Context(configuration)):
             yield configuration, item
 
@@ -65,7 +65,7 @@ def _locate(tree: Tree, target: Target, name: str) -> File:
 
 
 def _files(tree: Tree, target: Target, text: str) -> list[File]:
-    names = (i.text for _, i in _items(tree, text) if "TARGET_OBJECTS" not in i.wrappers)
+    names = (i.text for _, i in _items(tree, target, text) if "TARGET_OBJECTS" not in i.wrappers)
     files = (_locate(tree, target, name) for name in names if not expressions.is_unknown(name))
     skipped = ("HEADER_FILE_ONLY", "EXTERNAL_OBJECT")
     return [file for file in files if not any(map(file.values.is_on, skipped))]
@@ -86,7 +86,7 @@ def of(tree: Tree, target: Target) -> list[File]:
 def given_in(tree: Tree, target: Target, call: Call) -> list[File]:
     """Returns the device sources that a call names, as files of `target`."""
     text = call.values["SOURCES"]
-    for configuration, item in _items(tree, text):
+    for configuration, item in _items(tree, target, text):
         language = language_by_suffix(item.text)
         if expressions.is_unknown(item.text):
             is_lost = language in ("", *DEVICE_LANGUAGES) and not _HEADER.fullmatch(item.text)
@@ -105,8 +105,9 @@ def given_in(tree: Tree, target: Target, call: Call) -> list[File]:
 def object_libraries(tree: Tree, target: Target) -> list[Target]:
     """Returns the OBJECT libraries whose objects go into the target."""
     lists = (text for text in _lists(tree, target) if "TARGET_OBJECTS" in text)
-    items = (i for text in lists for _, i in _items(tree, text) if "TARGET_OBJECTS" in i.wrappers)
-    found = [tree.project.find(item.text, target.folder) for item in items]
+    items = (item for text in lists for _, item in _items(tree, target, text))
+    names = (item.text for item in items if "TARGET_OBJECTS" in item.wrappers)
+    found = [tree.project.find(name, target.folder) for name in names]
     found += (link.target for link in tree.links.direct(target, "LINK_LIBRARIES"))
     found += (k.target for k in tree.links.linked(target) if "TARGET_OBJECTS" in k.wrappers)
     return [each for each in dict.fromkeys(found) if each and each.is_object_library]

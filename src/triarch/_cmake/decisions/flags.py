@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from triarch._cmake.decisions import precedence
+from triarch._cmake.decisions import places, precedence
 from triarch._cmake.decisions.fitted_options import Compilers, Fitted, OptionFitter
-from triarch._cmake.decisions.given_options import WITHHELD, Collector, Given, Place
+from triarch._cmake.decisions.given_options import Collector, Given
+from triarch._cmake.decisions.places import WITHHELD, Place
 from triarch._cmake.decisions.sources import Contents, DeviceSource
 from triarch._cmake.decisions.tree import Tree
-from triarch._cmake.project import expressions
 from triarch._cmake.project.expressions import guarded, literal
 from triarch._cmake.project.records import Folder, Target
 from triarch._options import parsing, table
@@ -54,21 +54,22 @@ class Flags:
         return [
             given
             for source in _unlike(contents.device_sources).values()
-            for configuration in self._tree.project.configurations
+            for configuration in self._tree.project.configurations(contents.target.folder)
             for given in self._collector(source, configuration).options(contents.target, source)
             if given.meant
         ]
 
     def add(self, contents: Contents, extras: Extras) -> None:
-        target, configurations = contents.target, self._tree.project.configurations
+        target = contents.target
+        configurations = self._tree.project.configurations(target.folder)
         outcomes = {
             (kind, configuration): self._outcome(target, source, configuration, extras)
             for kind, source in _unlike(contents.device_sources).items()
             for configuration in configurations
         }
         withheld = {place for outcome in outcomes.values() for place in outcome.must_withhold}
-        self._withheld.update(((p.folder, _key(p)), p) for p in withheld)
-        keys = sorted({_key(place) for place in withheld})
+        self._withheld.update(((p.folder, p.key), p) for p in withheld)
+        keys = sorted({place.key for place in withheld})
         self._tree.commands.extend_property(target.name, WITHHELD, keys)
         options = {key: self._options(outcome, withheld) for key, outcome in outcomes.items()}
         for source in contents.device_sources:
@@ -85,8 +86,8 @@ class Flags:
                 self._properties.setdefault(key, {})[target] = elements
 
     def write(self, everything: Iterable[Contents]) -> None:
-        for place in sorted(self._withheld.values(), key=_key):
-            self._withhold(place)
+        for place in sorted(self._withheld.values(), key=lambda place: place.key):
+            places.withhold(self._tree, place)
         users: dict[tuple[Folder, str], int] = {}
         for contents in everything:
             for file in (*contents.host_sources, *(s.file for s in contents.device_sources)):
@@ -108,7 +109,8 @@ class Flags:
 
     def _skip_precompiled_headers(self, target: Target, source: DeviceSource) -> None:
         """On the CPU, CMake would use headers that were compiled without the source's flags."""
-        collectors = (self._collector(source, c) for c in self._tree.project.configurations)
+        configurations = self._tree.project.configurations(target.folder)
+        collectors = (self._collector(source, each) for each in configurations)
         is_host = self._tree.language.name == "CXX"
         if is_host and any(each.has_precompiled_headers(target) for each in collectors):
             scope = ("SOURCE", source.file.path, "TARGET_DIRECTORY", target.name)
@@ -185,35 +187,6 @@ class Flags:
         listed = [guarded(literal(s.item.text), s.item.conditions) for s in own[:count]]
         system = (s.item for s, is_imported in found if is_imported and not s.arrives)
         return listed, [guarded(f"-isystem;{literal(i.text)}", i.conditions) for i in system]
-
-    def _withhold(self, place: Place) -> None:
-        is_listed = f"$<IN_LIST:{_key(place)},$<TARGET_PROPERTY:{WITHHELD}>>"
-        is_device = f"$<COMPILE_LANGUAGE:{self._tree.language.enabled_as}>"
-        condition = [f"$<NOT:$<AND:{is_device},{is_listed}>>"]
-        text = _nestable(place.text)
-        if place.scope[0] == "TARGET" and place.name == "COMPILE_FLAGS":  # it takes no expression
-            self._tree.commands.set(place.scope[1], place.name, "")
-            option = guarded(f"SHELL:{text}", condition)
-            before = ("target_compile_options", place.scope[1], "BEFORE", "PRIVATE")
-            self._tree.commands.add(*before, option)
-        else:
-            # It goes first, as other decisions add to the property.
-            command = ("set_property", *place.scope, "PROPERTY", place.moved_to or place.name)
-            self._tree.commands.insert(0, (*command, guarded(text, condition)))
-
-
-def _key(place: Place) -> str:
-    """A source's property is the same one whichever target names the folder."""
-    return place._replace(scope=place.scope[:2]).key
-
-
-def _nestable(text: str) -> str:
-    """Escapes each > that would end an expression around the text."""
-    parts = (
-        node.replace(">", "$<ANGLE-R>") if isinstance(node, str) else expressions.written((node,))
-        for node in expressions.parse(text)
-    )
-    return "".join(parts)
 
 
 def _kind(source: DeviceSource) -> tuple[object, ...]:

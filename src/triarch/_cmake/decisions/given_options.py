@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
-import os
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from triarch._cmake import language_flags
+from triarch._cmake.decisions import places
+from triarch._cmake.decisions.places import WITHHELD, Place
 from triarch._cmake.decisions.sources import VENDORS_LANGUAGES, DeviceSource
 from triarch._cmake.decisions.tree import Tree
 from triarch._cmake.project import expressions
@@ -20,8 +19,6 @@ from triarch._model.errors import TriarchError
 from triarch._options import parsing, table
 from triarch._options.parsing import Option
 
-# A target's list of the places whose options its device sources must not get from CMake itself.
-WITHHELD = "_TRIARCH_WITHHELD"
 _ANY_OTHER = "NONE"  # a language that no condition names
 _LANGUAGES = ("C", "CXX", "Fortran", *VENDORS_LANGUAGES)
 # What a source's own compiler is taken to be, where another one builds it.
@@ -29,22 +26,6 @@ _AT_HOME = {"CUDA": ("NVIDIA", "12.0"), "HIP": ("Clang", "20.0"), "SYCL": ("Inte
 _HANDED_ON = ("COMPILE_DEFINITIONS", "COMPILE_OPTIONS", "INCLUDE_DIRECTORIES", "PRECOMPILE_HEADERS")
 # CMake's own, which gives a device source nothing that it lacks.
 _HARMLESS_IMPORTS = ("Threads::Threads",)
-
-
-class Place(NamedTuple):
-    """A property that holds options or definitions."""
-
-    scope: tuple[str, ...]  # as set_property() takes it
-    name: str
-    text: str
-    origin: str
-    folder: Folder
-    imported: bool = False
-    moved_to: str = ""  # the property that has its text now, if another one does
-
-    @property
-    def key(self) -> str:
-        return hashlib.sha1(os.fsencode(repr((*self[:3], self.moved_to)))).hexdigest()[:10]
 
 
 class Given(NamedTuple):
@@ -69,14 +50,6 @@ class Scoped(NamedTuple):
     meant: bool
 
 
-def _split(text: str, origin: str) -> list[str]:
-    try:
-        return shlex.split(text)
-    except ValueError as error:
-        what = f"{origin} is '{text}', which cannot be split into flags: {error}."
-        raise TriarchError(what, "Mend its quotes.") from None
-
-
 class Collector:
     """For the sources that are written in the same languages, in one configuration."""
 
@@ -94,7 +67,7 @@ class Collector:
         if target not in self._by_target:
             given = list(self._of_places(target, "COMPILE_DEFINITIONS"))
             given += self._of_languages(target.folder)
-            given += self._in_place(_of_target(target, "COMPILE_FLAGS"))
+            given += self._in_place(places.of_target(target, "COMPILE_FLAGS"))
             given += self._of_places(target, "COMPILE_OPTIONS")
             self._by_target[target] = given
         given = list(self._by_target[target])
@@ -103,7 +76,7 @@ class Collector:
         if "CXX" in self._written and not is_skipped:
             given += self._of_places(target, "PRECOMPILE_HEADERS")
         for name in ("COMPILE_DEFINITIONS", "COMPILE_FLAGS", "COMPILE_OPTIONS"):
-            given += self._in_place(_of_source(target, source, name))
+            given += self._in_place(places.of_source(target, source, name))
         return given
 
     def has_precompiled_headers(self, target: Target) -> bool:
@@ -111,8 +84,8 @@ class Collector:
 
     def folders(self, target: Target, source: DeviceSource) -> list[tuple[Scoped, bool]]:
         """Returns the include folders, each with whether it is an imported target's."""
-        places = [(_of_source(target, source, "INCLUDE_DIRECTORIES"), ())]
-        all_places = [*places, *self._places(target, "INCLUDE_DIRECTORIES")]
+        own = places.of_source(target, source, "INCLUDE_DIRECTORIES")
+        all_places = [(own, ()), *self._places(target, "INCLUDE_DIRECTORIES")]
         if all(self._folders_arrive(place) for place, _ in all_places):
             return []
         return [
@@ -140,22 +113,22 @@ class Collector:
                 )
 
     def _places(self, target: Target, name: str) -> Iterator[tuple[Place, Conditions]]:
-        yield _of_target(target, name), ()
+        yield places.of_target(target, name), ()
         if name == "COMPILE_DEFINITIONS":  # the only one that a target does not copy when made
             folder = target.folder
             origin = f"the {name} of the folder {folder.values['SOURCE_DIR']}"
             yield Place(("DIRECTORY", folder.path), name, folder.values[name], origin, folder), ()
         if name not in self._handed_on:
             self._handed_on[name] = self._interfaces(f"INTERFACE_{name}")
-        if places := self._handed_on[name]:
-            links = (link for link in self._links.used(target) if link.target in places)
-            yield from ((places[k.target], tuple(map(_for_compiling, k.conditions))) for k in links)
+        if known := self._handed_on[name]:
+            links = (link for link in self._links.used(target) if link.target in known)
+            yield from ((known[k.target], tuple(map(_for_compiling, k.conditions))) for k in links)
 
     def _interfaces(self, name: str) -> dict[Target | None, Place]:
         """Returns each library's property of this name, if it may need Triarch's attention."""
         project = self._tree.project
         return {
-            library: _of_target(library, name)
+            library: places.of_target(library, name)
             for library in (*project.targets, *project.imported)
             # What triarch::sort has for C++ is for host sources alone.
             if library.values[name] and library.name != "triarch::sort"
@@ -242,7 +215,7 @@ class Collector:
             text, like = scoped.item.text, scoped._replace(item=scoped.item._replace(text=""))
             if not lines or lines[-1][0] != like:
                 lines.append((like, []))
-            lines[-1][1].extend(_words(place, text))
+            lines[-1][1].extend(places.words_of(place, text))
         for (item, language, arrives, meant), words in lines:
             is_plain = not place.name.endswith(("_OPTIONS", "_FLAGS"))
             options = (
@@ -297,7 +270,7 @@ class Collector:
                     f"{origin} is '{text}', which a shell would expand.",
                     "Device sources get these flags word by word. Write their values out.",
                 )
-            words = _split(text, origin)
+            words = places.split(text, origin)
             is_default = origin == f"{name}_{configuration}" and language_flags.are_cmakes(
                 configuration, words
             )
@@ -312,31 +285,3 @@ def _for_compiling(condition: str) -> str:
 
 def _under(item: Item, conditions: Conditions) -> Item:
     return item._replace(conditions=(*conditions, *item.conditions))
-
-
-def _words(place: Place, text: str) -> list[str]:
-    """Returns an element of a property as words of a command line."""
-    if place.name.endswith("COMPILE_DEFINITIONS"):
-        if re.fullmatch("\ue000\\w*\ue001", text):  # which may come to a list
-            names = expressions.unsealed(text)
-            return [expressions.sealed(f"$<$<BOOL:{names}>:-D$<JOIN:{names},;-D>>")]
-        return [f"-D{text.removeprefix('-D')}"]
-    if place.name.endswith("PRECOMPILE_HEADERS"):
-        return ["-include", text.strip('<>"')]
-    if place.name == "COMPILE_FLAGS" or text.startswith("SHELL:"):
-        return _split(text.removeprefix("SHELL:"), place.origin)
-    return [text]
-
-
-def _of_target(target: Target, name: str) -> Place:
-    """The property of a target that only its own folder could see was moved to triarch::device."""
-    moved = target.values[f"MOVED_{name}"]
-    scope, origin = ("TARGET", "triarch::device" if moved else target.name), f"the {name} of "
-    text = target.values[name]
-    return Place(scope, name, text, origin + target.name, target.folder, target.imported, moved)
-
-
-def _of_source(target: Target, source: DeviceSource, name: str) -> Place:
-    path, values = source.file
-    scope = ("SOURCE", path, "TARGET_DIRECTORY", target.name)
-    return Place(scope, name, values[name], f"the {name} of {path}", target.folder)

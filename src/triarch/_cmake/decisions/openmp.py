@@ -35,7 +35,7 @@ def _users(tree: Tree, host_languages: Mapping[Target, set[str]]) -> dict[str, l
 def _options(tree: Tree, target: Target, language: str) -> list[str]:
     """Returns those of the target's options that change the code, as they may break the offload."""
     variables, name = target.folder.values, f"CMAKE_{language}_FLAGS"
-    configuration = tree.project.configurations[0]
+    configuration = tree.project.configurations(target.folder)[0]
     texts = (variables[name], variables[f"{name}_{configuration.upper()}"])
     words = shlex.split(" ".join([*texts, variables["CMAKE_EXE_LINKER_FLAGS"]]))
     libraries = filter(None, (link.target for link in tree.links.used(target)))

@@ -6,7 +6,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from triarch._cmake.decisions.fitted_options import Fitted
-from triarch._cmake.decisions.given_options import Given, Place
+from triarch._cmake.decisions.given_options import Given
+from triarch._cmake.decisions.places import Place
 from triarch._cmake.project.links import Conditions
 from triarch._model.language import DeviceLanguage
 from triarch._options.fitting import Words

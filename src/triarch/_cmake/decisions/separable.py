@@ -63,7 +63,7 @@ def _device_link_command(tree: Tree, target: Target, profile_flags: Sequence[str
     variables, name = target.folder.values, f"CMAKE_{tree.language.name}_FLAGS"
     parts = [literal(shlex.join([*tree.setup.compiler, *tree.setup.language_flags]))]
     parts.append(literal(variables[name]))
-    for each in filter(None, tree.project.configurations):
+    for each in filter(None, tree.project.configurations(target.folder)):
         parts.append(guarded(literal(variables[f"{name}_{each.upper()}"]), [f"$<CONFIG:{each}>"]))
     return " ".join([*parts, literal(shlex.join(profile_flags))]).replace("\\;", ";")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from triarch._cmake.commands import Commands
 from triarch._cmake.project.links import Links
@@ -39,10 +40,11 @@ class Tree:
     def has_makefiles(self) -> bool:
         return "Makefiles" in self.project.tree["CMAKE_GENERATOR"]
 
-    @property
+    @cached_property
     def configuration(self) -> str | None:
         """The only one, or None if the tree has several."""
-        only, *others = self.project.configurations or [""]
+        lists = map(self.project.configurations, self.project.folders.values())
+        only, *others = {name for names in lists for name in names}
         return None if others else only
 
     def links_in(self, configuration: str | None) -> Links:

@@ -145,12 +145,11 @@ class Project:
         """Returns the properties that a source has in a folder, if CMake reported it."""
         return self._files.get((folder.path, path))
 
-    @property
-    def configurations(self) -> list[str]:
-        """Those that the tree builds. The only one may have no name."""
-        several = self.tree.is_on("GENERATOR_IS_MULTI_CONFIG")
-        values = self.top.values
-        return values.list("CMAKE_CONFIGURATION_TYPES") if several else [values["CMAKE_BUILD_TYPE"]]
+    def configurations(self, folder: Folder) -> list[str]:
+        """Returns those that a folder is built in. A subproject may set a build type of its own."""
+        if self.tree.is_on("GENERATOR_IS_MULTI_CONFIG"):
+            return self.top.values.list("CMAKE_CONFIGURATION_TYPES")
+        return [folder.values["CMAKE_BUILD_TYPE"]]
 
 
 def read_report(path: str) -> list[dict[str, str]]:

@@ -1,0 +1,99 @@
+"""The properties in which a project gives options: reading them, and withholding them."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import shlex
+from typing import NamedTuple
+
+from triarch._cmake.decisions.sources import DeviceSource
+from triarch._cmake.decisions.tree import Tree
+from triarch._cmake.project import expressions
+from triarch._cmake.project.expressions import guarded
+from triarch._cmake.project.records import Folder, Target
+from triarch._model.errors import TriarchError
+
+# A target's list of the places whose options its device sources must not get from CMake itself.
+WITHHELD = "_TRIARCH_WITHHELD"
+
+
+class Place(NamedTuple):
+    """A property that holds options or definitions."""
+
+    scope: tuple[str, ...]  # as set_property() takes it
+    name: str
+    text: str
+    origin: str
+    folder: Folder
+    imported: bool = False
+    moved_to: str = ""  # the property that has its text now, if another one does
+
+    @property
+    def key(self) -> str:
+        """Its name in a target's WITHHELD. A source's is the same in each target of its folder."""
+        identity = (self.scope[:2], self.name, self.text, self.moved_to)
+        return hashlib.sha1(os.fsencode(repr(identity))).hexdigest()[:10]
+
+
+def split(text: str, origin: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        what = f"{origin} is '{text}', which cannot be split into flags: {error}."
+        raise TriarchError(what, "Mend its quotes.") from None
+
+
+def words_of(place: Place, text: str) -> list[str]:
+    """Returns an element of a property as words of a command line."""
+    if place.name.endswith("COMPILE_DEFINITIONS"):
+        if re.fullmatch("\ue000\\w*\ue001", text):  # which may come to a list
+            names = expressions.unsealed(text)
+            return [expressions.sealed(f"$<$<BOOL:{names}>:-D$<JOIN:{names},;-D>>")]
+        return [f"-D{text.removeprefix('-D')}"]
+    if place.name.endswith("PRECOMPILE_HEADERS"):
+        return ["-include", text.strip('<>"')]
+    if place.name == "COMPILE_FLAGS" or text.startswith("SHELL:"):
+        return split(text.removeprefix("SHELL:"), place.origin)
+    return [text]
+
+
+def of_target(target: Target, name: str) -> Place:
+    """The property of a target that only its own folder could see was moved to triarch::device."""
+    moved = target.values[f"MOVED_{name}"]
+    scope, origin = ("TARGET", "triarch::device" if moved else target.name), f"the {name} of "
+    text = target.values[name]
+    return Place(scope, name, text, origin + target.name, target.folder, target.imported, moved)
+
+
+def of_source(target: Target, source: DeviceSource, name: str) -> Place:
+    path, values = source.file
+    scope = ("SOURCE", path, "TARGET_DIRECTORY", target.name)
+    return Place(scope, name, values[name], f"the {name} of {path}", target.folder)
+
+
+def _nestable(text: str) -> str:
+    """Escapes each > that would end an expression around the text."""
+    parts = (
+        node.replace(">", "$<ANGLE-R>") if isinstance(node, str) else expressions.written((node,))
+        for node in expressions.parse(text)
+    )
+    return "".join(parts)
+
+
+def withhold(tree: Tree, place: Place) -> None:
+    """Keeps the property from the device sources of each target that lists it in WITHHELD."""
+    is_listed = f"$<IN_LIST:{place.key},$<TARGET_PROPERTY:{WITHHELD}>>"
+    is_device = f"$<COMPILE_LANGUAGE:{tree.language.enabled_as}>"
+    condition = [f"$<NOT:$<AND:{is_device},{is_listed}>>"]
+    text = _nestable(place.text)
+    if place.scope[0] == "TARGET" and place.name == "COMPILE_FLAGS":  # it takes no expression
+        tree.commands.set(place.scope[1], place.name, "")
+        option = guarded(f"SHELL:{text}", condition)
+        before = ("target_compile_options", place.scope[1], "BEFORE", "PRIVATE")
+        tree.commands.add(*before, option)
+    else:
+        # It goes first, as other decisions add to the property.
+        command = ("set_property", *place.scope, "PROPERTY", place.moved_to or place.name)
+        tree.commands.insert(0, (*command, guarded(text, condition)))
