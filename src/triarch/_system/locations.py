@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterator
 
-import triarch
+from triarch import __path__ as package_folders
 from triarch._model.errors import TriarchError
 
 _LAYOUT = "detail/layout.json"
@@ -15,7 +15,7 @@ _LAYOUT = "detail/layout.json"
 def _cmake_packages() -> Iterator[str]:
     """Yields the CMake package in or around the Python one. An editable install has two."""
     for place in ("cmake", "../../cmake", "../.."):
-        folders = (os.path.abspath(os.path.join(root, place)) for root in triarch.__path__)
+        folders = (os.path.abspath(os.path.join(root, place)) for root in package_folders)
         yield from (folder for folder in folders if os.path.exists(os.path.join(folder, _LAYOUT)))
 
 

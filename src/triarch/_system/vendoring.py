@@ -8,7 +8,7 @@ from pathlib import Path
 _ROOT = Path(__file__).parents[1]
 _DETECTION = """
     __init__.py _model/*.py _hardware/*.py _backends/**/*.py _backends/*/cards.tsv
-    _system/__init__.py _system/files.py _system/process.py
+    _system/__init__.py _system/files.py _system/locations.py _system/process.py
 """.split()
 
 

@@ -1,0 +1,14 @@
+import sys
+
+from support.programs import run
+
+from triarch._system.vendoring import detection_as
+
+
+def test_the_copy_of_detection_needs_nothing_else(tmp_path):
+    """Users' wheels and conda's plugin hold such a copy."""
+    for name, content in detection_as("copy_of_it").items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    code = "from copy_of_it._backends.machines import load_machines; print(len(load_machines([])))"
+    assert run(sys.executable, "-S", "-c", code, env={"PYTHONPATH": tmp_path}).text == "1"
