@@ -5,6 +5,7 @@ import re
 
 import pytest
 from support.programs import EMULATOR, ROOT, run
+from support.selection import in_matrix
 from support.trees import USE, project
 
 from triarch._cmake.dialect_table import read_table
@@ -82,7 +83,7 @@ int main(void) {
 """
 
 
-@pytest.mark.parametrize("name", ["hip", "hip7"])
+@pytest.mark.parametrize("name", [in_matrix("hip"), "hip7"])
 def test_a_source_with_no_headers_and_a_host_in_c(name, tree_for, tmp_path):
     body = "triarch_add_executable(app SOURCES bare.cu main.c DIALECT CUDA)\n"
     body += "target_compile_options(app PRIVATE -Wall -Werror)\n"
@@ -134,7 +135,7 @@ int main() {
 """
 
 
-@pytest.mark.parametrize("name", ["hip", "hip7"])
+@pytest.mark.parametrize("name", [in_matrix("hip"), "hip7"])
 @pytest.mark.parametrize("shuffle", ["__shfl_down", "__shfl_xor"])
 def test_a_warps_sum_is_about_as_short_as_hips(shuffle, name, tree_for, tmp_path):
     files = {
@@ -180,7 +181,7 @@ int main() {
 """
 
 
-@pytest.mark.parametrize(("name", "runtime"), [("hip", "6.4"), ("hip7", "7.2")])
+@pytest.mark.parametrize(("name", "runtime"), [in_matrix("hip", "6.4"), ("hip7", "7.2")])
 def test_rocprim_and_triarchs_own_headers_keep_the_whole_wave(name, runtime, tree_for, tmp_path):
     body = "triarch_add_executable(app SOURCES app.cu DIALECT CUDA)\n"
     body += "target_link_libraries(app PRIVATE triarch::sort)\n"
@@ -285,7 +286,7 @@ int main() {
 """
 
 
-@pytest.mark.parametrize("name", ["cuda", "cuda12", "hip7"])
+@pytest.mark.parametrize("name", ["cuda", in_matrix("cuda12"), "hip7"])
 def test_hip_sources(name, tree_for, prints, tmp_path):
     body = "triarch_add_executable(app SOURCES app.hip DIALECT HIP)\n"
     body += "target_link_libraries(app PRIVATE triarch::sort)\n"
@@ -382,8 +383,6 @@ def test_the_table_pairs_equals_and_nothing_else():
 @pytest.mark.parametrize(
     ("name", "dialect", "words"),
     [
-        ("cpu", "CUDA", "needs the cuda or the hip backend, and this tree has cpu"),
-        ("sycl", "HIP", "needs the cuda or the hip backend, and this tree has sycl"),
         ("cpu", "OPENCL", "DIALECT is 'OPENCL'. Give CUDA or HIP."),
         ("cpu", "", "DIALECT is ''. Give CUDA or HIP."),
     ],

@@ -25,7 +25,7 @@ def assert_runs(program, backend, can_run, words):
     assert (f"{words} on {backend}" if can_run(backend) else NO_DEVICE[backend]) in done.text
 
 
-@pytest.mark.parametrize("shared", [False, True], ids=["static", "shared"])
+@pytest.mark.parametrize("shared", [False, in_matrix(True)], ids=["static", "shared"])
 @pytest.mark.parametrize("backend", ARCH)
 def test_the_example(backend, shared, toolchain, can_run, tmp_path):
     tree = Tree(ROOT / "examples/queue", tmp_path, toolchain(backend))

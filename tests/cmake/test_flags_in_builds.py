@@ -2,6 +2,7 @@
 
 import pytest
 from support.programs import EMULATOR, run, triarch_json
+from support.selection import in_matrix
 from support.trees import KERNEL, LIBRARY, USE, Tree, project
 
 pytestmark = pytest.mark.slow
@@ -133,7 +134,7 @@ def test_each_cuda_file_of_a_target_is_compiled(name, tree_for, tmp_path):
     assert run(*[EMULATOR][: name == "hip7"], tree.folder / "app").text == "3"
 
 
-@pytest.mark.parametrize("name", ["cuda", "cuda12"])
+@pytest.mark.parametrize("name", ["cuda", in_matrix("cuda12")])
 def test_a_host_source_includes_thrusts_types(name, tree_for, tmp_path):
     body = "add_executable(app main.cpp)\ntarget_link_libraries(app PRIVATE triarch::sort)\n"
     main = (

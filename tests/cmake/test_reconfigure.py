@@ -4,12 +4,13 @@ import shutil
 
 import pytest
 from support.programs import holds, sample
+from support.selection import in_matrix
 from support.trees import LIBRARY, USE, Tree, project
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+@pytest.mark.parametrize("generator", [in_matrix("Ninja"), "Unix Makefiles"])
 @pytest.mark.parametrize(
     ("backend", "before", "after"),
     [("cuda", "sm_80", "sm_90"), ("hip", "gfx90a", "gfx942"), ("sycl", "spir64", "pvc")],
@@ -22,7 +23,7 @@ def test_a_new_architecture_rebuilds(backend, before, after, generator, toolchai
         assert holds(tree.file("libk.so")) == [arch]
 
 
-@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+@pytest.mark.parametrize("generator", ["Ninja", in_matrix("Unix Makefiles")])
 def test_a_new_backend_is_refused_with_a_fix_that_works(generator, toolchain, tmp_path):
     env = {**toolchain("cuda"), **toolchain("hip")}
     tree = Tree(project(tmp_path / "p"), tmp_path / "b", env, generator=generator)
@@ -83,7 +84,7 @@ def test_cudaarchs_does_not_turn_into_an_option(toolchain, tmp_path):
     assert "<cuda sm_90>" in tree.configure(env={"TRIARCH_ARCH": "sm_90"}).text
 
 
-@pytest.mark.parametrize("name", ["hip", "hip7"])
+@pytest.mark.parametrize("name", [in_matrix("hip"), "hip7"])
 def test_rocms_own_packages_get_the_same_architectures(name, toolchain, prefix, tmp_path):
     body = USE + 'find_package(hip REQUIRED)\nmessage(STATUS "[${GPU_TARGETS}]")\n' + LIBRARY
     env = {**toolchain(name), "CMAKE_PREFIX_PATH": prefix(name)}
@@ -92,7 +93,7 @@ def test_rocms_own_packages_get_the_same_architectures(name, toolchain, prefix, 
         assert f"[{arch}]" in tree.configure(env={"TRIARCH_ARCH": arch}).text
 
 
-@pytest.mark.parametrize("name", ["hip", "hip7"])
+@pytest.mark.parametrize("name", [in_matrix("hip"), "hip7"])
 def test_gpu_targets_count_after_rocms_package_has_seen_them(name, toolchain, prefix, tmp_path):
     env = {
         **toolchain(name),

@@ -34,14 +34,16 @@ class Conda:
         conda_triarch.install(self.plugin)
 
     def package(self, backend):
-        if not list(self.channel.glob(f"*/libtriarch-{backend}-*")):
+        module = f"libtriarch-{backend}" if backend in ARCHITECTURES else "libtriarch"
+        if not list(self.channel.glob(f"*/{module}-*")):
             options = [
                 f"--backend={backend}",
-                *(f"--arch={name}" for name in ARCHITECTURES[backend]),
+                *(f"--arch={name}" for name in ARCHITECTURES.get(backend, ())),
             ]
             env = {**self.path, **({} if backend == "cuda" else self.toolchain(backend))}
             done = triarch("package", *options, "--output", self.channel, cwd=ROOT, env=env)
-            assert f"triarch libtriarch-{backend}\n" in done.stdout and "compiling" in done.stderr
+            wanted = f"triarch {module}" if backend in ARCHITECTURES else "triarch"
+            assert f" {wanted}\n" in done.stdout and "compiling" in done.stderr
 
     def __call__(self, command, prefix, *specs, machine=None, cuda=""):
         """With a machine, conda has the plugin."""
@@ -64,7 +66,8 @@ class Conda:
 def conda(prefix, toolchain, pytestconfig, tmp_path_factory):
     folder = Path(pytestconfig.getoption("--conda-folder") or tmp_path_factory.mktemp("conda"))
     made = Conda(prefix("conda"), folder.resolve(), toolchain)
-    made.package("hip")
+    # A GPU's package compiles the module once more, and can share no objects.
+    made.package("hip" if pytestconfig.option.matrix else "cpu")
     return made
 
 
@@ -89,12 +92,14 @@ def assert_portable(module, *builders_paths):
     assert max(map(int, versions)) <= 28
 
 
+@pytest.mark.matrix
 def test_conda_picks_hip_for_an_amd_card(conda, tmp_path):
     assert conda.picks("mi250x", tmp_path) == ("hip_gfx90a", ["libtriarch-hip"])
     assert conda.picks("mi300a", tmp_path) == ("hip", ["libtriarch-hip"])
     assert conda.picks("login-node", tmp_path) == ("cpu", [])
 
 
+@pytest.mark.matrix
 def test_without_the_plugin_a_backend_installs_by_name_and_stays(conda, prefix, tmp_path):
     env = tmp_path / "env"
     conda("create", env, "triarch", "libtriarch-hip")
@@ -102,6 +107,10 @@ def test_without_the_plugin_a_backend_installs_by_name_and_stays(conda, prefix, 
     module = env / "lib/libtriarch_hip.so"
     assert holds(module) == ["gfx90a"]
     assert_portable(module, prefix("hip"))
+    assert_it_works_on_the_cpu(env, tmp_path)
+
+
+def assert_it_works_on_the_cpu(env, tmp_path):
     code = "from triarch import kernels; print(list(kernels.argsort(b'cab')))"
     assert run(env / "bin/python", "-c", code, env={"PYTHONPATH": ""}).text == "[1, 2, 0]"
     assert run(pkg_config_example(env, tmp_path)).text == "highest first: 2 0 1, on cpu"
@@ -122,6 +131,8 @@ def test_an_old_driver_gets_the_cpu_package_and_is_told(conda, tmp_path):
     said = run(*use, env={"PYTHONPATH": "", "TRIARCH_MACHINE": old}).text
     assert "for the CPU alone" in said and "whose driver is 470.82" in said
     assert not run(*use, env={"PYTHONPATH": "", "TRIARCH_MACHINE": sample("login-node")}).text
+    assert_portable(tmp_path / "env/lib/libtriarch.so")
+    assert_it_works_on_the_cpu(tmp_path / "env", tmp_path)
 
 
 @pytest.mark.matrix
@@ -144,6 +155,7 @@ def test_a_package_for_the_machines_own_rocm_7(conda, toolchain, tmp_path):
     assert done.text == "highest first: 2 0 1, on hip"
 
 
+@pytest.mark.matrix
 def test_so_it_does_with_micromamba(conda, missing, tmp_path):
     micromamba = shutil.which("micromamba") or missing("needs micromamba")
     common = ["--yes", "-p", tmp_path / "env", *conda.channels]
@@ -157,6 +169,7 @@ def test_a_failed_and_an_interrupted_build_leave_the_channel_usable(conda, tmp_p
         return {p: p.read_bytes() for p in conda.channel.glob("*/*") if p.suffix == ".conda"}
 
     before, source = content(), checkout(tmp_path / "triarch")
+    picked = conda.picks("mi250x", tmp_path)
     (source / "recipe/meta.yaml").write_text("package: [")
     options = ["package", "--backend=cpu", "--output", str(conda.channel)]
     assert "nothing of it was added" in triarch(*options, cwd=source, env=conda.path, status=2).text
@@ -173,7 +186,7 @@ def test_a_failed_and_an_interrupted_build_leave_the_channel_usable(conda, tmp_p
         )
         child.send_signal(signal.SIGTERM)
         assert child.wait() == 130
-    assert content() == before and conda.picks("mi250x", tmp_path)[1] == ["libtriarch-hip"]
+    assert content() == before and conda.picks("mi250x", tmp_path) == picked
 
 
 @pytest.mark.matrix

@@ -22,13 +22,17 @@ ALWAYS_STOP = ("failed_assert", "trap", "breakpoint", "grid_without_a_cooperativ
 
 
 @pytest.fixture(scope="session")
-def built(toolchain, tmp_path_factory):
+def built(toolchain, pytestconfig, tmp_path_factory):
     @functools.cache
     def build(rocm):
         env = {**toolchain(rocm), "TRIARCH_ARCH": ROCMS[rocm][1]}
         tree = Tree(record.PROGRAMS, tmp_path_factory.mktemp(rocm), env)
         # Only the newer toolchain has hipRAND.
-        tree.configure("-DCMAKE_BUILD_TYPE=Release", f"-DWITH_RANDOM={rocm == 'hip7'}")
+        options = ["-DCMAKE_BUILD_TYPE=Release", f"-DWITH_RANDOM={rocm == 'hip7'}"]
+        # Optimising the host's half takes much of the time, so only --matrix does it.
+        if not pytestconfig.option.matrix:
+            options.append("-DCMAKE_HIP_FLAGS_RELEASE=-O3 -DNDEBUG -Xarch_host -O0")
+        tree.configure(*options)
         tree.build()
         return tree.folder
 

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from support.programs import EMULATOR, ROOT, run, script, triarch_json
+from support.selection import in_matrix
 from support.trees import USE, Tree, oldest_cmake, project
 
 from triarch._backends.common import elf
@@ -39,7 +40,7 @@ def nonuniform(path):
     return {name for name, uniform in grids(path).items() if uniform is False}
 
 
-@pytest.fixture(params=["hip", "hip7"])
+@pytest.fixture(params=[in_matrix("hip"), "hip7"])
 def rocm(request, toolchain):
     return toolchain(request.param)
 

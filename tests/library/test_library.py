@@ -13,7 +13,7 @@ from support.trees import (
     checkout,
     gfx90a_by_clang_18,
     libtriarch_tree,
-    sm_90_and_gfx950,
+    sm_90_and_gfx942,
 )
 
 pytestmark = pytest.mark.slow
@@ -91,7 +91,7 @@ def test_the_auto_workflow_on_a_login_node(tmp_path):
     assert "sorted" in run(example.folder / "queue_demo").text
 
 
-@pytest.mark.parametrize("openmp", [True, False], ids=["openmp", "threads"])
+@pytest.mark.parametrize("openmp", [True, in_matrix(False)], ids=["openmp", "threads"])
 def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
     """The sanitizers get -O1, as they are slow to compile at -O3."""
     sanitizers = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
@@ -133,7 +133,7 @@ def install_and_use(tree, backend, can_run, tmp_path):
     return installed
 
 
-@sm_90_and_gfx950
+@sm_90_and_gfx942
 def test_the_cuda_module(toolchain, can_run, openmp_compilers, tmp_path):
     env = {**toolchain("cuda"), "TRIARCH_MACHINE": sample("h100")}
     tree = build_module("cuda", env, ["sm_90"], b"DeviceRadixSortOnesweep", tmp_path)

@@ -19,7 +19,7 @@ LIBRARY = "triarch_add_library(k SHARED SOURCES k.cpp)\n"
 # it in build/PRESET/csrc, and Ninja at the top of its tree, which must therefore be as deep.
 NINJA_TREE = "build/ninja/tree"
 # The tests that share those modules' objects. Side by side, each would compile them.
-sm_90_and_gfx950 = pytest.mark.xdist_group("sm_90_and_gfx950")
+sm_90_and_gfx942 = pytest.mark.xdist_group("sm_90_and_gfx942")
 gfx90a_by_clang_18 = pytest.mark.xdist_group("gfx90a_by_clang_18")
 
 

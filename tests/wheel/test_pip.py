@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.programs import EMULATOR, ROOT, holds, run, sample
+from support.selection import in_matrix
 from support.trees import (
     LIBRARY,
     NINJA_TREE,
@@ -15,7 +16,7 @@ from support.trees import (
     checkout,
     gfx90a_by_clang_18,
     project,
-    sm_90_and_gfx950,
+    sm_90_and_gfx942,
 )
 from support.wheels import ALONE, each_place_of_rocm, pip
 
@@ -122,15 +123,15 @@ def assert_an_extension_takes_libtriarch_along(programs, cuda, tmp_path):
     assert not list(tmp_path.glob("none/*"))
 
 
-@sm_90_and_gfx950
+@sm_90_and_gfx942
 def test_one_triarch_for_nvidia_and_rocm_7(toolchain, tmp_path):
-    env = {**toolchain("hip7"), "TRIARCH_MACHINE": sample("mi355x")}
-    both = {**env, **toolchain("cuda"), "TRIARCH_ARCH": "H100,MI355X"}
+    env = {**toolchain("hip7"), "TRIARCH_MACHINE": sample("mi300a")}
+    both = {**env, **toolchain("cuda"), "TRIARCH_ARCH": "H100,MI300A"}
     both["SKBUILD_BUILD_DIR"] = Path(NINJA_TREE).parent  # each vendor gets a folder in it
     programs = environment(tmp_path / "venv", checkout(tmp_path / "triarch"), env=both)
     package = run(programs / "triarch", "--cmake-dir", env=ALONE).stdout.strip()
     modules = sorted(Path(package).parent.glob("lib/libtriarch_*.so"))
-    assert [holds(module) for module in modules] == [["sm_90"], ["gfx950"]]
+    assert [holds(module) for module in modules] == [["sm_90"], ["gfx942"]]
     assert env["ROCM_PATH"].encode() not in modules[1].read_bytes()
     code = "from triarch import kernels; print(list(kernels.argsort(b'cab')))"
     nowhere = {**ALONE, "TRIARCH_MACHINE": sample("login-node")}
@@ -140,7 +141,7 @@ def test_one_triarch_for_nvidia_and_rocm_7(toolchain, tmp_path):
     tree = Tree(ROOT / "examples/transport", tmp_path / "transport", {**ALONE, **env})
     tree.configure(package=package)
     tree.build()
-    assert "particles pass on hip" in run(EMULATOR, "--arch=gfx950", tree.folder / "transport").text
+    assert "particles pass on hip" in run(EMULATOR, "--arch=gfx942", tree.folder / "transport").text
 
 
 @pytest.fixture(scope="module")
@@ -166,9 +167,9 @@ def test_the_pure_wheel_holds_the_plugin_and_no_binary(pure_wheel):
 @pytest.mark.parametrize(
     ("backend", "option", "arch"),
     [
-        ("triarch.build", "-Cbuild.verbose=false", "sm_80"),
+        in_matrix("triarch.build", "-Cbuild.verbose=false", "sm_80"),
         ("triarch.build", "-Ctriarch.arch=H100", "sm_90"),
-        ("triarch.build", "-Ccmake.define.TRIARCH_ARCH=sm_89", "sm_89"),
+        in_matrix("triarch.build", "-Ccmake.define.TRIARCH_ARCH=sm_89", "sm_89"),
         ("scikit_build_core.build", "-Ccmake.define.TRIARCH_ARCH=sm_86", "sm_86"),
     ],
 )

@@ -6,12 +6,12 @@ import pytest
 from support import hip_module
 from support.programs import EMULATOR, ROOT, holds, run
 from support.selection import in_matrix
-from support.trees import build_preset, sm_90_and_gfx950
+from support.trees import build_preset, sm_90_and_gfx942
 
 pytestmark = pytest.mark.slow
 
 TESTS = "-DTRIARCH_BUILD_TESTS=ON"
-in_mi300s_tree = pytest.mark.xdist_group("mi300")
+in_mi300s_tree = sm_90_and_gfx942
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +55,7 @@ def test_a_stream_of_another_runtime_is_waited_for_and_not_used(mi300, tmp_path)
     assert python(mi300, other) == "sorted after the other runtime's work"
 
 
-@sm_90_and_gfx950
+@pytest.mark.matrix
 def test_mi350_with_rocthrust(toolchain, tmp_path):
     tree = build_preset("mi350", toolchain("hip7"), tmp_path, TESTS)
     assert holds(tree / "benchmarks/triarch_sort_queue") == ["gfx950"]
