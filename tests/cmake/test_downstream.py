@@ -62,7 +62,7 @@ def test_the_cpu_backend_without_openmp(can_run, tmp_path):
     ("name", "machine", "arch"),
     [
         ("hip", "ryzen-igpu-and-rx7900", "gfx1100"),
-        ("hip7", "mi355x", "gfx950"),
+        in_matrix("hip7", "mi355x", "gfx950"),
         ("cuda12", "v100", "sm_70"),
     ],
 )
@@ -79,11 +79,15 @@ def cmake(request, missing):
 
 
 def generators():
-    """Each backend meets each generator, with the two CMakes in turn. --matrix has the rest."""
+    """Each generator meets the CPU and one GPU, with each CMake in turn. --matrix has the rest."""
     names = ["Ninja", "Ninja Multi-Config", "Unix Makefiles"]
     for number, case in enumerate(itertools.product(ARCH, names)):
         first, other = ("newest", "oldest")[:: 1 if number % 2 else -1]
-        yield from ((*case, first), in_matrix(*case, other))
+        is_in_ci = number % 3 == number // 3 % 3 or case[0] == "cpu"
+        yield from (
+            (*case, first) if is_in_ci else in_matrix(*case, first),
+            in_matrix(*case, other),
+        )
 
 
 @pytest.mark.parametrize(("backend", "generator", "cmake"), list(generators()), indirect=["cmake"])
@@ -107,7 +111,7 @@ def test_generators_with_a_space_and_a_launcher(backend, cmake, generator, toolc
 
 
 @pytest.mark.parametrize("cmake", ["oldest", in_matrix("newest")], indirect=True)
-@pytest.mark.parametrize("backend", ARCH)
+@pytest.mark.parametrize("backend", ["cpu", "hip", in_matrix("cuda"), in_matrix("sycl")])
 def test_fetch_content_builds_only_what_is_used(backend, cmake, toolchain, tmp_path):
     fetch = (
         f'include(FetchContent)\nFetchContent_Declare(Triarch SOURCE_DIR "{ROOT}")\n'
@@ -123,7 +127,7 @@ def test_fetch_content_builds_only_what_is_used(backend, cmake, toolchain, tmp_p
     assert not list(tree.folder.rglob("libtriarch*"))
 
 
-@pytest.mark.parametrize("backend", ["hip", "sycl"])
+@pytest.mark.parametrize("backend", [in_matrix("hip"), "sycl"])
 def test_a_fortran_program_in_a_subfolder(backend, toolchain, missing, tmp_path):
     if not shutil.which("gfortran"):
         missing("needs gfortran")

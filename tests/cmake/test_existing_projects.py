@@ -2,6 +2,7 @@
 
 import pytest
 from support.programs import EMULATOR, holds, run
+from support.selection import in_matrix
 from support.trees import USE, Tree, oldest_cmake, project
 
 pytestmark = pytest.mark.slow
@@ -141,7 +142,9 @@ int main(int count, char** words) {
 """
 
 
-@pytest.mark.parametrize(("name", "wrapper"), [("cuda", False), ("hip7", False), ("hip7", True)])
+@pytest.mark.parametrize(
+    ("name", "wrapper"), [in_matrix("cuda", False), in_matrix("hip7", False), ("hip7", True)]
+)
 def test_mpi_in_a_device_source(name, wrapper, prefix, tree_for, tmp_path):
     body = "find_package(MPI REQUIRED COMPONENTS CXX)\n" + USE
     body += "triarch_add_executable(app SOURCES main.cpp)\n"

@@ -2,6 +2,7 @@
 
 import pytest
 from support.programs import ROOT, run
+from support.selection import in_matrix
 from support.trees import Tree
 
 pytestmark = pytest.mark.slow
@@ -13,8 +14,8 @@ pytestmark = pytest.mark.slow
         ("cpu", "", False),
         ("cuda", "sm_90", False),
         ("hip", "gfx90a", False),
-        ("hip", "gfx90a", True),
-        ("sycl", "spir64", False),
+        in_matrix("hip", "gfx90a", True),
+        in_matrix("sycl", "spir64", False),
     ],
 )
 def test_an_exported_library(backend, arch, shared, toolchain, can_run, tmp_path):

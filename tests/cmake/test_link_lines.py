@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from support.programs import holds, run, script
+from support.selection import in_matrix
 from support.trees import USE, oldest_cmake, project
 
 pytestmark = pytest.mark.slow
@@ -52,7 +53,7 @@ target_link_libraries({name} kernels {form})
 """
 
 
-@pytest.mark.parametrize("name", ["cuda", "hip7", "sycl"])
+@pytest.mark.parametrize("name", ["cuda", "hip7", in_matrix("sycl")])
 def test_a_library_in_each_form(name, tree_for, prints, tmp_path):
     programs = "".join(PROGRAM.format(name=name, form=form) for name, form in FORMS.items())
     tree = tree_for(name, project(tmp_path / "p", USE + LIBRARIES + programs, **FILES))
@@ -72,7 +73,7 @@ def test_a_library_in_each_form(name, tree_for, prints, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "generator", "oldest"),
-    [("cuda", "Ninja", False), ("cuda", "Unix Makefiles", True), ("hip7", "Ninja", True)],
+    [in_matrix("cuda", "Ninja", False), ("cuda", "Unix Makefiles", True), ("hip7", "Ninja", True)],
 )
 def test_response_files_and_a_comma_and_a_dollar_in_the_path(
     name, generator, oldest, tree_for, prints, tmp_path

@@ -4,6 +4,7 @@ import os
 
 import pytest
 from support.programs import holds, run, sample, script
+from support.selection import in_matrix
 from support.trees import KERNEL, USE, Tree, project
 
 pytestmark = pytest.mark.slow
@@ -67,7 +68,7 @@ def test_host_threads_on_the_cpu_backend(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arch", "mark"), [("sm_90", b".target sm_80"), ("gfx906", b"amdhsa.kernels")]
+    ("arch", "mark"), [("sm_90", b".target sm_80"), in_matrix("gfx906", b"amdhsa.kernels")]
 )
 def test_gcc_in_three_languages(arch, mark, openmp_compilers, tmp_path):
     tree = make(
@@ -81,7 +82,7 @@ def test_gcc_in_three_languages(arch, mark, openmp_compilers, tmp_path):
         assert "No device compiler is usable, so only triarch::openmp is" in said
 
 
-@pytest.mark.parametrize(("name", "arch"), [("cuda12", "sm_90"), ("hip", "gfx90a;gfx942")])
+@pytest.mark.parametrize(("name", "arch"), [in_matrix("cuda12", "sm_90"), ("hip", "gfx90a;gfx942")])
 def test_clang(name, arch, openmp_compilers, toolchain, tmp_path):
     env = {**openmp_compilers("clang"), **toolchain(name), "TRIARCH_ARCH": arch}
     tree = make(tmp_path, env)
@@ -90,7 +91,7 @@ def test_clang(name, arch, openmp_compilers, toolchain, tmp_path):
     assert holds(tree.folder / "app") == arch.split(";")
 
 
-@pytest.mark.parametrize("arch", ["pvc", "spir64"])
+@pytest.mark.parametrize("arch", [in_matrix("pvc"), "spir64"])
 def test_intels_compilers(arch, prefix, toolchain, tmp_path):
     root = prefix("sycl")
     env = {"CC": f"{root}/bin/icx", "CXX": f"{root}/bin/icpx", **toolchain("sycl")}

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize("generator", [in_matrix("Ninja"), "Unix Makefiles"])
 @pytest.mark.parametrize(
     ("backend", "before", "after"),
-    [("cuda", "sm_80", "sm_90"), ("hip", "gfx90a", "gfx942"), ("sycl", "spir64", "pvc")],
+    [in_matrix("cuda", "sm_80", "sm_90"), ("hip", "gfx90a", "gfx942"), ("sycl", "spir64", "pvc")],
 )
 def test_a_new_architecture_rebuilds(backend, before, after, generator, toolchain, tmp_path):
     tree = Tree(project(tmp_path / "p"), tmp_path / "b", toolchain(backend), generator=generator)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.programs import holds, run, sample, script, triarch_json
+from support.selection import in_matrix
 from support.trees import KERNEL, LIBRARY, USE, Tree, oldest_cmake, project
 
 pytestmark = pytest.mark.slow
@@ -33,9 +34,9 @@ def old_cmake(missing):
 @pytest.mark.parametrize(
     ("body", "arch", "words"),
     [
-        (CACHED_80 + USE + LIBRARY, "sm_80", "from the option CMAKE_CUDA_ARCHITECTURES"),
+        in_matrix(CACHED_80 + USE + LIBRARY, "sm_80", "from the option CMAKE_CUDA_ARCHITECTURES"),
         (CACHED_80 + "enable_language(CUDA)\n" + USE + LIBRARY, "sm_80", "from the option"),
-        (OFF + USE + LIBRARY, "sm_90", "from the hardware"),
+        in_matrix(OFF + USE + LIBRARY, "sm_90", "from the hardware"),
         (USE + OFF + LIBRARY, "sm_90", "from the hardware"),
         (USE + CACHED_80 + LIBRARY, "sm_90", "CMAKE_CUDA_ARCHITECTURES has no effect"),
         (
@@ -72,9 +73,9 @@ def test_a_projects_own_hip_architectures(name, help_text, tree):
 @pytest.mark.parametrize(
     ("option", "tools", "variable", "other", "arch"),
     [
-        ("CUDA_PATH", "cuda12", "CUDA_HOME", "cuda11", "sm_90"),
+        in_matrix("CUDA_PATH", "cuda12", "CUDA_HOME", "cuda11", "sm_90"),
         ("HIP_PATH", "hip7", "ROCM_PATH", "hip", "gfx942"),
-        ("DPLROOT", "sycl2024", "DPL_ROOT", "sycl", "spir64"),
+        in_matrix("DPLROOT", "sycl2024", "DPL_ROOT", "sycl", "spir64"),
     ],
 )
 def test_an_option_names_the_toolkit(option, tools, variable, other, arch, tree, prefix, onedpl_of):
@@ -90,7 +91,7 @@ def test_an_option_names_the_toolkit(option, tools, variable, other, arch, tree,
     assert f"the option {option} {'is' if status else 'has no effect'}" in output
 
 
-@pytest.mark.parametrize("first", [True, False], ids=["found-before", "found-after"])
+@pytest.mark.parametrize("first", [True, in_matrix(False)], ids=["found-before", "found-after"])
 def test_hip_device_follows_the_plan(first, tree, prefix):
     find = "find_package(hip REQUIRED)\n"
     body = (find + USE if first else USE + find) + "add_library(plain plain.cpp)\n"
@@ -106,11 +107,11 @@ def test_hip_device_follows_the_plan(first, tree, prefix):
 @pytest.mark.parametrize(
     ("tools", "old", "asked", "given"),
     [
-        ("cuda", True, 20, 20),
+        in_matrix("cuda", True, 20, 20),
         ("cuda", True, 23, 20),
-        ("cuda12", False, 23, 20),
-        ("cuda11", False, 20, 17),
-        ("hip", True, 23, 23),
+        in_matrix("cuda12", False, 23, 20),
+        in_matrix("cuda11", False, 20, 17),
+        in_matrix("hip", True, 23, 23),
         ("sycl", True, 23, 23),
     ],
 )
@@ -137,7 +138,7 @@ def test_a_dependencys_standard_and_later_flags_reach_device_sources(backend, tr
     built.build()
 
 
-@pytest.mark.parametrize("backend", ARCH)
+@pytest.mark.parametrize("backend", ["cuda", in_matrix("hip"), in_matrix("sycl")])
 def test_the_probes_use_what_the_build_uses(backend, tree, toolchain, tmp_path):
     """The compilers are named as CMake allows, with a launcher and with arguments."""
     env = {**toolchain(backend), "TRIARCH_ARCH": ARCH[backend]}
@@ -171,7 +172,9 @@ def test_the_probes_use_what_the_build_uses(backend, tree, toolchain, tmp_path):
     assert any(used <= plain(probe) for probe in probes), used - plain(probes[-1])
 
 
-@pytest.mark.parametrize("name", ["CMAKE_CUDA_HOST_COMPILER", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS"])
+@pytest.mark.parametrize(
+    "name", ["CMAKE_CUDA_HOST_COMPILER", in_matrix("NVCC_CCBIN"), in_matrix("NVCC_PREPEND_FLAGS")]
+)
 def test_each_way_to_name_nvccs_host_compiler(name, tree, tmp_path):
     host = script(tmp_path / "bin/g++", 'exec g++ -DOURS "$@"')
     built = tree(
@@ -185,6 +188,7 @@ def test_each_way_to_name_nvccs_host_compiler(name, tree, tmp_path):
     built.build()
 
 
+@pytest.mark.matrix
 def test_a_newer_gcc_without_cxx_headers(tree, prefix, tmp_path):
     """As on an Ubuntu that has the newest gcc, and only an older g++."""
     own = Path(run("g++", "-print-libgcc-file-name").stdout.strip()).parent
@@ -199,6 +203,7 @@ def test_a_newer_gcc_without_cxx_headers(tree, prefix, tmp_path):
     built.build()
 
 
+@pytest.mark.matrix
 def test_nvidias_thrust_on_the_include_path_of_a_clang_without_a_config_file(tree, prefix):
     (nvidia,) = Path(prefix("cuda12")).glob("targets/*/include")
     env = {"CPLUS_INCLUDE_PATH": nvidia, "HIPCXX": f"{prefix('clang23')}/bin/clang++"}
@@ -209,6 +214,7 @@ def test_nvidias_thrust_on_the_include_path_of_a_clang_without_a_config_file(tre
     built.build(env=env)
 
 
+@pytest.mark.matrix
 def test_suffixes_that_are_newer_than_cmake(tree, old_cmake):
     built = tree("cuda", env={"TRIARCH_ARCH": "90a 100f"}, cmake=old_cmake)
     built.configure()
@@ -242,7 +248,7 @@ def test_a_binary_that_is_not_the_plans_fails_the_check(backend, kind, flag, wor
     ("backend", "flags", "architectures"),
     [
         ("cuda", "-arch=sm_80", "sm_80"),
-        ("hip", "--offload-arch=gfx908", "gfx908"),
+        in_matrix("hip", "--offload-arch=gfx908", "gfx908"),
         ("sycl", "-fsycl-targets=spir64_gen -Xs '-device pvc'", "pvc"),
     ],
 )

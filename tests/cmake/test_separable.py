@@ -4,6 +4,7 @@ import re
 
 import pytest
 from support.programs import EMULATOR, run, script, triarch_json
+from support.selection import in_matrix
 from support.trees import USE, oldest_cmake, project
 
 pytestmark = pytest.mark.slow
@@ -108,9 +109,9 @@ PROPERTY = "set_property(TARGET app PROPERTY CUDA_SEPARABLE_COMPILATION ON)\n"
     ("name", "lines", "option"),
     [
         ("hip", OWN_FLAGS, "-DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON"),
-        ("hip7", "", "-DCMAKE_HIP_FLAGS=-fgpu-rdc"),
+        in_matrix("hip7", "", "-DCMAKE_HIP_FLAGS=-fgpu-rdc"),
         ("hip7", PROPERTY, "-DTRIARCH_PROFILE=fast-math"),
-        ("cuda", PROPERTY, ""),
+        in_matrix("cuda", PROPERTY, ""),
         ("cuda", 'string(APPEND CMAKE_CUDA_FLAGS " -rdc=true")\n', ""),
     ],
     ids=["options", "flags", "property on hip", "property", "nvcc's flag"],
@@ -138,7 +139,7 @@ def test_a_missing_device_function_fails_the_build_and_names_the_keyword(name, t
     assert "Give SEPARABLE to the library" in said
 
 
-@pytest.mark.parametrize("name", ["cuda", "hip7", "sycl"])
+@pytest.mark.parametrize("name", [in_matrix("cuda"), in_matrix("hip7"), "sycl"])
 def test_an_installed_static_library(name, tree_for, prints, tmp_path):
     body = """
     triarch_add_library(parts OBJECT SOURCES thrice.cpp first.cpp second.cpp SEPARABLE)

@@ -2,6 +2,7 @@
 
 import pytest
 from support.programs import EMULATOR, run
+from support.selection import in_matrix
 from support.trees import USE, project
 
 pytestmark = pytest.mark.slow
@@ -80,8 +81,8 @@ def test_onemkl(tree_for, prints, tmp_path):
     ("name", "library", "package"),
     [
         ("cuda12", "blas", "libcublas-dev-12-9"),
-        ("hip", "fft", "hipfft-dev"),
-        ("sycl2024", "rand", "intel-oneapi-mkl-devel-2024.2"),
+        in_matrix("hip", "fft", "hipfft-dev"),
+        in_matrix("sycl2024", "rand", "intel-oneapi-mkl-devel-2024.2"),
     ],
 )
 def test_a_missing_one_names_its_package(name, library, package, prefix, tree_for, tmp_path):

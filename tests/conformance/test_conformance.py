@@ -6,6 +6,7 @@ import pytest
 import record
 from results import differences, parse
 from support.programs import EMULATOR, holds, run
+from support.selection import in_matrix
 from support.trees import Tree
 
 pytestmark = pytest.mark.slow
@@ -97,6 +98,7 @@ def test_what_amd_cannot_do_stops(case, arch, rocm, built):
     assert ("assertion `value != 33' failed" in said) == (case == "failed_assert")
 
 
+@pytest.mark.matrix
 def test_a_build_without_the_optimiser(tree_for):
     tree = tree_for("hip7", record.PROGRAMS)
     tree.configure("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_HIP_FLAGS_DEBUG=-g -O0")
@@ -112,6 +114,7 @@ def test_what_needs_64_lanes_runs_on_amd(case, built):
     assert emulate("hip7", "gfx942", built("hip7") / "beyond_a_warp", case).text != "stopped"
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize("clang", ["clang18", "clang23"])
 def test_the_oldest_and_the_newest_clang(clang, prefix, tree_for):
     tree = tree_for("hip" if clang == "clang18" else "hip7", record.PROGRAMS)
@@ -122,7 +125,7 @@ def test_the_oldest_and_the_newest_clang(clang, prefix, tree_for):
         assert_as_recorded(name, run(EMULATOR, tree.folder / name))
 
 
-@pytest.mark.parametrize("name", ["cuda", "cuda12"])
+@pytest.mark.parametrize("name", ["cuda", in_matrix("cuda12")])
 def test_hip_on_nvidia(name, tree_for, can_run):
     tree = tree_for(name, record.PROGRAMS)
     tree.configure("-DCMAKE_BUILD_TYPE=Release")

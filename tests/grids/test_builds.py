@@ -100,7 +100,9 @@ def test_a_partial_block_for_a_uniform_kernel_is_refused_by_name(rocm, tmp_path)
     assert "field::scale_tail<float>" in error and "in dimension x the global size 1000" in error
 
 
-@pytest.mark.parametrize(("cmake", "generator"), [("new", "Ninja"), ("old", "Unix Makefiles")])
+@pytest.mark.parametrize(
+    ("cmake", "generator"), [("new", "Ninja"), in_matrix("old", "Unix Makefiles")]
+)
 def test_a_changed_declaration_rebuilds(make, cmake, generator, missing, tmp_path):
     cmake = "cmake" if cmake == "new" else oldest_cmake() or missing("needs CMake 3.25")
     body = "triarch_add_library(k SHARED SOURCES mixed.hip single.hip ${GRIDS})\n"
@@ -166,7 +168,10 @@ def test_without_optimisation_a_mixed_file_takes_the_safe_side(make):
 
 @pytest.mark.parametrize(
     ("lacks", "said", "count"),
-    [("forceattrs", "only for a whole file", 4), ("uniform-block", "clang 18 or newer", 0)],
+    [
+        ("forceattrs", "only for a whole file", 4),
+        in_matrix("uniform-block", "clang 18 or newer", 0),
+    ],
 )
 @pytest.mark.parametrize("rocm", ["hip"], indirect=True)
 def test_a_compiler_that_cannot_do_it(make, prefix, lacks, said, count, tmp_path):

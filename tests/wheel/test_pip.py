@@ -200,6 +200,7 @@ def test_a_bad_setting_stops_the_build(setting, words, tmp_path):
     assert words in error and "Traceback" not in error
 
 
+@pytest.mark.matrix
 def test_an_editable_install(tmp_path):
     source = checkout(tmp_path / "triarch")
     programs = environment(tmp_path / "venv", "-e", source, env={"TRIARCH_BACKEND": "cpu"})

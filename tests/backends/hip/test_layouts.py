@@ -10,6 +10,7 @@ import sys
 import pytest
 from support.programs import EMULATOR, ROOT, run, script, triarch
 from support.rocm import Rocm, link
+from support.selection import in_matrix
 from support.trees import USE, oldest_cmake, project
 
 pytestmark = pytest.mark.slow
@@ -169,9 +170,11 @@ def site(tmp_path):
 
 
 LAYOUTS = [
-    *((layout, "new") for layout in (opt_rocm, versions_side_by_side, a_module, debian, fedora)),
-    *((layout, "new") for layout in (core_sdk, spack, conda, wheels, wheels_of_another_python)),
-    *((layout, "old") for layout in (debian, fedora)),
+    *((layout, "new") for layout in (opt_rocm, core_sdk, debian, spack, conda, wheels)),
+    *(in_matrix(layout, "new") for layout in (versions_side_by_side, a_module, fedora)),
+    in_matrix(wheels_of_another_python, "new"),
+    in_matrix(debian, "old"),
+    (fedora, "old"),
 ]
 
 
