@@ -1,6 +1,7 @@
 # Kokkos's project() includes this file, in place of any that the user named for that.
 
-foreach(_triarch_file IN LISTS _TRIARCH_USERS_KOKKOS_INCLUDE)
+get_property(_triarch_files GLOBAL PROPERTY _TRIARCH_USERS_KOKKOS_INCLUDE)
+foreach(_triarch_file IN LISTS _triarch_files)
   include("${_triarch_file}")
 endforeach()
 set_property(GLOBAL PROPERTY _TRIARCH_KOKKOS_STEERED ON)

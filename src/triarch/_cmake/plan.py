@@ -83,7 +83,7 @@ def _properties(plan: Plan, setup: Setup, tree: dict[str, Any]) -> dict[str, str
             NONUNIFORM_GRIDS="ON" * setup.nonuniform_grids,
             CHECK_ARCH="ON" * setup.checks_architectures,
             CHECK_ENVIRONMENT=";".join(language.check_environment),
-            CHECK_FLAGS=shlex.join(setup.compiler[1:]),
+            CHECK_FLAGS=shlex.join([*setup.compiler[1:], *language.check_flags]),
             LANGUAGE_FLAGS=shlex.join(setup.language_flags),
             STANDARDS=";".join(map(str, setup.standards)),
             NEWER_LIBSTDCXX=setup.newer_libstdcxx,

@@ -22,5 +22,6 @@ class DeviceLanguage(NamedTuple):
     host_sort_folders: Sequence[str] = ()  # of the sort library, if host compilers can read it
     architecture_property: str = ""  # of a target
     check_environment: Sequence[str] = ()  # NAME=VALUE, for CMake's checks of the compiler
+    check_flags: Sequence[str] = ()  # for those checks alone
     keeps_runtime_path: bool = False  # its runtime is seldom on the loader's path
     host_links: bool = False  # the project's compiler must link, and not this one

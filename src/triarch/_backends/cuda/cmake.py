@@ -35,6 +35,8 @@ def describe(plan: Plan) -> DeviceLanguage:
         host_sort_folders=[*filter(os.path.isdir, (f"{f}/cccl" for f in headers)), *headers],
         architecture_property="CUDA_ARCHITECTURES",
         check_environment=environment,
+        # The host's half of a check then compiles beside the device's.
+        check_flags=["--threads=2"] if plan.tools.toolkit >= 12 else [],
     )
 
 
