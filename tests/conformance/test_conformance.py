@@ -114,8 +114,7 @@ def test_what_needs_64_lanes_runs_on_amd(case, built):
     assert emulate("hip7", "gfx942", built("hip7") / "beyond_a_warp", case).text != "stopped"
 
 
-@pytest.mark.matrix
-@pytest.mark.parametrize("clang", ["clang18", "clang23"])
+@pytest.mark.parametrize("clang", ["clang18", in_matrix("clang23")])
 def test_the_oldest_and_the_newest_clang(clang, prefix, tree_for):
     tree = tree_for("hip" if clang == "clang18" else "hip7", record.PROGRAMS)
     tree.env["HIPCXX"] = f"{prefix(clang)}/bin/clang++"

@@ -57,7 +57,11 @@ __device__ __attribute__((noinline, cold)) inline void lanes_of_one_mask_must_re
 __device__ __attribute__((always_inline)) inline void meet(unsigned mask) {
   // A whole wave misses no lane, and testing for that takes two scalar instructions. Each later
   // test reads the active lanes afresh, or the optimiser would join them all into one slow one.
-  const uint64_t whole_wave = ~uint64_t{0} >> (64 - __builtin_amdgcn_wavefrontsize());
+#if defined(__GFX9__)
+  const uint64_t whole_wave = ~uint64_t{0};
+#else
+  const uint64_t whole_wave = 0xffffffff;  // or one whole warp of a wave of 64, which serves too
+#endif
   if (__builtin_expect(wave_ballot(true) == whole_wave, true)) return;
   if (__builtin_constant_p(mask) && mask == ~0u) {
     const uint64_t first_warp = 0xffffffff;
