@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -33,6 +34,14 @@ class Setting(NamedTuple):
         if self.value.lower() not in _SWITCHES:
             raise TriarchError(f"{self.origin} is '{self.value}'.", "Set it to ON or OFF.")
         return _SWITCHES[self.value.lower()]
+
+    def as_words(self) -> list[str]:
+        """The value split as a shell does."""
+        try:
+            return shlex.split(self.value)
+        except ValueError as error:
+            what = f"{self.origin} is '{self.value}', which cannot be split into flags: {error}."
+            raise TriarchError(what, "Mend its quotes.") from None
 
     @property
     def is_off(self) -> bool:

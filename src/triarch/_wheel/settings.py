@@ -11,7 +11,6 @@ from typing import Union
 from scikit_build_core.settings.skbuild_read_settings import SettingsReader
 
 from triarch._backends import CPU
-from triarch._backends.common.commands import split
 from triarch._model import settings
 from triarch._model.errors import TriarchError, suggestion
 from triarch._model.request import Request, Setting
@@ -72,7 +71,7 @@ def _project_table() -> dict[str, Setting]:
 def _cmake_options(reader: SettingsReader) -> dict[str, Setting]:
     """Returns the definitions that scikit-build-core gives CMake. Later sources win."""
     cmake = reader.settings.cmake
-    words = (*cmake.args, *split(Setting(os.environ.get("CMAKE_ARGS", ""), "CMAKE_ARGS")))
+    words = (*cmake.args, *Setting(os.environ.get("CMAKE_ARGS", ""), "CMAKE_ARGS").as_words())
     found = filter(None, (re.fullmatch(r"-D(\w+)(?::\w+)?=(.*)", word) for word in words))
     defines = {**cmake.define, **{define[1]: define[2] for define in found}, "SKBUILD": "2"}
     return {name: Setting(_text(value), f"the option {name}") for name, value in defines.items()}

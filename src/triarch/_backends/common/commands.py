@@ -19,22 +19,13 @@ def program(request: Request, name: str) -> str | None:
     return os.path.abspath(found) if found else None
 
 
-def split(setting: Setting) -> list[str]:
-    """As a shell does."""
-    try:
-        return shlex.split(setting.value)
-    except ValueError as error:
-        what = f"{setting.origin} is '{setting.value}', which cannot be split into flags: {error}."
-        raise TriarchError(what, "Mend its quotes.") from None
-
-
 def parse(request: Request, text: str, more: Setting | None = None) -> Command | None:
     """A path, a CMake list or a shell's words. `more` is what CMake has split off from it."""
     try:
         words = text.split(";") if ";" in text else shlex.split(text)
     except ValueError:
         words = [text]
-    words = [*([text] if program(request, text) else words), *(split(more) if more else ())]
+    words = [*([text] if program(request, text) else words), *(more.as_words() if more else ())]
     launched = len(words) > 1 and os.path.basename(words[0]) in _LAUNCHERS
     paths = [program(request, word) or "" for word in words[: 1 + launched]]
     if not paths or not all(paths):
@@ -82,7 +73,7 @@ def _language_flags(request: Request, language: str) -> list[Setting]:
 def user_flags(request: Request, source: ToolchainSource) -> list[str]:
     """Those that CMake puts on the command line, which can decide what the compiler accepts."""
     return [
-        flag for setting in _language_flags(request, source.language) for flag in split(setting)
+        flag for setting in _language_flags(request, source.language) for flag in setting.as_words()
     ]
 
 
@@ -100,7 +91,7 @@ def with_parts_in_flags(request: Request, source: ToolchainSource) -> Request:
     for setting in flag_settings(request, source):
         if not any(flag in setting.value for flag in source.part_flags):
             continue
-        words = split(setting._replace(value=setting.value.replace(";", " ")))
+        words = setting._replace(value=setting.value.replace(";", " ")).as_words()
         for word, following in zip(words, [*words[1:], ""]):
             flag, _, value = word.partition("=")
             if flag in source.part_flags:

@@ -104,7 +104,7 @@ def host_library_flags(request: Request, flags: Sequence[str]) -> list[str]:
         return []
     ask = [host.program, *host.arguments]
     if cxx_flags := request.option("CMAKE_CXX_FLAGS") or request.variable("CXXFLAGS"):
-        ask += [flag for flag in given.split(cxx_flags) if re.match(r"--(gcc-|sysroot).*=", flag)]
+        ask += [flag for flag in cxx_flags.as_words() if re.match(r"--(gcc-|sysroot).*=", flag)]
     for name, flag in (
         ("CMAKE_SYSROOT", "--sysroot"),
         ("CMAKE_SYSROOT_COMPILE", "--sysroot"),

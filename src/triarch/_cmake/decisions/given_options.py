@@ -16,6 +16,7 @@ from triarch._cmake.project.expressions import Context, Item
 from triarch._cmake.project.links import Conditions
 from triarch._cmake.project.records import Folder, Target
 from triarch._model.errors import TriarchError
+from triarch._model.request import Setting
 from triarch._options import parsing, table
 from triarch._options.parsing import Option
 
@@ -270,7 +271,7 @@ class Collector:
                     f"{origin} is '{text}', which a shell would expand.",
                     "Device sources get these flags word by word. Write their values out.",
                 )
-            words = places.split(text, origin)
+            words = Setting(text, origin).as_words()
             is_default = origin == f"{name}_{configuration}" and language_flags.are_cmakes(
                 configuration, words
             )

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import shlex
 from typing import NamedTuple
 
 from triarch._cmake.decisions.sources import DeviceSource
@@ -13,7 +12,7 @@ from triarch._cmake.decisions.tree import Tree
 from triarch._cmake.project import expressions
 from triarch._cmake.project.expressions import guarded
 from triarch._cmake.project.records import Folder, Target
-from triarch._model.errors import TriarchError
+from triarch._model.request import Setting
 
 # A target's list of the places whose options its device sources must not get from CMake itself.
 WITHHELD = "_TRIARCH_WITHHELD"
@@ -37,14 +36,6 @@ class Place(NamedTuple):
         return hashlib.sha1(os.fsencode(repr(identity))).hexdigest()[:10]
 
 
-def split(text: str, origin: str) -> list[str]:
-    try:
-        return shlex.split(text)
-    except ValueError as error:
-        what = f"{origin} is '{text}', which cannot be split into flags: {error}."
-        raise TriarchError(what, "Mend its quotes.") from None
-
-
 def words_of(place: Place, text: str) -> list[str]:
     """Returns an element of a property as words of a command line."""
     if place.name.endswith("COMPILE_DEFINITIONS"):
@@ -55,7 +46,7 @@ def words_of(place: Place, text: str) -> list[str]:
     if place.name.endswith("PRECOMPILE_HEADERS"):
         return ["-include", text.strip('<>"')]
     if place.name == "COMPILE_FLAGS" or text.startswith("SHELL:"):
-        return split(text.removeprefix("SHELL:"), place.origin)
+        return Setting(text.removeprefix("SHELL:"), place.origin).as_words()
     return [text]
 
 
