@@ -15,6 +15,7 @@ struct hipGraphExec : std::vector<Work> {};
 
 struct ihipStream_t {
   int device;
+  unsigned flags;
   hipGraph_t capture = nullptr;
 };
 
@@ -66,8 +67,8 @@ hipError_t hipDeviceSynchronize() {
   return api(drain);
 }
 
-hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned) {
-  return api([&] { streams.insert(*stream = new ihipStream_t{current_device}); });
+hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
+  return api([&] { streams.insert(*stream = new ihipStream_t{current_device, flags}); });
 }
 
 hipError_t hipStreamCreate(hipStream_t* stream) {
@@ -85,6 +86,14 @@ int hipGetStreamDeviceId(hipStream_t stream) {
 
 hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {
   return api([&] { *device = device_of(stream); });
+}
+
+hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
+  return api([&] { *flags = checked(stream) ? stream->flags : 0; });
+}
+
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* argument) {
+  return api([&] { enqueue(stream, [=] { function(argument); }); });
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {
