@@ -3,7 +3,7 @@
 
     tests/conformance/record.py [--output FILE] [--build FOLDER]
 
-It needs nvcc 12.8 or later with cuRAND's headers, CMake, and a card of Hopper or later.
+It needs nvcc 12.8 or later with cuRAND, CMake, and a card of Hopper or later.
 """
 
 import argparse

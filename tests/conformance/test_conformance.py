@@ -19,6 +19,8 @@ each_rocm = pytest.mark.parametrize(
     [pytest.param(name, marks=pytest.mark.xdist_group(f"conformance-{name}")) for name in ROCMS],
 )
 each_card = pytest.mark.parametrize("arch", ["gfx90a", "gfx942"])
+# The programs that have tests of their own.
+APART = ("random", "generators", "narrow_division")
 ALWAYS_STOP = ("failed_assert", "trap", "breakpoint", "grid_without_a_cooperative_launch")
 
 
@@ -45,35 +47,25 @@ def emulate(rocm, arch, *command, **options):
 
 
 def assert_as_recorded(name, output):
-    """test_the_record_is_whole answers for the checks that the record lacks."""
     lines = output.stdout.splitlines()
     # These compare a function with one of a wider type, so they need no record.
     for check, (*_, results) in parse(lines).items():
         if check.startswith(("near(", "hostnear(")):
             assert set(results[:96]) == {1}, check
-    if name not in RECORD["programs"]:
-        pytest.skip(f"{name} ran, but is not in the record")
-    recorded = RECORD["programs"][name]
-    names = parse(recorded).keys()
-    assert differences(recorded, [line for line in lines if parse([line]).keys() <= names]) == []
+    assert differences(RECORD["programs"][name], lines) == []
 
 
-@pytest.mark.xfail(strict=True, reason="record.py must be run again on an NVIDIA GPU")
-@pytest.mark.xdist_group("conformance-hip7")
-def test_the_record_is_whole(built):
+def test_the_cases_that_stop_on_nvidia():
     assert RECORD["cases"].keys() == {case for cases in record.CASES.values() for case in cases}
     for case in record.CASES["lockstep"]:
         assert (RECORD["cases"][case] == "stopped") == (case in ALWAYS_STOP)
     for case in record.CASES["beyond_a_warp"]:
         assert (RECORD["cases"][case] in ("stopped", "hung")) == (case != "rotated")
-    for name in record.WITH_CHECKS:
-        lines = emulate("hip7", "gfx942", built("hip7") / name).stdout.splitlines()
-        assert parse(lines).keys() == parse(RECORD["programs"][name]).keys()
 
 
 @each_rocm
 @each_card
-@pytest.mark.parametrize("name", [name for name in record.WITH_CHECKS if name != "random"])
+@pytest.mark.parametrize("name", [name for name in record.WITH_CHECKS if name not in APART])
 def test_the_results(name, arch, rocm, built):
     assert_as_recorded(name, emulate(rocm, arch, built(rocm) / name))
 
@@ -82,6 +74,25 @@ def test_the_results(name, arch, rocm, built):
 @pytest.mark.xdist_group("conformance-hip7")
 def test_the_random_numbers(arch, built):
     assert_as_recorded("random", emulate("hip7", arch, built("hip7") / "random"))
+
+
+@pytest.mark.xdist_group("conformance-hip7")
+def test_curands_host_functions(built, prefix):
+    """They run with the real hipRAND, which draws the Poisson numbers."""
+    command = f"{prefix('hip7')}/bin/with-runtime", built("hip7") / "generators"
+    assert_as_recorded("generators", emulate("hip7", "gfx942", *command))
+
+
+@pytest.mark.parametrize("clang", [None, "clang23"])
+def test_the_plan_tells_of_a_compiler_that_divides_wrongly(clang, prefix, tree_for):
+    tree = tree_for("hip7", record.PROGRAMS)
+    if clang:
+        tree.env["HIPCXX"] = f"{prefix(clang)}/bin/clang++"
+    said = tree.configure("-DCMAKE_BUILD_TYPE=Release").text
+    tree.build("--target", "narrow_division")
+    lines = run(EMULATOR, tree.folder / "narrow_division").stdout.splitlines()
+    is_wrong = bool(differences(RECORD["programs"]["narrow_division"], lines))
+    assert ("divide integers" in said) == is_wrong == (not clang)
 
 
 @pytest.mark.xdist_group("conformance-hip7")
@@ -118,7 +129,7 @@ def test_what_needs_64_lanes_runs_on_amd(case, built):
 def test_the_oldest_and_the_newest_clang(clang, prefix, tree_for):
     tree = tree_for("hip" if clang == "clang18" else "hip7", record.PROGRAMS)
     tree.env["HIPCXX"] = f"{prefix(clang)}/bin/clang++"
-    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.configure("-DCMAKE_BUILD_TYPE=Release", "-DWITH_RANDOM=OFF")
     tree.build("--target", "warps", "memory", "maths")
     for name in ("warps", "memory", "maths"):
         assert_as_recorded(name, run(EMULATOR, tree.folder / name))
@@ -127,7 +138,7 @@ def test_the_oldest_and_the_newest_clang(clang, prefix, tree_for):
 @pytest.mark.parametrize("name", ["cuda", in_matrix("cuda12")])
 def test_hip_on_nvidia(name, tree_for, can_run):
     tree = tree_for(name, record.PROGRAMS)
-    tree.configure("-DCMAKE_BUILD_TYPE=Release")
+    tree.configure("-DCMAKE_BUILD_TYPE=Release", "-DWITH_RANDOM=OFF")
     tree.build("--target", "in_hip", "beyond_a_warp")
     assert holds(tree.folder / "in_hip") == ["sm_90"]
     if can_run("cuda"):

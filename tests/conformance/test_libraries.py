@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import pytest
+import record
+from results import parse
 from support.programs import EMULATOR, holds, run
 from support.trees import Tree
 
@@ -30,6 +32,13 @@ def test_cublas_has_its_own_numbers(built):
 
 def test_a_real_transform_keeps_its_input(built):
     assert run(EMULATOR, "--arch=gfx90a", built / "fft").stdout.splitlines() == ["3 4 3 4"] * 5
+
+
+def test_a_c_library_draws_curands_numbers(built, prefix):
+    program = f"{prefix('hip7')}/bin/with-runtime", built / "print_draws"
+    drawn = run(EMULATOR, "--arch=gfx90a", *program).stdout.split()
+    checks = parse(record.read()["programs"]["generators"])
+    assert [int(number) for number in drawn] == checks["100onthedevice1withnoseed"].results[:0:-1]
 
 
 def test_textures_and_generators_take_cudas_vectors(built):

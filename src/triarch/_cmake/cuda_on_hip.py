@@ -17,11 +17,13 @@ _ADDITIONS = {
     "math_constants.h": f"{_BY_HAND}/math_constants.h",
     "cublas_v2.h": f"{_BY_HAND}/blas.h",
     "cufft.h": f"{_BY_HAND}/fft.h",
+    "curand.h": f"{_BY_HAND}/generators.h",
     "curand_kernel.h": f"{_BY_HAND}/random.hpp",
 }
 # The names that those define as they stand, and that are therefore not renamed.
 _DEFINED_BY_HAND = re.compile(
     r"cuC(abs|div)|cufft(Handle|Create|Destroy|(Make)?Plan|GetSize|Set|Exec)|curand(_[a-z_]+)?[24]"
+    r"|curand(Generat|Set|(Create|Destroy)Generator)"
 )
 # Headers that are written by hand as a whole. HIP's are here as ROCm's libraries include them.
 _REPLACEMENTS = {
@@ -61,6 +63,8 @@ _HIDDEN_IN_HIPCUB = """
 # No macro may have these names, so runtime.h keeps the last error across their calls.
 _DECLARED_BY_THRUST = ("hipMallocManaged", "hipHostMalloc")
 _CUB = "triarch/generated/cub.hpp"
+# The device source that defines cuRAND's host functions.
+GENERATORS = "triarch/generated/curand.cu"
 
 
 def _hiding(names: Iterable[str], header: str) -> list[str]:
@@ -98,10 +102,11 @@ def _errors(runtime: Header) -> Iterator[str]:
 
 
 def _names(header: Header) -> Iterator[str]:
-    for row in header.names:
-        if row.kind not in renumbering.KINDS and not _DEFINED_BY_HAND.match(row.cuda):
+    rows = [row for row in header.names if not _DEFINED_BY_HAND.match(row.cuda)]
+    for row in rows:
+        if row.kind not in renumbering.KINDS:
             yield from rename(row.cuda, row.hip)
-    yield from renumbering.definitions(header.names)
+    yield from renumbering.definitions(rows)
 
 
 def headers(table: list[Header]) -> dict[str, list[str]]:
@@ -127,4 +132,5 @@ def headers(table: list[Header]) -> dict[str, list[str]]:
     made[_CUB] += _hiding(_HIDDEN_IN_HIPCUB, f"{_BY_HAND}/read_hipcub.hpp")
     made[_CUB] += includes(f"{_BY_HAND}/cub.hpp")
     made["thrust/detail/config.h"] = includes(f"{_BY_HAND}/thrust.hpp")
+    made[GENERATORS] = includes(f"{_BY_HAND}/generators.hpp")
     return made

@@ -15,7 +15,8 @@ def write_headers(dialect: str, folder: str) -> str:
     """Returns the name of the header that every device source must get."""
     headers = _HEADERS[dialect](read_table())
     for name, lines in headers.items():
-        path, text = Path(folder, name), "\n".join(["#pragma GCC system_header", *lines, ""])
+        first = [] if name == cuda_on_hip.GENERATORS else ["#pragma GCC system_header"]
+        path, text = Path(folder, name), "\n".join([*first, *lines, ""])
         path.parent.mkdir(parents=True, exist_ok=True)
         write_if_changed(str(path), text)
     return next(iter(headers))

@@ -22,3 +22,15 @@ triarch_add_library(
   DIALECT
   CUDA
 )
+
+# Neither has a device source, and only the program links cuRAND.
+triarch_add_library(
+  draws
+  STATIC
+  SOURCES
+  draws.c
+  DIALECT
+  CUDA
+)
+add_executable(print_draws print_draws.c)
+target_link_libraries(print_draws PRIVATE draws triarch::rand)

@@ -22,8 +22,9 @@ template <class Vector>
 __host__ __device__ Bits arithmetic(Vector a, Vector b) {
   Vector c = a;
   c += b, c *= 3, c -= a, c /= b, ++c, c--;
+  const Vector before = c++, after = --c;
   return mix(of(a + b), of(a - b), of(a * b), of(a / b), of(a * 2), of(7 - a), of(a * 2.5), of(-a),
-             of(c++), of(--c), a == b, a != b, a == a);
+             of(before), of(after), a == b, a != b, a == a);
 }
 BOTH_EXACT(Bits, arithmetic(make_float2(i % 99, j % 99), make_float2(k % 99 | 1, 4)));
 BOTH_EXACT(Bits, arithmetic(make_double3(i % 99, j % 99, 1), make_double3(k % 99 | 1, 4, 1)));
@@ -107,11 +108,13 @@ IN_BLOCKS(votes_after_lanes_returned, 128, 40) {
   const auto mask = __ballot(1);
   const bool alike =
       __match_all(blockIdx.x, &same) == mask && __match_all_sync(mask, 1, &same) == mask;
+  // HIP's own __lanemask_gt never has lane 63.
+  const unsigned later_lanes = own_part(__lanemask_gt()) << 1;
   return mix(own_part(mask), sizeof mask, sizeof __activemask(), own_part(__ballot64(v % 2)),
              __any(1), __all(1), own_part(__ballot_sync(mask, v % 2)), __any_sync(mask, 0),
              __all_sync(mask, 1), alike, same, own_part(__match_any(v % 3)),
-             own_part(__match_any_sync(mask, v % 5)), own_part(__lanemask_lt()),
-             own_part(__lanemask_gt()), own_part(__lanemask_eq()));
+             own_part(__match_any_sync(mask, v % 5)), own_part(__lanemask_lt()), later_lanes,
+             own_part(__lanemask_eq()));
 }
 
 // Lanes leave this loop one by one, and NVIDIA's need not meet again by themselves.

@@ -39,8 +39,9 @@ BOTH_EXACT(ull, __nv_bswap64(ul));
 BOTH_EXACT(Bits, mix(abs(i | 1), labs(l | 1), llabs(l | 1), abs(l | 1), abs(f), abs(x)));
 // AMD has no instruction for these, and starts from an approximate reciprocal.
 EXACT(Bits, mix(u / (v | 1), u % (v | 1), (i | 1) / (j | 1), ul / (um | 1), (l | 1) % (m | 1)));
-// Before version 23, clang divides wrongly if it knows that the operands have just 23 or 24 bits.
-EXACT(Bits, mix((u >> 10) / (v >> 10 | 1), (u & 0xffff) / (v & 255 | 1), short(i) / short(j | 1)));
+// narrow_division.cu has the cases of these that only clang 23 and later get right.
+EXACT(Bits, mix((u >> 10) / (v >> 10 | 1), (u & 0xffff) / (v & 255 | 1)));
+EXACT(Bits, mix(short(short(i) / short(j | 1)), short(i | 1) / short(j | 1)));
 
 #define DOT_PRODUCT(name, signed_a, unsigned_a)                           \
   EXACT(int, name(i, j, k));                                              \

@@ -28,6 +28,11 @@ _KERNEL = 'extern "C" __attribute__((global)) void probe(float* p) { *p = 1; }\n
 _CHECK_FLAGS = (
     "Check CMAKE_HIP_FLAGS, HIPFLAGS and the profiles, or point ROCM_PATH at another ROCm"
 )
+# No option avoids this: both of clang's ways to divide for AMD take the same faulty shortcut.
+_DIVIDES_WRONGLY = (
+    "{} has a fault in kernels that divide integers of at most 24 bits: short(-32768) / short(-1) "
+    "and some quotients like (a >> 8) / (b >> 8) are wrong. clang 23 has none; name it in HIPCXX."
+)
 _LIBCUDACXX = "/cuda/std/version"
 _INCLUDE_VARIABLES = ("CPATH", "_INCLUDE_PATH")
 
@@ -68,6 +73,7 @@ def probe(
         parts=(bitcode,),
         standards=compiler_probes.standards(request, [*clang, "-E"]),
         version=hip_version,
+        notes=(_DIVIDES_WRONGLY.format(title),) if clang_major < 23 else (),
     )
     try:
         tools = _with_rocthrust(tools, request, target, command)

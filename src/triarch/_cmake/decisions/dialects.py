@@ -15,7 +15,7 @@ _OPTIONS = {"CUDA": ["-Xclang", "-no-enable-noundef-analysis"], "HIP": []}
 
 
 def decide(tree: Tree, everything: list[Contents]) -> None:
-    folder, first_header = f"{tree.folder}/dialect", ""
+    folder, first_header = tree.dialect_folder, ""
     for contents in (contents for contents in everything if contents.dialect):
         target = contents.target
         tree.commands.extend_property(target.name, "LINK_LIBRARIES", [RUNTIME])

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from triarch._cmake.decisions import files
+from triarch._cmake.decisions import files, missing
 from triarch._cmake.decisions.files import File
 from triarch._cmake.decisions.tree import Tree
-from triarch._cmake.project.records import Call, Folder, Target
+from triarch._cmake.project.records import Call, Folder, Target, Values
 from triarch._model.errors import TriarchError
 
 VENDORS_LANGUAGES = ("CUDA", "HIP")
@@ -92,6 +92,26 @@ def _contents(tree: Tree, target: Target) -> Contents:
     return contents
 
 
+def _add_generators(tree: Tree, everything: list[Contents]) -> None:
+    """Gives CUDA's sources on AMD the device source that defines cuRAND's host functions."""
+    in_cuda = [each for each in everything if each.dialect == "CUDA" != tree.language.name]
+    linkers = missing.linkers(tree, "triarch::rand") if in_cuda else []
+    if not linkers:
+        return
+    from triarch._cmake.cuda_on_hip import GENERATORS  # only here, as few projects need it
+
+    # A static library may leave triarch::rand to the program that links it.
+    libraries = {link.target for linker in linkers for link in tree.links.linked(linker)}
+    file = File(f"{tree.dialect_folder}/{GENERATORS}", Values())
+    for contents in in_cuda:
+        target = contents.target
+        if target in linkers or (target in libraries and not target.is_linked):
+            tree.require_plan_at(target, "uses cuRAND")
+            tree.commands.extend_property(target.name, "SOURCES", [file.path])
+            contents.device_sources.append(DeviceSource(file, ("CUDA",)))
+            contents.needs_runtime = True
+
+
 def _left_out(tree: Tree, contents: Contents, file: File) -> TriarchError | None:
     name, what = contents.target.name, f"{contents.target.name} has the source {file.path}"
     if _is_astray(tree, file):
@@ -149,6 +169,7 @@ def decide(tree: Tree) -> list[Contents]:
     for target in tree.project.targets:
         _dialect(tree, target.calls)  # an INTERFACE library's too, which nothing may link
     everything = [_contents(tree, target) for target in tree.compiling]
+    _add_generators(tree, everything)
     _set_languages(tree, everything)
     for contents in everything:
         _refuse_left_out(tree, contents)

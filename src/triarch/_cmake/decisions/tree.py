@@ -37,6 +37,11 @@ class Tree:
         return f"{self.project.top.path}/CMakeFiles/triarch"
 
     @property
+    def dialect_folder(self) -> str:
+        """Where the headers are that a DIALECT supplies."""
+        return f"{self.folder}/dialect"
+
+    @property
     def has_makefiles(self) -> bool:
         return "Makefiles" in self.project.tree["CMAKE_GENERATOR"]
 

@@ -10,7 +10,9 @@ typedef struct __attribute__((aligned(4))) __half2_raw {
   unsigned short x, y;
 } __half2_raw;
 
-#if defined(__cplusplus)
+#if !defined(__cplusplus)
+typedef __half_raw __half;  // which ROCm's libraries name in their C headers
+#else
 struct __nv_bfloat16;
 
 #define TRIARCH_DETAIL_FORMAT triarch_cuda::Half

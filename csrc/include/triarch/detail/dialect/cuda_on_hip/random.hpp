@@ -37,28 +37,37 @@ constexpr unsigned long long xorwow_seed(unsigned long long seed) {
 }
 
 // These lie in (0, 1].
-__device__ inline float uniform_float(unsigned bits) {
+__host__ __device__ inline float uniform_float(unsigned bits) {
   return __builtin_fmaf(bits, 0x1p-32f, 0x1p-33f);
 }
-__device__ inline double uniform_double(unsigned low, unsigned high) {
+__host__ __device__ inline double uniform_double(unsigned low, unsigned high) {
   return __builtin_fma(low ^ uint64_t{high} << 21, 0x1p-53, 0x1p-54);
 }
-
-// The Box-Muller transform.
-template <class Engine>
-__device__ float2 normal_floats(Engine& engine) {
-  const float radius = sqrtf(-2 * logf(uniform_float(hiprand(&engine))));
-  float sine, cosine;
-  sincospif(2 * uniform_float(hiprand(&engine)), &sine, &cosine);
-  return {radius * sine, radius * cosine};
+template <class T>
+__host__ __device__ T uniform_of(const unsigned* bits) {
+  if constexpr (sizeof(T) == 4) return uniform_float(bits[0]);
+  return uniform_double(bits[0], bits[1]);
 }
-template <class Engine>
-__device__ double2 normal_doubles(Engine& engine) {
-  const unsigned bits[] = {hiprand(&engine), hiprand(&engine), hiprand(&engine), hiprand(&engine)};
+
+// Makes a pair of normal deviates from the words of two uniform numbers.
+__host__ __device__ inline void box_muller(const unsigned* bits, float& x, float& y) {
+  const float radius = sqrtf(-2 * logf(uniform_float(bits[0])));
+  sincospif(2 * uniform_float(bits[1]), &x, &y);
+  x *= radius, y *= radius;
+}
+__host__ __device__ inline void box_muller(const unsigned* bits, double& x, double& y) {
   const double radius = sqrt(-2 * log(uniform_double(bits[0], bits[1])));
-  double sine, cosine;
-  sincospi(2 * uniform_double(bits[2], bits[3]), &sine, &cosine);
-  return {radius * sine, radius * cosine};
+  sincospi(2 * uniform_double(bits[2], bits[3]), &x, &y);
+  x *= radius, y *= radius;
+}
+
+template <class Pair, class Engine>
+__device__ Pair normal_pair(Engine& engine) {
+  unsigned bits[sizeof(Pair) / 4];
+  for (unsigned& word : bits) word = hiprand(&engine);
+  Pair pair;
+  box_muller(bits, pair.x, pair.y);
+  return pair;
 }
 
 }  // namespace triarch::detail::dialect
@@ -111,7 +120,7 @@ __device__ inline double curand_uniform_double(curandStatePhilox4_32_10* state) 
 // A normal deviate and a pair of them, and the same with a logarithm that is normal.
 #define TRIARCH_DETAIL_NORMAL(T, suffix)                                                        \
   TRIARCH_DETAIL_DRAW(T##2) curand_normal2##suffix(TRIARCH_DETAIL_STATE) {                      \
-    return triarch_cuda::normal_##T##s(state->engine);                                          \
+    return triarch_cuda::normal_pair<T##2>(state->engine);                                      \
   }                                                                                             \
   TRIARCH_DETAIL_DRAW(T) curand_normal##suffix(TRIARCH_DETAIL_STATE) {                          \
     state->has_##T = !state->has_##T;                                                           \
