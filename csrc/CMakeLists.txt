@@ -48,6 +48,8 @@ add_library(
   api/vendor_runtime.cpp
   backends/cpu/backend.cpp
   backends/cpu/energy.cpp
+  backends/cpu/key_sort/portable.cpp
+  backends/cpu/key_sort/sort_keys.cpp
   backends/cpu/radix.cpp
   backends/cpu/scatter.cpp
   backends/cpu/sorts.cpp
@@ -58,6 +60,27 @@ set_property(
   SOURCE backends/cpu/energy.cpp
   PROPERTY COMPILE_OPTIONS -fno-math-errno -fno-trapping-math
 )
+# Keys of any type are sorted as integers.
+file(GLOB key_sort_sources backends/cpu/key_sort/*.cpp)
+set_property(SOURCE ${key_sort_sources} PROPERTY COMPILE_OPTIONS -fno-strict-aliasing)
+# The library asks the processor which of these it can run.
+if(
+  CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$"
+  AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM"
+)
+  target_sources(triarch PRIVATE backends/cpu/key_sort/avx2.cpp backends/cpu/key_sort/avx512.cpp)
+  target_compile_definitions(triarch PRIVATE TRIARCH_HAS_X86_KERNELS)
+  set_property(
+    SOURCE backends/cpu/key_sort/avx2.cpp
+    APPEND
+    PROPERTY COMPILE_OPTIONS -mavx2 -mpopcnt
+  )
+  set_property(
+    SOURCE backends/cpu/key_sort/avx512.cpp
+    APPEND
+    PROPERTY COMPILE_OPTIONS -mavx512f -mavx512bw -mavx512dq -mbmi2 -mpopcnt
+  )
+endif()
 add_library(triarch::kernels ALIAS triarch)
 _triarch_configure_library(triarch)
 set_target_properties(

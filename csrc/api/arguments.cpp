@@ -26,8 +26,10 @@ bool overlap(const Array& one, const Array& other) {
 }  // namespace
 
 Type checked_key_type(const std::string& name, triarch_type type) {
+  if (type == TRIARCH_BFLOAT16) return {Kind::bfloat, 2};
   if (type < TRIARCH_INT8 || type > TRIARCH_TIME64) {
-    reject(name + " is " + std::to_string(type) + ". Use one of TRIARCH_INT8 to TRIARCH_TIME64.");
+    reject(name + " is " + std::to_string(type) +
+           ". Use one of TRIARCH_INT8 to TRIARCH_TIME64, or TRIARCH_BFLOAT16.");
   }
   if (type == TRIARCH_TIME64) return {Kind::time, 8};
   if (type == TRIARCH_FLOAT16) return {Kind::floating, 2};

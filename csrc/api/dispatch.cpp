@@ -51,7 +51,12 @@ Dispatch requested(const triarch_context* context) {
     reject("context.device is " + std::to_string(context->device) +
            ". Give a device number, or -1 for the device that holds the memory.");
   }
-  return {context->backend, {context->device, context->stream}};
+  const triarch_allocator* const allocator =
+      context->size >= sizeof *context ? context->allocator : nullptr;
+  if (allocator && !(allocator->allocate && allocator->release)) {
+    reject("context.allocator lacks a function. Set both allocate and release, or pass null.");
+  }
+  return {context->backend, {context->device, context->stream, allocator}};
 }
 
 triarch_backend owner(const void* address) {

@@ -16,6 +16,16 @@ triarch_status triarch_malloc(void** pointer, size_t bytes, const triarch_contex
   });
 }
 
+triarch_status triarch_malloc_beside(void** pointer, size_t bytes, const void* other) {
+  return guarded(__func__, [&] {
+    if (!pointer || !other) reject(std::string(pointer ? "other" : "pointer") + " is null.");
+    *pointer = nullptr;
+    RunOptions options;
+    options.arrays = {{"other", other, 1, false}};
+    if (bytes) *pointer = backend(owner(other)).allocate(bytes, options);
+  });
+}
+
 triarch_status triarch_free(void* pointer, const triarch_context* context) {
   return guarded(__func__, [&] {
     const Dispatch request = requested(context);

@@ -72,6 +72,29 @@ void sort(const Job& job, std::size_t item_size, Dispatch request, std::vector<A
   backend(at.backend).execute(job, at.options);
 }
 
+void sort_records(void* out, const void* records, std::size_t count, std::size_t record_size,
+                  const triarch_key* keys, std::size_t key_count, bool in_place,
+                  const Dispatch& request) {
+  if (!record_size) reject("record_size is 0. Pass the size of one record in bytes.");
+  const auto in_record = [&](std::size_t k, Type type, const std::string& name) {
+    const triarch_key& key = keys[k];
+    if (key.offset > record_size || record_size - key.offset < type.size) {
+      reject(name + " takes " + std::to_string(type.size) + " bytes at offset " +
+             std::to_string(key.offset) + ", but a record has " + std::to_string(record_size) +
+             ". Check its offset and type, and record_size.");
+    }
+    return key_at(records, record_size, key.offset, type, key.descending);
+  };
+  const SortJob job{checked_ordering(count, keys, key_count, in_record),
+                    {static_cast<Byte*>(const_cast<void*>(records)), record_size},
+                    {static_cast<Byte*>(out), record_size}};
+  if (!count) return;
+  const std::size_t bytes = checked_bytes("count", count, record_size);
+  std::vector<Array> arrays = {checked_array("records", records, bytes, 1, in_place)};
+  if (!in_place) arrays.push_back(checked_array("out", out, bytes, 1, true));
+  if (count > 1 || !in_place) sort(job, record_size, request, std::move(arrays));
+}
+
 void argsort(void* order, triarch_type order_type, std::size_t count, const triarch_key_array* keys,
              const std::ptrdiff_t* strides, std::size_t key_count, const Dispatch& request) {
   const Type position = checked_position_type("order_type", order_type);
@@ -107,7 +130,7 @@ Records checked_values(void* first, std::size_t size, std::ptrdiff_t stride, std
 
 void sort_pairs(const Records& keys, Type type, const Records& values, std::size_t count, int bits,
                 bool descending, const Dispatch& request) {
-  if (bits && (type.kind == Kind::floating || type.kind == Kind::time)) {
+  if (bits && type.kind != Kind::signed_integer && type.kind != Kind::unsigned_integer) {
     reject("bits is " + std::to_string(bits) + ", but the keys are " +
            (type.kind == Kind::time ? "times" : "floating-point numbers") +
            ". A bit limit is for integers: leave it out.");
@@ -137,23 +160,15 @@ triarch_status triarch_sort_records(void* records, size_t count, size_t record_s
                                     const triarch_key* keys, size_t key_count,
                                     const triarch_context* context) {
   return guarded(__func__, [&] {
-    const Dispatch request = requested(context);
-    if (!record_size) reject("record_size is 0. Pass the size of one record in bytes.");
-    const auto in_record = [&](std::size_t k, Type type, const std::string& name) {
-      const triarch_key& key = keys[k];
-      if (key.offset > record_size || record_size - key.offset < type.size) {
-        reject(name + " takes " + std::to_string(type.size) + " bytes at offset " +
-               std::to_string(key.offset) + ", but a record has " + std::to_string(record_size) +
-               ". Check its offset and type, and record_size.");
-      }
-      return key_at(records, record_size, key.offset, type, key.descending);
-    };
-    const SortJob job{checked_ordering(count, keys, key_count, in_record),
-                      {static_cast<Byte*>(records), record_size}};
-    if (!count) return;
-    const Array array =
-        checked_array("records", records, checked_bytes("count", count, record_size), 1, true);
-    if (count > 1) sort(job, record_size, request, {array});
+    sort_records(records, records, count, record_size, keys, key_count, true, requested(context));
+  });
+}
+
+triarch_status triarch_sort_records_copy(void* out, const void* records, size_t count,
+                                         size_t record_size, const triarch_key* keys,
+                                         size_t key_count, const triarch_context* context) {
+  return guarded(__func__, [&] {
+    sort_records(out, records, count, record_size, keys, key_count, false, requested(context));
   });
 }
 

@@ -37,6 +37,7 @@ struct Array {
 struct RunOptions {
   int device = -1;
   void* stream = nullptr;
+  const triarch_allocator* allocator = nullptr;
   std::vector<Array> arrays = {};
 };
 
@@ -53,6 +54,7 @@ class Backend {
   virtual bool owns(const void*) { return false; }
   virtual int device_of(const void*) { return -1; }
 
+  // On the device of the options' array, if they have one.
   virtual void* allocate(std::size_t bytes, const RunOptions& options) = 0;
   virtual void release(void* memory, const RunOptions& options) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes, const RunOptions& options) = 0;

@@ -10,7 +10,7 @@ namespace {
 
 // The views are in the order of triarch_energy_arrays.
 void lulesh_energy(const std::vector<const View*>& views, const std::array<double, 4>& scalars,
-                   Stream stream) {
+                   const Where& where) {
   const View& first = *views.at(0);
   for (const View* view : views) {
     view->type("f", 8, "float64");
@@ -22,13 +22,13 @@ void lulesh_energy(const std::vector<const View*>& views, const std::array<doubl
   const triarch_energy_arrays arrays{at(0), at(1), at(2),  at(3),  at(4),  at(5),  at(6), at(7),
                                      at(8), at(9), at(10), at(11), at(12), at(13), at(14)};
   const triarch_energy_constants constants{scalars[0], scalars[1], scalars[2], scalars[3]};
-  const triarch_context context = context_for(views, stream);
-  call(triarch_lulesh_energy, &arrays, first.length() * first.row_items(), &constants, &context);
+  Context(views, where)
+      .call(triarch_lulesh_energy, &arrays, first.length() * first.row_items(), &constants);
 }
 
 void synchronize(const View& view, Stream stream) {
   const triarch_context context{sizeof context, view.backend, view.device,
-                                reinterpret_cast<void*>(stream)};
+                                reinterpret_cast<void*>(stream), nullptr};
   call(triarch_synchronize, &context);
 }
 
@@ -57,8 +57,7 @@ class Positions {
  public:
   Positions(const View& like, int dlpack_type, int dlpack_id)
       : count_(like.length()), dlpack_type_(dlpack_type), dlpack_id_(dlpack_id) {
-    const triarch_context context{sizeof context, like.backend, like.device, nullptr};
-    call(triarch_malloc, &data_, count_ * sizeof(std::int64_t), &context);
+    if (count_) call(triarch_malloc_beside, &data_, count_ * sizeof(std::int64_t), like.strided());
   }
   Positions(const Positions&) = delete;
   ~Positions() { triarch_free(data_, nullptr); }

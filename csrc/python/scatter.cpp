@@ -72,32 +72,33 @@ Scalar converted(nb::handle number, const View& out) {
 }
 
 void scatter_add(const View& out, const View& index, const View& values, bool checked,
-                 Stream stream) {
+                 const Where& where) {
   const triarch_type index_type = position_type(index), type = addend_type(out, values);
   void* const to = out.contiguous();
   require_a_row_for_each(index.shape, out, values);
-  const triarch_context context = context_for({&out, &index, &values}, stream);
-  call(triarch_scatter_add, to, out.length(), index.contiguous(), index_type, values.contiguous(),
-       type, index.items(), out.row_items(), checked ? 0u : TRIARCH_UNCHECKED, &context);
+  Context({&out, &index, &values}, where)
+      .call(triarch_scatter_add, to, out.length(), index.contiguous(), index_type,
+            values.contiguous(), type, index.items(), out.row_items(),
+            checked ? 0u : TRIARCH_UNCHECKED);
 }
 
 void scatter_add_scalar(const View& out, const View& index, nb::handle number, bool checked,
-                        Stream stream) {
+                        const Where& where) {
   const triarch_type index_type = position_type(index), type = addend_type(out);
   const Scalar scalar = converted(number, out);
-  const triarch_context context = context_for({&out, &index}, stream);
-  call(triarch_scatter_add_scalar, out.contiguous(), out.length(), index.contiguous(), index_type,
-       scalar.data(), type, index.items(), out.row_items(), checked ? 0u : TRIARCH_UNCHECKED,
-       &context);
+  Context({&out, &index}, where)
+      .call(triarch_scatter_add_scalar, out.contiguous(), out.length(), index.contiguous(),
+            index_type, scalar.data(), type, index.items(), out.row_items(),
+            checked ? 0u : TRIARCH_UNCHECKED);
 }
 
 class Plan {
  public:
-  Plan(const View& index, std::size_t rows, Stream stream)
+  Plan(const View& index, std::size_t rows, const Where& where)
       : shape_(index.shape), count_(index.items()) {
     const triarch_type type = position_type(index);
-    const triarch_context context = context_for({&index}, stream);
-    call(triarch_scatter_plan_create, &plan_, rows, index.contiguous(), type, count_, &context);
+    Context({&index}, where)
+        .call(triarch_scatter_plan_create, &plan_, rows, index.contiguous(), type, count_);
   }
   Plan(const Plan&) = delete;
   ~Plan() {
@@ -105,7 +106,7 @@ class Plan {
     triarch_scatter_plan_destroy(plan_);
   }
 
-  void add(const View& out, const View& values, Stream stream) const {
+  void add(const View& out, const View& values, const Where& where) const {
     const triarch_type type = addend_type(out, values);
     if (out.kind == 'i' || out.kind == 'u') {
       raise(PyExc_TypeError, "out holds " + out.type_text() +
@@ -114,9 +115,9 @@ class Plan {
     }
     void* const to = out.contiguous();
     require_a_row_for_each(shape_, out, values);
-    const triarch_context context = context_for({&out, &values}, stream);
-    call(triarch_scatter_plan_add, plan_, to, out.length(), values.contiguous(), type, count_,
-         out.row_items(), &context);
+    Context({&out, &values}, where)
+        .call(triarch_scatter_plan_add, plan_, to, out.length(), values.contiguous(), type, count_,
+              out.row_items());
   }
 
  private:
@@ -131,7 +132,7 @@ void define_scatter(nb::module_& module) {
   module.def("scatter_add", scatter_add);
   module.def("scatter_add_scalar", scatter_add_scalar);
   nb::class_<Plan>(module, "Plan")
-      .def(nb::init<const View&, std::size_t, Stream>())
+      .def(nb::init<const View&, std::size_t, const Where&>())
       .def("add", &Plan::add);
 }
 

@@ -10,11 +10,11 @@ namespace {
 
 triarch_type key_type(const View& view) {
   view.require_flat();
-  return view.type("biufmM", 1, "an integer type, float16, float32 or float64");
+  return view.type("biufEmM", 1, "an integer type, float16, bfloat16, float32 or float64");
 }
 
 void argsort(const View& order, std::vector<const View*> keys, const std::vector<bool>& descending,
-             Stream stream) {
+             const Where& where) {
   std::vector<triarch_key_array> arrays;
   std::vector<std::ptrdiff_t> strides;
   for (std::size_t k = 0; k < keys.size(); ++k) {
@@ -27,48 +27,58 @@ void argsort(const View& order, std::vector<const View*> keys, const std::vector
   const triarch_type order_type = position_type(order);
   order.require_length(*keys.at(0));
   keys.push_back(&order);
-  const triarch_context context = context_for(keys, stream);
-  call(triarch_argsort_strided, order.contiguous(), order_type, order.length(), arrays.data(),
-       strides.data(), arrays.size(), &context);
+  Context(keys, where)
+      .call(triarch_argsort_strided, order.contiguous(), order_type, order.length(), arrays.data(),
+            strides.data(), arrays.size());
 }
 
-// A key is its name, offset, kind and size, and whether it descends.
+// A key is its name, offset, kind and size, and whether it descends. `out` has the records' type,
+// or is null for a sort in place.
 void sort_records(
-    const View& records,
+    const View& records, const View* out,
     const std::vector<std::tuple<std::string, std::size_t, char, std::size_t, bool>>& fields,
-    Stream stream) {
+    const Where& where) {
   std::vector<triarch_key> keys;
   for (const auto& [name, offset, kind, size, descending] : fields) {
     const View field(name, 0, {0}, {}, kind, size, false);
     keys.push_back({offset, key_type(field), descending, nullptr});
   }
-  const triarch_context context = context_for({&records}, stream);
-  call(triarch_sort_records, records.contiguous(), records.length(),
-       records.row_items() * records.item_size, keys.data(), keys.size(), &context);
+  const std::size_t size = records.row_items() * records.item_size;
+  if (!out) {
+    return Context({&records}, where)
+        .call(triarch_sort_records, records.contiguous(), records.length(), size, keys.data(),
+              keys.size());
+  }
+  if (out->shape != records.shape) {
+    raise(PyExc_ValueError,
+          out->shape_text() + ", and " + records.shape_text() + ". They must agree.");
+  }
+  Context({&records, out}, where)
+      .call(triarch_sort_records_copy, out->contiguous(), records.contiguous(), records.length(),
+            size, keys.data(), keys.size());
 }
 
-void sort_keys(const View& keys, bool descending, Stream stream) {
+void sort_keys(const View& keys, bool descending, const Where& where) {
   const triarch_type type = key_type(keys);
-  const triarch_context context = context_for({&keys}, stream);
-  call(triarch_sort_keys, keys.strided(), type, keys.stride, keys.length(), descending, &context);
+  Context({&keys}, where)
+      .call(triarch_sort_keys, keys.strided(), type, keys.stride, keys.length(), descending);
 }
 
 void sort_pairs(const View& keys, const View& values, std::int32_t bits, bool descending,
-                Stream stream) {
+                const Where& where) {
   const triarch_type type = key_type(keys);
   values.require_length(keys);
   if (!values.row_items()) raise(PyExc_ValueError, values.shape_text() + ": its rows are empty.");
-  const triarch_context context = context_for({&keys, &values}, stream);
-  call(triarch_sort_pairs_strided, keys.strided(), type, keys.stride, values.strided(),
-       values.row_items() * values.item_size, values.stride, keys.length(), bits, descending,
-       &context);
+  Context({&keys, &values}, where)
+      .call(triarch_sort_pairs_strided, keys.strided(), type, keys.stride, values.strided(),
+            values.row_items() * values.item_size, values.stride, keys.length(), bits, descending);
 }
 
 }  // namespace
 
 void define_sorts(nb::module_& module) {
   module.def("argsort", argsort);
-  module.def("sort_records", sort_records);
+  module.def("sort_records", sort_records, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("sort_keys", sort_keys);
   module.def("sort_pairs", sort_pairs);
 }

@@ -13,6 +13,7 @@ char kind_of(nb::dlpack::dtype dtype) {
     case Code::Int: return 'i';
     case Code::UInt: return 'u';
     case Code::Float: return 'f';
+    case Code::Bfloat: return 'E';
     case Code::Complex: return 'c';
     default: return 'V';
   }
@@ -63,6 +64,7 @@ void check(triarch_status status) {
 triarch_type type_from(char kind, std::size_t size) {
   if (kind == 'c') return size == 8 ? TRIARCH_COMPLEX64 : size == 16 ? TRIARCH_COMPLEX128 : 0;
   if (kind == 'm' || kind == 'M') return size == 8 ? TRIARCH_TIME64 : 0;
+  if (kind == 'E') return size == 2 ? TRIARCH_BFLOAT16 : 0;
   if (kind == 'f' && size == 2) return TRIARCH_FLOAT16;
   const int step = size == 1 ? 0 : size == 2 ? 1 : size == 4 ? 2 : size == 8 ? 3 : -1;
   if (step < 0) return 0;
@@ -181,6 +183,7 @@ std::string View::type_text() const {
     case 'i': return "int" + bits;
     case 'u': return "uint" + bits;
     case 'f': return "float" + bits;
+    case 'E': return "bfloat" + bits;
     case 'c': return "complex" + bits;
     case 'M': return "datetime64";
     case 'm': return "timedelta64";
@@ -217,7 +220,7 @@ triarch_context context_for(const std::vector<const View*>& views, std::uintptr_
   // A host view of managed memory still runs where that lives.
   const bool on_host = first.backend == TRIARCH_BACKEND_CPU;
   return {sizeof(triarch_context), on_host ? TRIARCH_BACKEND_AUTO : first.backend, -1,
-          on_host ? nullptr : reinterpret_cast<void*>(stream)};
+          on_host ? nullptr : reinterpret_cast<void*>(stream), nullptr};
 }
 
 }  // namespace triarch::python

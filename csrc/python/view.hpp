@@ -18,7 +18,8 @@ namespace nb = nanobind;
 // Raises the exception that suits a failed call's status.
 void check(triarch_status status);
 
-// For NumPy's kinds 'b', 'i', 'u', 'f', 'c', 'm' and 'M'; 0 if the library has no such type.
+// For NumPy's kinds 'b', 'i', 'u', 'f', 'c', 'm' and 'M', and 'E' for bfloat16; 0 if the library
+// has no such type.
 triarch_type type_from(char kind, std::size_t size);
 
 using Shape = std::vector<std::size_t>;

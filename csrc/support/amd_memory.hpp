@@ -46,22 +46,27 @@ struct AmdMemory {
   std::uint32_t location = 0;  // bus << 8 | device << 3 | function
 };
 
-// All zeros if HIP does not know the address.
+// All zeros unless a HIP runtime knows the address as device memory or as managed memory.
 inline HipPointerInfo hip_pointer_info(const void* address) {
-  const auto query = hip_runtime.find<int(HipPointerInfo*, const void*)>("hipPointerGetAttributes");
-  HipPointerInfo info{};
-  if (!query || query(&info, address) == 0) return info;
-  // ROCm 5 fails on plain host memory, and would leave that for the caller's next check to find.
-  if (const auto clear = hip_runtime.find<int()>("hipGetLastError")) clear();
+  for (void* const library : hip_runtime.copies()) {
+    const auto query =
+        find_in<int(HipPointerInfo*, const void*)>(library, "hipPointerGetAttributes");
+    HipPointerInfo info{};
+    if (query && query(&info, address) != 0) {
+      // ROCm 5 fails on plain host memory, and would leave that for the caller's next check to
+      // find.
+      if (const auto clear = find_in<int()>(library, "hipGetLastError")) clear();
+    } else if (info.managed || info.type == hip_device_memory) {
+      return info;
+    }
+  }
   return {};
 }
 
-inline AmdMemory amd_memory(const void* address) {
-  if (!hsa_runtime.present()) return {};
-  static std::atomic<int (*)(const void*, HsaPointerInfo*, void*, void*, void*)> known_query{};
-  static std::atomic<int (*)(std::uint64_t, int, void*)> known_ask{};
-  const auto query = hsa_runtime.find("hsa_amd_pointer_info", known_query);
-  const auto ask = hsa_runtime.find("hsa_agent_get_info", known_ask);
+inline AmdMemory amd_memory(void* hsa, const void* address) {
+  const auto query =
+      find_in<int(const void*, HsaPointerInfo*, void*, void*, void*)>(hsa, "hsa_amd_pointer_info");
+  const auto ask = find_in<int(std::uint64_t, int, void*)>(hsa, "hsa_agent_get_info");
   HsaPointerInfo info{};
   info.size = sizeof info;
   // A runtime that is not initialised fails here, and owns no memory.
@@ -83,6 +88,15 @@ inline AmdMemory amd_memory(const void* address) {
     memory.pinned = known && !memory.on_device;
   }
   return memory;
+}
+
+// PyTorch's wheel brings its own runtimes, which may be loaded before or after the system's.
+inline AmdMemory amd_memory(const void* address) {
+  for (void* const hsa : hsa_runtime.copies()) {
+    const AmdMemory memory = amd_memory(hsa, address);
+    if (memory.on_device || memory.pinned) return memory;
+  }
+  return {};
 }
 
 }  // namespace triarch::impl

@@ -7,12 +7,18 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <string>
 #include <vector>
 
 namespace triarch::impl {
+
+template <class Function>
+Function* find_in(void* library, const char* name) {
+  return reinterpret_cast<Function*>(dlsym(library, name));
+}
 
 class LoadedLibrary {
  public:
@@ -25,7 +31,7 @@ class LoadedLibrary {
   template <class Function>
   Function* find(const char* name) {
     void* library = handle();
-    return library ? reinterpret_cast<Function*>(dlsym(library, name)) : nullptr;
+    return library ? find_in<Function>(library, name) : nullptr;
   }
 
   // The same, remembered in `known`. A static's initialiser would take a lock that outlasts a fork.
@@ -35,13 +41,20 @@ class LoadedLibrary {
   }
 
   // A handle for each copy, in the order of loading: a wheel may bring one of its own.
-  std::vector<void*> copies() const {
+  std::vector<void*> copies() {
+    const unsigned long long now = loads();
+    if (const BriefLock lock; now == searched_at_)
+      return std::vector<void*>(copies_, copies_ + count_);
     Search search{stem_, {}};
     walk(visit, &search);
     std::vector<void*> handles;
     for (const std::string& path : search.paths) {
-      if (void* found = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD)) handles.push_back(found);
+      void* const found = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+      if (found && handles.size() < std::size(copies_)) handles.push_back(found);
     }
+    const BriefLock lock;
+    std::copy(handles.begin(), handles.end(), copies_);
+    count_ = handles.size(), searched_at_ = now;
     return handles;
   }
 
@@ -80,17 +93,16 @@ class LoadedLibrary {
 
   void* handle() {
     if (void* known = handle_.load()) return known;
-    const unsigned long long now = loads();
-    if (now == searched_at_.load()) return nullptr;
     const std::vector<void*> found = copies();
-    if (!found.empty()) return handle_ = found.front();
-    searched_at_ = now;
-    return nullptr;
+    return found.empty() ? nullptr : handle_ = found.front();
   }
 
   const char* stem_;
   std::atomic<void*> handle_{nullptr};
-  std::atomic<unsigned long long> searched_at_{0};
+  // The last search, which the BriefLock guards.
+  void* copies_[8] = {};
+  std::size_t count_ = 0;
+  unsigned long long searched_at_ = 0;
 };
 
 }  // namespace triarch::impl

@@ -1,7 +1,8 @@
 """Triarch's kernels for NumPy, CuPy, PyTorch and any array with a standard protocol.
 
 A call runs where its arrays are, makes no copy of them, and releases the GIL. On CuPy's and
-PyTorch's arrays it is queued in the current stream, like their own functions. The keys of
+PyTorch's arrays it is queued in the current stream, like their own functions, and takes its
+scratch memory from their allocator. The keys of
 argsort and the arrays of sort and sort_pairs may be strided, as a["E"] and a[:, 0] are;
 all others must be C-contiguous. Bad input raises TypeError, ValueError or IndexError, and changes
 nothing.
@@ -32,8 +33,9 @@ from triarch._arrays import (
     borrow,
     interfaces,
     library_of,
+    note_writes,
     scalar_of,
-    stream_for,
+    where_for,
 )
 from triarch._model.errors import suggestion
 
@@ -54,6 +56,13 @@ __all__ = [
     "sort_pairs",
     "sort_records",
 ]
+
+
+def _integer(name: str, given: Any) -> int:
+    """Python's own, as NumPy's wrap around in arithmetic. A bool is taken for a mistake."""
+    if isinstance(given, bool) or not hasattr(given, "__index__"):
+        raise TypeError(f"{name} is {given!r}. Give an integer.")
+    return operator.index(given)
 
 
 def _directions(descending: bool | Sequence[bool], keys: Sequence[object]) -> list[bool]:
@@ -87,12 +96,13 @@ def argsort(
     """
     directions = _directions(descending, keys)
     arrays = [borrow(f"keys[{k}]", key) for k, key in enumerate(keys)]
-    if out is None:
-        out = library_of(keys[0].__class__).positions(keys[0], arrays[0].view)
-    order = borrow("out", out, True)
+    made = library_of(keys[0].__class__).positions(keys[0], arrays[0].view) if out is None else out
+    order = borrow("out", made, True)
     views = [borrowed.view for borrowed in arrays]
-    _kernels.argsort(order.view, views, directions, stream_for(order, *arrays))
-    return out
+    _kernels.argsort(order.view, views, directions, where_for(order, *arrays))
+    if out is not None:
+        note_writes(out)
+    return made
 
 
 def _field(records: Array, view: _kernels.View, key: str | int) -> tuple[int, str, int]:
@@ -113,22 +123,46 @@ def _field(records: Array, view: _kernels.View, key: str | int) -> tuple[int, st
         return field.offset, field.kind, field.size
     if isinstance(key, str):
         raise TypeError(f"records has no named fields, such as {key!r}. Give a column's number.")
-    if not -view.shape[1] <= operator.index(key) < view.shape[1]:
+    column = _integer("a key", key)
+    if not -view.shape[1] <= column < view.shape[1]:
         raise IndexError(f"records has {view.shape[1]} columns, so none is number {key}.")
-    return key % view.shape[1] * view.item_size, view.kind, view.item_size
+    return column % view.shape[1] * view.item_size, view.kind, view.item_size
+
+
+def _item_type(name: str, array: Array, view: _kernels.View) -> object:
+    """Returns something that is equal for arrays whose items mean the same."""
+    fields = interfaces.fields_of(name, array) if view.kind == "V" else None
+    unit = str(getattr(array, "dtype", "")) if view.kind in "mMV" and not fields else None
+    return view.kind, view.item_size, fields, unit
 
 
 def sort_records(
-    records: Array, *keys: str | int, descending: bool | Sequence[bool] = False
-) -> None:
-    """Sorts in place, stably: a structured array by fields' names, or rows by columns' numbers."""
+    records: Array,
+    *keys: str | int,
+    descending: bool | Sequence[bool] = False,
+    out: Array | None = None,
+) -> Any:
+    """Sorts stably: a structured array by fields' names, or rows by columns' numbers.
+
+    The sort is in place, and returns None. With `out`, an array of the same type and shape, the
+    records stay as they are, and `out` is filled and returned.
+    """
     directions = _directions(descending, keys)
-    borrowed = borrow("records", records, True)
+    borrowed = borrow("records", records, out is None)
     described = [
         (f"the key {key!r}", *_field(records, borrowed.view, key), direction)
         for key, direction in zip(keys, directions)
     ]
-    _kernels.sort_records(borrowed.view, described, stream_for(borrowed))
+    if out is None:
+        _kernels.sort_records(borrowed.view, None, described, where_for(borrowed))
+        note_writes(records)
+        return None
+    to = borrow("out", out, True)
+    if _item_type("out", out, to.view) != _item_type("records", records, borrowed.view):
+        raise TypeError("out has another type than records. Make it like them, as with empty_like.")
+    _kernels.sort_records(borrowed.view, to.view, described, where_for(to, borrowed))
+    note_writes(out)
+    return out
 
 
 def sort(array: Array, descending: bool = False) -> None:
@@ -136,7 +170,8 @@ def sort(array: Array, descending: bool = False) -> None:
     keys = borrow("array", array, True)
     if keys.view.kind == "V" and interfaces.fields_of("array", array):
         raise TypeError("array has named fields. Use sort_records, and name those to sort by.")
-    _kernels.sort_keys(keys.view, _direction(descending), stream_for(keys))
+    _kernels.sort_keys(keys.view, _direction(descending), where_for(keys))
+    note_writes(array)
 
 
 def sort_pairs(
@@ -146,12 +181,14 @@ def sort_pairs(
 
     With `bits`, integer keys are compared by that many of their lowest bits alone.
     """
-    if bits is not None and not 1 <= operator.index(bits) <= 64:
+    limit = 0 if bits is None else _integer("bits", bits)
+    if bits is not None and not 1 <= limit <= 64:
         raise ValueError(f"bits is {bits}. Give a number from 1 to the keys' width, or None.")
     first, second = borrow("keys", keys, True), borrow("values", values, True)
     _kernels.sort_pairs(
-        first.view, second.view, bits or 0, _direction(descending), stream_for(first, second)
+        first.view, second.view, limit, _direction(descending), where_for(first, second)
     )
+    note_writes(keys, values)
 
 
 def _index(index: Array) -> BorrowedArray:
@@ -170,12 +207,15 @@ def scatter_add(out: Array, index: Array, values: Array | complex, *, check: boo
     row for each index. A negative index is out of range. With check=False, such an index corrupts
     memory.
     """
+    if hasattr(check, "__iter__") or check not in (False, True):
+        raise TypeError(f"check is {check!r}. Give True or False.")
     to, at, scalar = borrow("out", out, True), _index(index), scalar_of(values)
     if scalar is None:
         of = borrow("values", values)
-        _kernels.scatter_add(to.view, at.view, of.view, bool(check), stream_for(to, at, of))
+        _kernels.scatter_add(to.view, at.view, of.view, bool(check), where_for(to, at, of))
     else:
-        _kernels.scatter_add_scalar(to.view, at.view, scalar, bool(check), stream_for(to, at))
+        _kernels.scatter_add_scalar(to.view, at.view, scalar, bool(check), where_for(to, at))
+    note_writes(out)
 
 
 class ScatterPlan:
@@ -185,17 +225,24 @@ class ScatterPlan:
     """
 
     def __init__(self, index: Array, rows: int) -> None:
-        if not 0 <= operator.index(rows) < 2**32:
+        rows = _integer("rows", rows)
+        if not 0 <= rows < 2**32:
             raise ValueError(f"rows is {rows}. Give the output's length, from 0 to 4294967295.")
         borrowed = _index(index)
-        self._plan = _kernels.Plan(borrowed.view, rows, stream_for(borrowed))
+        try:
+            self._plan = _kernels.Plan(borrowed.view, rows, where_for(borrowed))
+        except MemoryError:
+            # A plan outlives the call, so its memory comes from the device and not from a library.
+            library_of(index.__class__).free_cache(index)
+            self._plan = _kernels.Plan(borrowed.view, rows, where_for(borrowed))
 
     def add(self, out: Array, values: Array) -> None:
         """Does out[index[i]] += values[i] for every i, with real or complex rows of any shape."""
         if scalar_of(values) is not None:
             raise TypeError("values is one number, and a plan adds arrays. Use scatter_add.")
         to, of = borrow("out", out, True), borrow("values", values)
-        self._plan.add(to.view, of.view, stream_for(to, of))
+        self._plan.add(to.view, of.view, where_for(to, of))
+        note_writes(out)
 
 
 def lulesh_energy(
@@ -239,7 +286,8 @@ def lulesh_energy(
     arrays = [borrow("e_new", e_new, True), borrow("q_new", q_new, True)]
     arrays += [borrow(name, array) for name, array in inputs.items()]
     constants = float(rho0), float(e_cut), float(emin), float(q_cut)
-    _kernels.lulesh_energy([borrowed.view for borrowed in arrays], constants, stream_for(*arrays))
+    _kernels.lulesh_energy([borrowed.view for borrowed in arrays], constants, where_for(*arrays))
+    note_writes(e_new, q_new)
 
 
 def backends() -> dict[str, list[str]]:
@@ -258,5 +306,5 @@ def backends() -> dict[str, list[str]]:
 
 
 def release_scratch() -> None:
-    """Frees the scratch memory that is kept between calls."""
+    """Frees the scratch memory that is kept between calls, where no array library gave it."""
     _kernels.release_scratch()

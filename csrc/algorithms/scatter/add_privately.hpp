@@ -9,7 +9,7 @@ namespace triarch::impl {
 // never meet.
 template <class T, unsigned Block>
 struct AddPrivately {
-  static constexpr unsigned depth = 8;
+  static constexpr unsigned depth = policy::AddPrivately::contributions_per_thread;
   Sums<T> out;
   Contributions<T> in;
   unsigned width;   // at most Block
@@ -20,7 +20,7 @@ struct AddPrivately {
 
   template <class Thread>
   TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
-    if (in.is_vetoed()) return;
+    if (in.is_refused()) return;
     auto* const bins = static_cast<Summed<T>*>(thread.local);
     const auto numbers = static_cast<unsigned>(in.index.rows) * width;
     for (unsigned b = thread.id; b < numbers * copies; b += Block) bins[b] = 0;
@@ -38,7 +38,8 @@ struct AddPrivately {
       in.index.load(first, at_once, rows);
       in.load_values(first * width + component, at_once * width, end, value);
       in.check(rows);
-      matches = matches || (copies < 8 && rows_repeat(thread, rows[0], width));
+      matches = matches ||
+                (copies < policy::AddPrivately::match_below && rows_repeat(thread, rows[0], width));
       TRIARCH_UNROLL
       for (unsigned j = 0; j < depth; ++j) {
         const unsigned bin = static_cast<unsigned>(rows[j]) * width * copies + mine;

@@ -12,34 +12,27 @@ namespace triarch::impl {
 
 template <class T, unsigned Width>
 struct AddRows {
-  using Cache = HotRows<T, Width>;
-  static constexpr unsigned depth = Width <= 4 ? 3 : 1;  // odd, so that lanes use different banks
+  using Cache = HotRows<T, SlotsFor<Width>>;
+  static constexpr unsigned depth = policy::AddRows::rows_per_thread(Width);
   static constexpr unsigned tile = scatter_block * depth;
   static constexpr std::size_t tile_bytes = tile * (sizeof(std::size_t) + Width * sizeof(T));
-  static_assert(tile_bytes >= Cache::slots * sizeof(std::uint32_t));
+  static_assert(tile_bytes >= SlotsFor<Width>::slots * sizeof(std::uint32_t));
 
   Sums<T> out;
   Contributions<T> in;
-  std::size_t groups;  // each takes every so manyth tile
+  std::size_t groups;  // each takes every `groups`-th tile
   bool cached;
 
-  std::size_t local_bytes() const { return tile_bytes + (cached ? Cache::local_bytes : 0); }
+  std::size_t local_bytes() const { return tile_bytes + (cached ? Cache::local_bytes({}) : 0); }
 
   template <class Thread>
   TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
-    if (in.is_vetoed()) return;
-    const Cache cache(static_cast<Byte*>(thread.local) + tile_bytes, thread.group);
+    if (in.is_refused()) return;
+    const Cache cache({}, static_cast<Byte*>(thread.local) + tile_bytes, thread.group);
     const std::size_t count = in.index.count;
-    bool has_hot = false;
-    if (cached) {
-      // Spread over the whole index, and over each tile, so that runs seldom count twice.
-      std::size_t rows[Cache::samples];
-      const std::size_t stretch = count / Cache::samples;
-      const std::size_t first = (thread.group * tile + thread.id * depth) % stretch;
-      TRIARCH_UNROLL
-      for (unsigned j = 0; j < Cache::samples; ++j) rows[j] = in.index[first + j * stretch];
-      has_hot = cache.admit(thread, rows, static_cast<std::uint32_t*>(thread.local));
-    }
+    const bool has_hot =
+        cached && cache.admit(thread, in.index, thread.group * tile + thread.id * depth,
+                              static_cast<std::uint32_t*>(thread.local));
     for (std::size_t first = thread.group * tile; first < count; first += groups * tile) {
       add_tile(thread, cache, has_hot, first);
     }
@@ -70,9 +63,9 @@ struct AddRows {
       sums[j / Width][j % Width] = staged[lane * depth * Width + j];
     thread.wave_barrier();
 
-    // The sums that remain are put side by side, in their rows' given order. Wide rows have many
-    // atomics to save, so they always look for peers.
-    const bool matches = Width > 4 || rows_repeat(thread, rows[0], 1);
+    // The sums that remain are put side by side, in their rows' given order.
+    const bool matches =
+        Width > policy::AddRows::always_match_above || rows_repeat(thread, rows[0], 1);
     bool remains[depth];
     unsigned slot = 0, total = 0;
     TRIARCH_UNROLL

@@ -6,11 +6,11 @@
 namespace triarch::impl {
 
 struct CheckIndex {
-  static constexpr unsigned depth = 8;
+  static constexpr unsigned depth = policy::ScatterAdd::checked_per_thread;
   Index index;
   std::uint64_t limit;
   std::size_t groups;
-  std::uint32_t* veto;
+  std::uint32_t* failed_check;
   int* report;
 
   // Backwards, so that the start of the index is still in the cache for the sums.
@@ -22,7 +22,7 @@ struct CheckIndex {
     bool bad = false;
     TRIARCH_UNROLL
     for (unsigned j = 0; j < depth; ++j) bad |= rows[j] >= limit;
-    if (bad) *veto = 1, *report = 1;
+    if (bad) *failed_check = 1, *report = 1;
   }
 };
 
@@ -35,11 +35,11 @@ template <class Executor, class T>
 void check_and_scatter(Executor& executor, T* out, Contributions<T> in, std::size_t width) {
   const std::size_t groups = blocks_for(in.index.count, scatter_block * CheckIndex::depth);
   int* const report = executor.lowered_flag();
-  auto* const veto = reinterpret_cast<std::uint32_t*>(executor.scratch(4));
-  executor.for_each(1, ClearWords{veto});
+  auto* const failed_check = reinterpret_cast<std::uint32_t*>(executor.scratch(4));
+  executor.for_each(1, ClearWords{failed_check});
   executor.template launch<scatter_block>(
-      groups, 0, CheckIndex{in.index, in.index.limit(), groups, veto, report});
-  in.veto = veto;
+      groups, 0, CheckIndex{in.index, in.index.limit(), groups, failed_check, report});
+  in.failed_check = failed_check;
   scatter(executor, out, in, width);
   if (executor.flag_is_raised()) reject_index(executor, in.index);
 }
@@ -50,17 +50,15 @@ struct AddIfInRange {
   const T* aside;
   const std::uint32_t* out_of_range;
   int* report;
+  bool by_atomics;
 
   TRIARCH_ON_DEVICE void operator()(std::size_t i) const {
     const T sum = aside[i];
     if (*out_of_range) {
       if (!i) *report = 1;
     } else if (sum != 0) {
-      if constexpr (sizeof(T) < 4) {
-        out.start[i] += sum;
-      } else {
-        out.add(i, sum);
-      }
+      if (sizeof(T) >= 4 && by_atomics) return out.add(i, sum);
+      out.start[i] += sum;
     }
   }
 };
@@ -75,9 +73,11 @@ void scatter_aside(Executor& executor, T* out, Contributions<T> in, std::size_t 
   if (checked) in.out_of_range = memory + words, in.limit = in.index.limit();
   executor.for_each(words + 1, ClearWords{memory});
   scatter(executor, aside, in, width);
-  executor.for_each(
-      numbers,
-      AddIfInRange<T>{{out, executor.is_coarse_grained(out)}, aside, memory + words, report});
+  executor.for_each(numbers, AddIfInRange<T>{{out, executor.is_coarse_grained(out)},
+                                             aside,
+                                             memory + words,
+                                             report,
+                                             executor.allows_atomics(out)});
   if (checked && executor.flag_is_raised()) reject_index(executor, in.index);
 }
 
@@ -86,9 +86,13 @@ void scatter_add(Executor& executor, T* out, const Contributions<T>& in, std::si
                  bool checked) {
   // An atomic on a small integer takes the word around it, which may reach beyond the output.
   if constexpr (sizeof(T) >= 4) {
+    if (!executor.allows_atomics(out)) return scatter_aside(executor, out, in, width, checked);
     if (!checked) return scatter(executor, out, in, width);
     // For a small output, it is cheaper to sum aside than to read the index twice.
-    if (in.index.rows * width * sizeof(T) > std::min<std::size_t>(in.index.count / 2, 16 << 20)) {
+    using Policy = policy::ScatterAdd;
+    const std::size_t most_bytes =
+        std::min(in.index.count / Policy::contributions_per_byte_aside, Policy::most_bytes_aside);
+    if (in.index.rows * width * sizeof(T) > most_bytes) {
       return check_and_scatter(executor, out, in, width);
     }
   }

@@ -2,45 +2,73 @@
 //
 // Atomics on one cache line run one after another, so a few hot rows would set the time of a whole
 // call. A group finds them in a sample of its contributions, sums them in local memory, and adds
-// those sums at its end. A slot holds a band of neighbouring rows, as they share cache lines.
+// those sums at its end. A slot holds a line: one row, or some neighbouring short ones.
 #pragma once
 
 #include "algorithms/scatter/operands.hpp"
 
 namespace triarch::impl {
 
-template <class T, unsigned Width>
+template <unsigned Width>
+struct SlotsFor {
+  static constexpr unsigned width = Width, rows_in_slot = policy::HotRows::rows_in_slot(Width);
+  static constexpr unsigned slots = policy::HotRows::rows(Width) / rows_in_slot;
+  static constexpr bool lanes_share_rows = true;
+};
+
+struct SlotsOfAnyWidth {
+  unsigned width, slots;  // a power of two of them, or none
+  static constexpr unsigned rows_in_slot = 1;
+  static constexpr bool lanes_share_rows = false;
+
+  static SlotsOfAnyWidth of(std::size_t width, std::size_t number_bytes) {
+    using Policy = policy::HotRows;
+    const std::size_t row_bytes = width * number_bytes;
+    unsigned slots = Policy::most_rows;
+    while (slots > Policy::least_rows && slots * row_bytes > Policy::bytes) slots /= 2;
+    return {static_cast<unsigned>(width), slots * row_bytes > Policy::most_bytes ? 0 : slots};
+  }
+};
+
+template <class T, class Slots>
 class HotRows {
  public:
-  static constexpr unsigned samples = 8;  // of each thread
-  static constexpr unsigned band = Width <= 2 ? 8 : Width <= 4 ? 4 : 2;
-  static constexpr unsigned slots = (Width == 1 ? 2048 : Width == 2 ? 1024 : 512) / band;
-  static constexpr unsigned numbers = band * Width;  // of a slot
-  static constexpr std::size_t local_bytes = slots * (numbers * sizeof(T) + 4) + 4;
+  TRIARCH_INLINE static std::size_t local_bytes(const Slots& shape) {
+    return shape.slots * (shape.rows_in_slot * shape.width * sizeof(T) + 4) + 4;
+  }
 
-  TRIARCH_ON_DEVICE HotRows(void* local, std::size_t group)
-      : sums_(static_cast<T*>(local)),
-        owners_(reinterpret_cast<std::uint32_t*>(sums_ + slots * numbers)),
-        twist_((2 * static_cast<std::uint32_t>(group) + 1) * 0x9e3779b1) {}
+  // A line's number and that of a sample must fit 32 bits together.
+  static bool can_name(std::size_t rows) { return rows / Slots::rows_in_slot < none / samples; }
 
-  // A band gets its slot by coming to it twice in a row, from different parts of the index. A cold
-  // one seldom does. The `candidates`, a word for each slot, are free again afterwards. False if
-  // no band is hot.
+  TRIARCH_ON_DEVICE HotRows(const Slots& shape, void* local, std::size_t group)
+      : shape_(shape),
+        sums_(static_cast<T*>(local)),
+        owners_(reinterpret_cast<std::uint32_t*>(sums_ + shape.slots * numbers_in_slot())),
+        multiplier_((2 * static_cast<std::uint32_t>(group) + 1) * 0x9e3779b1) {}
+
+  // A line gets its slot by coming to it twice in a row, from different parts of the index. A cold
+  // one seldom does, and nor does a run. Each thread samples all parts, at its own `offset`. The
+  // `candidates`, a word for each slot, are free again afterwards. False if no line is hot.
   template <class Thread>
-  TRIARCH_ON_DEVICE bool admit(const Thread& thread, const std::size_t (&rows)[samples],
+  TRIARCH_ON_DEVICE bool admit(const Thread& thread, const Index& index, std::size_t offset,
                                std::uint32_t* candidates) const {
+    const unsigned slots = shape_.slots;
+    const std::size_t part_size = index.count / samples, first = offset % part_size;
+    std::size_t rows[samples];
+    TRIARCH_UNROLL
+    for (unsigned part = 0; part < samples; ++part) rows[part] = index[first + part * part_size];
     std::uint32_t* const any = owners_ + slots;
     for (unsigned s = thread.id; s < slots; s += scatter_block) owners_[s] = candidates[s] = none;
-    for (unsigned n = thread.id; n < slots * numbers; n += scatter_block) sums_[n] = 0;
+    for (unsigned n = thread.id; n < slots * numbers_in_slot(); n += scatter_block) sums_[n] = 0;
     if (thread.id == 0) *any = 0;
     thread.barrier();
     TRIARCH_UNROLL
     for (unsigned part = 0; part < samples; ++part) {
-      const auto its_band = static_cast<std::uint32_t>(rows[part] / band);
-      const std::uint32_t slot = slot_of(its_band), visit = its_band * samples + part;
+      const auto line = static_cast<std::uint32_t>(rows[part] / Slots::rows_in_slot);
+      const std::uint32_t slot = slot_of(line), visit = line * samples + part;
       const std::uint32_t last = detail::atomic_swap(candidates + slot, visit);
-      if (last / samples != its_band || last == visit) continue;
-      detail::atomic_swap(owners_ + slot, its_band);
+      if (last / samples != line || last == visit) continue;
+      detail::atomic_swap(owners_ + slot, line);
       detail::atomic_swap(any, 1u);
     }
     thread.barrier();
@@ -49,11 +77,12 @@ class HotRows {
 
   // False if the row is not here.
   TRIARCH_ON_DEVICE bool add(std::size_t row, unsigned component, T value) const {
-    const auto its_band = static_cast<std::uint32_t>(row / band);
-    const unsigned slot = slot_of(its_band);
-    if (owners_[slot] != its_band) return false;
-    const unsigned at = slot * numbers + row % band * Width + component;
-    if constexpr (std::is_floating_point_v<T>) {
+    const auto line = static_cast<std::uint32_t>(row / Slots::rows_in_slot);
+    const unsigned slot = slot_of(line);
+    if (owners_[slot] != line) return false;
+    const unsigned in_slot = row % Slots::rows_in_slot * shape_.width + component;
+    const unsigned at = slot * numbers_in_slot() + in_slot;
+    if constexpr (std::is_floating_point_v<T> && Slots::lanes_share_rows) {
       // Local atomics on floats are loops, in which the lanes of a wave would defeat each other.
       const wave::peers same(at);
       same.reduce(value);
@@ -63,28 +92,32 @@ class HotRows {
     return true;
   }
 
-  template <class Thread>
-  TRIARCH_ON_DEVICE void flush(const Thread& thread, const Sums<T>& out) const {
+  template <class Thread, class Output>
+  TRIARCH_ON_DEVICE void flush(const Thread& thread, const Output& out) const {
+    const unsigned numbers = numbers_in_slot();
     thread.barrier();
-    for (unsigned n = thread.id; n < slots * numbers; n += scatter_block) {
+    for (unsigned n = thread.id; n < shape_.slots * numbers; n += scatter_block) {
       if (sums_[n] != 0)
         out.add(std::size_t{owners_[n / numbers]} * numbers + n % numbers, sums_[n]);
     }
   }
 
-  static bool can_name(std::size_t rows) { return rows / band < none / samples; }
-
  private:
+  static constexpr unsigned samples = policy::HotRows::samples_per_thread;
   static constexpr std::uint32_t none = ~0u;
 
-  // Neighbouring bands get different slots. Which others collide differs from group to group.
-  TRIARCH_ON_DEVICE unsigned slot_of(std::uint32_t its_band) const {
-    return (its_band + (its_band / slots * twist_ >> 20)) % slots;
+  TRIARCH_ON_DEVICE unsigned numbers_in_slot() const { return Slots::rows_in_slot * shape_.width; }
+
+  // Neighbouring lines get different slots. Which others collide differs from group to group.
+  TRIARCH_ON_DEVICE unsigned slot_of(std::uint32_t line) const {
+    const std::uint32_t last = shape_.slots - 1;
+    return (line + ((line & ~last) * multiplier_ >> 20)) & last;
   }
 
+  Slots shape_;
   T* sums_;
   std::uint32_t* owners_;
-  std::uint32_t twist_;
+  std::uint32_t multiplier_;
 };
 
 }  // namespace triarch::impl

@@ -1,13 +1,14 @@
 // What the kernels of scatter_add read and write.
 #pragma once
 
+#include "algorithms/gpu_policies.hpp"
 #include "algorithms/scatter/jobs.hpp"
 
 #include <triarch/wave.hpp>
 
 namespace triarch::impl {
 
-constexpr unsigned scatter_block = 256;
+constexpr unsigned scatter_block = policy::ScatterAdd::threads;
 
 // The type in which a kernel sums: no device has atomics for less than 32 bits.
 template <class T>
@@ -54,9 +55,10 @@ struct Contributions {
   // If not null, an index from `limit` on raises it, and counts as 0.
   std::uint32_t* out_of_range;
   std::uint64_t limit;
-  const std::uint32_t* veto;  // if not null, and an earlier kernel has raised it, nothing is added
+  // If not null, and an earlier kernel has raised it, nothing is added.
+  const std::uint32_t* failed_check;
 
-  TRIARCH_ON_DEVICE bool is_vetoed() const { return veto && *veto; }
+  TRIARCH_ON_DEVICE bool is_refused() const { return failed_check && *failed_check; }
 
   // Apart from Index::load, so that other loads can be issued before it.
   template <unsigned N>
@@ -90,7 +92,8 @@ template <class Thread>
 TRIARCH_ON_DEVICE bool rows_repeat(const Thread& thread, std::size_t row, unsigned lanes_per_row) {
   const auto mine = static_cast<std::uint32_t>(row);
   const bool is_same = mine == thread.wave_broadcast(mine);
-  return detail::wave_lanes::count(thread.wave_ballot(is_same)) > 2 * lanes_per_row;
+  return detail::wave_lanes::count(thread.wave_ballot(is_same)) >
+         policy::ScatterAdd::most_peers_ignored * lanes_per_row;
 }
 
 }  // namespace triarch::impl

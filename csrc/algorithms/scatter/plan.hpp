@@ -2,7 +2,8 @@
 // tile for plan_tiles.hpp, and within each window for plan_rows.hpp.
 //
 // An Executor offers for_each(n, f), for_each_component(rows, width, f), allocate(bytes),
-// scratch(bytes), and copy(to, from, bytes), which waits.
+// scratch(bytes), and copy(to, from, bytes), which waits. The CPU has its own sum_pieces and
+// sum_stretches, in backends/cpu/plan_sums.hpp.
 #pragma once
 
 #include "algorithms/scatter/jobs.hpp"

@@ -27,7 +27,7 @@ struct Window {
 // plan_tiles.hpp tells how a plan with stretches works, and plan_rows.hpp how the others do.
 struct Plan {
   static constexpr std::uint32_t look_ahead =
-      32;  // zeros after the order, for the CPU's prefetches
+      64;  // zeros after the order, for the CPU's prefetches
 
   std::size_t rows = 0, count = 0;
   std::shared_ptr<void> order;  // of uint32_t; null if the index was in order already

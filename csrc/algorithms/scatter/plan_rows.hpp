@@ -8,6 +8,7 @@
 // then light or heavy within each window, and is known by the key `window * rows + row`.
 #pragma once
 
+#include "algorithms/gpu_policies.hpp"
 #include "algorithms/scatter/plan_layout.hpp"
 
 #include <triarch/wave.hpp>
@@ -159,7 +160,15 @@ struct PieceWork {
   T *partial, *out;
   const Piece* light;  // if null, they are the rows of `starts`
   const std::uint32_t* starts;
+
+  TRIARCH_INLINE Piece piece(std::size_t i) const {
+    if (i < heavy_count) return heavy[i];
+    const auto row = static_cast<std::uint32_t>(i - heavy_count);
+    return light ? light[row] : Piece{starts[row], starts[row + std::size_t{1}], row};
+  }
 };
+
+#if !defined(TRIARCH_DEVICE_CPU)
 
 // Sums one component of one piece. The loads of `Depth` contributions are issued at once.
 template <class T, unsigned Depth>
@@ -167,11 +176,7 @@ struct SumPiece : PieceWork<T> {
   TRIARCH_INLINE void operator()(std::size_t i, std::size_t component) const {
     const PieceWork<T>& work = *this;
     const bool is_partial = i < work.heavy_count;
-    const auto row = static_cast<std::uint32_t>(i - work.heavy_count);
-    const Piece piece = is_partial ? work.heavy[i]
-                        : work.light
-                            ? work.light[row]
-                            : Piece{work.starts[row], work.starts[row + std::size_t{1}], row};
+    const Piece piece = work.piece(i);
     const std::uint32_t size = piece.end - piece.begin;
     if (!size || size > Piece::most) return;
     T* const target =
@@ -187,11 +192,7 @@ struct SumPiece : PieceWork<T> {
       TRIARCH_UNROLL
       for (unsigned j = 0; j < Depth; ++j) {
         at[j] = piece.begin + done + j;
-        if (!work.order || done + j >= size) continue;
-#if defined(TRIARCH_DEVICE_CPU)
-        __builtin_prefetch(values + work.order[at[j] + std::size_t{Plan::look_ahead}] * work.width);
-#endif
-        at[j] = work.order[at[j]];
+        if (work.order && done + j < size) at[j] = work.order[at[j]];
       }
       TRIARCH_UNROLL
       for (unsigned j = 0; j < Depth; ++j) {
@@ -205,6 +206,19 @@ struct SumPiece : PieceWork<T> {
 };
 
 template <class Executor, class T>
+void sum_pieces(Executor& executor, const PieceWork<T>& work, std::size_t pieces,
+                std::size_t contributions) {
+  using Policy = policy::SumPieces;
+  if (contributions / Policy::long_from < pieces) {
+    executor.for_each_component(pieces, work.width, SumPiece<T, Policy::short_depth>{work});
+  } else {
+    executor.for_each_component(pieces, work.width, SumPiece<T, Policy::long_depth>{work});
+  }
+}
+
+#endif
+
+template <class Executor, class T>
 void add_by_rows(Executor& executor, const Plan& plan, T* out, const T* values, std::size_t width) {
   // Before anything is added, as it may fail.
   std::size_t partial_rows = 0;
@@ -214,12 +228,7 @@ void add_by_rows(Executor& executor, const Plan& plan, T* out, const T* values, 
     partial = reinterpret_cast<T*>(executor.scratch(partial_rows * width * sizeof(T)));
 
   const auto sum = [&](const PieceWork<T>& work, std::size_t light, std::size_t contributions) {
-    const std::size_t pieces = work.heavy_count + light;
-    if (contributions / 8 < pieces) {
-      executor.for_each_component(pieces, width, SumPiece<T, 4>{work});
-    } else {
-      executor.for_each_component(pieces, width, SumPiece<T, 16>{work});
-    }
+    sum_pieces(executor, work, work.heavy_count + light, contributions);
   };
   const auto* heavy = static_cast<const Piece*>(plan.heavy.get());
   const auto* const starts = static_cast<const std::uint32_t*>(plan.starts.get());

@@ -7,10 +7,6 @@
 
 #include "algorithms/scatter/plan_layout.hpp"
 
-#if defined(TRIARCH_DEVICE_CPU)
-#include <triarch/detail/host_threads.hpp>
-#endif
-
 #include <algorithm>
 
 namespace triarch::impl {
@@ -55,46 +51,15 @@ struct Stretches {
   TRIARCH_INLINE T* copy(std::size_t stretch) const { return copies + stretch * rows * width; }
 };
 
-#if defined(TRIARCH_DEVICE_CPU)
+#if !defined(TRIARCH_DEVICE_CPU)
 
-template <class T>
-void sum_tile(const std::uint32_t* entries, const T* values, T* copy, std::size_t width) {
-  for (unsigned e = 0; e < Tiles::size && entries[e] >> 16 != Tiles::no_row;) {
-    const std::uint32_t row = entries[e] >> 16;
-    T sum = -T{0};
-    while (e < Tiles::size && entries[e] >> 16 == row) {
-      T of_chunk = values[(entries[e] & 0xffff) * width];
-      while (++e % Tiles::chunk && entries[e] >> 16 == row) {
-        of_chunk += values[(entries[e] & 0xffff) * width];
-      }
-      sum += of_chunk;
-    }
-    copy[row * width] += sum;
-  }
-}
-
-template <class Executor, class T>
-void sum_stretches(Executor&, const Stretches<T>& job) {
-  const std::size_t threads = detail::threads_for(job.count * job.width, 4096);
-  detail::run_tasks(job.stretches, threads, [&](std::size_t stretch) {
-    std::fill_n(job.copy(stretch), job.rows * job.width, -T{0});
-    for (std::size_t t = job.first_tile(stretch); t < job.first_tile(stretch + 1); ++t) {
-      for (std::size_t c = 0; c < job.width; ++c) {
-        sum_tile(job.entries + t * Tiles::size, job.values + t * Tiles::size * job.width + c,
-                 job.copy(stretch) + c, job.width);
-      }
-    }
-  });
-}
-
-#else
-
-// A group takes `Abreast` components of one stretch, with a thread for each component of a chunk.
-template <class T, unsigned Abreast>
+// A group takes `Components` components of one stretch, with a thread for each component of a
+// chunk.
+template <class T, unsigned Components>
 struct SumStretch {
-  static constexpr unsigned block = Tiles::chunks * Abreast, chunk = Tiles::chunk;
+  static constexpr unsigned block = Tiles::chunks * Components, chunk = Tiles::chunk;
   static constexpr std::size_t tile_bytes =
-      (Tiles::size * Abreast + block) * sizeof(T) + Tiles::chunks * sizeof(std::uint32_t);
+      (Tiles::size * Components + block) * sizeof(T) + Tiles::chunks * sizeof(std::uint32_t);
   struct alignas(16) Chunk {
     std::uint32_t entry[chunk];
   };
@@ -103,21 +68,21 @@ struct SumStretch {
   bool is_local;  // its copy of the output
 
   std::size_t local_bytes() const {
-    return tile_bytes + (is_local ? job.rows * Abreast * sizeof(T) : 0);
+    return tile_bytes + (is_local ? job.rows * Components * sizeof(T) : 0);
   }
 
   template <class Thread>
   TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
-    const std::size_t parts = job.width / Abreast, stretch = thread.group / parts;
-    const unsigned mine = thread.id / Abreast, lane = thread.id % Abreast;
-    const std::size_t component = thread.group % parts * Abreast + lane;
+    const std::size_t parts = job.width / Components, stretch = thread.group / parts;
+    const unsigned mine = thread.id / Components, lane = thread.id % Components;
+    const std::size_t component = thread.group % parts * Components + lane;
     T* const copy = job.copy(stretch) + component;
     if (!is_local) return sum_into(thread, stretch, component, copy, job.width);
     T* const bins = reinterpret_cast<T*>(static_cast<Byte*>(thread.local) + tile_bytes) + lane;
-    sum_into(thread, stretch, component, bins, Abreast);
+    sum_into(thread, stretch, component, bins, Components);
     thread.barrier();
     for (unsigned row = mine; row < job.rows; row += Tiles::chunks) {
-      copy[row * job.width] = bins[row * Abreast];
+      copy[row * job.width] = bins[row * Components];
     }
   }
 
@@ -127,10 +92,10 @@ struct SumStretch {
                                                                  std::size_t stretch,
                                                                  std::size_t component, T* bins,
                                                                  Stride stride) const {
-    const unsigned mine = thread.id / Abreast, lane = thread.id % Abreast;
+    const unsigned mine = thread.id / Components, lane = thread.id % Components;
     T* const staged = static_cast<T*>(thread.local) + lane;
     // What a chunk adds to a row that began before it, and that row.
-    T* const carries = staged + Tiles::size * Abreast;
+    T* const carries = staged + Tiles::size * Components;
     auto* const carried = reinterpret_cast<std::uint32_t*>(carries - lane + block);
     for (unsigned row = mine; row < job.rows; row += Tiles::chunks) bins[row * stride] = -T{0};
 
@@ -151,7 +116,8 @@ struct SumStretch {
     std::size_t tile = job.first_tile(stretch);
     for (load(tile); tile < end;) {
       TRIARCH_UNROLL
-      for (unsigned j = 0; j < chunk; ++j) staged[(mine + j * Tiles::chunks) * Abreast] = value[j];
+      for (unsigned j = 0; j < chunk; ++j)
+        staged[(mine + j * Tiles::chunks) * Components] = value[j];
       const Chunk now = next;
       const std::uint32_t before = next_before >> 16;
       if (++tile < end) load(tile);
@@ -159,14 +125,14 @@ struct SumStretch {
 
       T sum = -T{0}, term[chunk];
       TRIARCH_UNROLL
-      for (unsigned j = 0; j < chunk; ++j) term[j] = staged[(now.entry[j] & 0xffff) * Abreast];
+      for (unsigned j = 0; j < chunk; ++j) term[j] = staged[(now.entry[j] & 0xffff) * Components];
       std::uint32_t row = now.entry[0] >> 16;
       if (!lane) carried[mine] = row == before ? row : Tiles::no_row;
       TRIARCH_UNROLL
       for (unsigned j = 0; j < chunk; ++j) {
         if (now.entry[j] >> 16 != row) {
           if (row == before) {
-            carries[mine * Abreast] = sum;
+            carries[mine * Components] = sum;
           } else {
             bins[row * stride] += sum;
           }
@@ -174,7 +140,7 @@ struct SumStretch {
         }
         sum += term[j];
       }
-      if (row == before) carries[mine * Abreast] = sum;
+      if (row == before) carries[mine * Components] = sum;
       thread.barrier();
 
       if (row == before || row == Tiles::no_row) continue;
@@ -182,7 +148,7 @@ struct SumStretch {
         TRIARCH_UNROLL
         for (unsigned j = 0; j < chunk; ++j) {
           const unsigned later = c + j < Tiles::chunks ? c + j : c;
-          const T carry = carries[later * Abreast];
+          const T carry = carries[later * Components];
           term[j] = carried[later] == row && later == c + j ? carry : -T{0};
         }
         TRIARCH_UNROLL
@@ -193,22 +159,22 @@ struct SumStretch {
   }
 };
 
-template <unsigned Abreast, class Executor, class T>
-bool sum_abreast(Executor& executor, const Stretches<T>& job) {
-  SumStretch<T, Abreast> kernel{job, true};
+template <unsigned Components, class Executor, class T>
+bool sum_components(Executor& executor, const Stretches<T>& job) {
+  SumStretch<T, Components> kernel{job, true};
   kernel.is_local = kernel.local_bytes() <= executor.local_limit();
-  if (Abreast > 1 && (job.width % Abreast || !kernel.is_local)) return false;
-  executor.template launch<Tiles::chunks * Abreast>(job.stretches * (job.width / Abreast),
-                                                    kernel.local_bytes(), kernel);
+  if (Components > 1 && (job.width % Components || !kernel.is_local)) return false;
+  executor.template launch<Tiles::chunks * Components>(job.stretches * (job.width / Components),
+                                                       kernel.local_bytes(), kernel);
   return true;
 }
 
 template <class Executor, class T>
 void sum_stretches(Executor& executor, const Stretches<T>& job) {
   if constexpr (Executor::large_block >= 3 * Tiles::chunks) {
-    if (sum_abreast<3>(executor, job)) return;
+    if (sum_components<3>(executor, job)) return;
   }
-  sum_abreast<1>(executor, job);
+  sum_components<1>(executor, job);
 }
 
 #endif

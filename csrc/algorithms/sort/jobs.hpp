@@ -47,9 +47,9 @@ struct Positions {
 };
 
 struct SortJob : Ordering {
-  Records records;
+  Records records, sorted;  // the same in a sort in place
 
-  std::size_t bytes() const { return count * records.size; }
+  bool is_in_place() const { return records.start == sorted.start; }
 };
 
 struct ArgsortJob : Ordering {

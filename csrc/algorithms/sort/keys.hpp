@@ -11,8 +11,9 @@ using EncodedKey = std::uint64_t;
 
 constexpr int max_keys = TRIARCH_MAX_KEYS;
 
-// A time is a signed integer whose least value, NumPy's NaT, goes last as NaN does.
-enum class Kind : std::uint8_t { unsigned_integer, signed_integer, floating, time };
+// A time is a signed integer whose least value, NumPy's NaT, goes last as NaN does. A bfloat is the
+// upper half of a float.
+enum class Kind : std::uint8_t { unsigned_integer, signed_integer, time, floating, bfloat };
 
 // Item i's key is at `items + i * stride + offset`: in an array of records, or in one of keys.
 struct Key {
@@ -24,6 +25,20 @@ struct Key {
   Kind kind;
   bool descending;
   bool aligned;  // in every item
+
+  TRIARCH_INLINE bool is_real() const { return kind >= Kind::floating; }
+
+  // For a real key of that size: the least bit of its exponent, and the bits of infinity.
+  template <class Bits>
+  TRIARCH_INLINE Bits lowest_exponent() const {
+    const int in_16_bits = kind == Kind::bfloat ? 7 : 10;
+    const int fraction = sizeof(Bits) == 8 ? 52 : sizeof(Bits) == 4 ? 23 : in_16_bits;
+    return static_cast<Bits>(EncodedKey{1} << fraction);
+  }
+  template <class Bits>
+  TRIARCH_INLINE Bits infinity() const {
+    return static_cast<Bits>((Bits{1} << (8 * sizeof(Bits) - 1)) - lowest_exponent<Bits>());
+  }
 
   // How many of its lowest bits are compared.
   int bits() const { return std::min(8 * size, bit_width(~ignored)); }
@@ -44,6 +59,9 @@ struct Keys {
     for (int k = 0; k < count; ++k) sum += key[k].size;
     return sum;
   }
+
+  // How many 64-bit words hold them all: 1, 2 or 4.
+  TRIARCH_INLINE int words() const { return bytes() <= 8 ? 1 : bytes() <= 16 ? 2 : 4; }
 };
 
 // Floats become their signed distance from the middle of the code range. That makes -0 equal 0,
@@ -53,13 +71,9 @@ template <class Bits>
 TRIARCH_INLINE EncodedKey encode(Bits bits, const Key& key) {
   constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
   if constexpr (sizeof(Bits) >= 2) {
-    if (key.kind == Kind::floating) {
-      constexpr Bits lowest_exponent = Bits{1} << (sizeof(Bits) == 2   ? 10
-                                                   : sizeof(Bits) == 4 ? 23
-                                                                       : 52);
-      constexpr Bits infinity = sign - lowest_exponent;
-      const Bits magnitude = bits & (sign - 1);
-      if (magnitude > infinity) return sign + infinity + lowest_exponent / 2;
+    if (key.is_real()) {
+      const Bits infinity = key.infinity<Bits>(), magnitude = bits & (sign - 1);
+      if (magnitude > infinity) return sign + infinity + key.lowest_exponent<Bits>() / 2;
       return (bits >= sign) != key.descending ? sign - magnitude : sign + magnitude;
     }
   }

@@ -41,9 +41,9 @@ class CpuBackend final : public BackendOf<CpuBackend> {
   void synchronize(const RunOptions&) override {}
 
   template <class F>
-  void with_executor(const RunOptions&, const F& f) {
+  void with_executor(const RunOptions& options, const F& f) {
     auto workspace = pool_.borrow([](const HostWorkspace&) { return true; });
-    HostExecutor executor(*workspace);
+    HostExecutor executor(*workspace, options.allocator);
     f(executor);
   }
 

@@ -1,7 +1,9 @@
 // The means of one call on the CPU.
 #pragma once
 
+#include "backends/cpu/policies.hpp"
 #include "backends/cpu/workspace.hpp"
+#include "support/callers_scratch.hpp"
 
 #include <triarch/detail/host_threads.hpp>
 
@@ -11,10 +13,13 @@ namespace triarch::impl {
 
 class HostExecutor {
  public:
-  explicit HostExecutor(HostWorkspace& workspace) : workspace_(workspace) {}
+  explicit HostExecutor(HostWorkspace& workspace, const triarch_allocator* allocator = nullptr)
+      : workspace_(workspace), from_caller_(allocator, -1, nullptr) {}
 
   // Valid until the next request.
-  Byte* scratch(std::size_t bytes) { return workspace_.reserve(bytes); }
+  Byte* scratch(std::size_t bytes) {
+    return from_caller_ && bytes ? from_caller_.reserve(bytes) : workspace_.reserve(bytes);
+  }
 
   std::shared_ptr<void> allocate(std::size_t bytes) {
     return {allocate_on_host(bytes, 256), [](void* memory) { std::free(memory); }};
@@ -30,7 +35,8 @@ class HostExecutor {
   // In more parts than threads, as the work may be uneven.
   template <class F>
   void for_each_component(std::size_t rows, std::size_t width, const F& f) {
-    const std::size_t threads = detail::threads_for(rows * width, 4096), parts = 8 * threads;
+    const std::size_t threads = detail::threads_for(rows * width, policy::Grain::loop);
+    const std::size_t parts = policy::Grain::tasks_per_thread * threads;
     detail::run_tasks(parts, threads, [&](std::size_t part) {
       const F mine = f;  // which no store can alias
       const std::size_t end = detail::part_begin(rows, parts, part + 1);
@@ -42,6 +48,7 @@ class HostExecutor {
 
  private:
   HostWorkspace& workspace_;
+  CallersScratch from_caller_;
 };
 
 void run(HostExecutor& executor, const SortJob& job);

@@ -3,6 +3,7 @@
 #include "backends/cpu/radix.hpp"
 
 #include "algorithms/sort/digits.hpp"
+#include "backends/cpu/policies.hpp"
 
 #include <triarch/detail/host_threads.hpp>
 
@@ -12,13 +13,13 @@
 namespace triarch::impl {
 namespace {
 
-constexpr std::size_t cache_words = 32768;
-constexpr int split_bits = 8;
-constexpr int widest_pass = 11;
+using Policy = policy::RadixSort;
+constexpr int split_bits = Policy::split_bits, widest_pass = Policy::widest_pass;
 
+template <class Word>
 struct Span {
-  EncodedKey* words;
-  EncodedKey* spare;
+  Word* words;
+  Word* spare;
   std::size_t count;
   bool end_in_spare;
 
@@ -32,33 +33,35 @@ struct Span {
   }
 };
 
-void insertion_sort(const Span& span, int low) {
+template <class Word>
+void insertion_sort(const Span<Word>& span, int low) {
   for (std::size_t i = 1; i < span.count; ++i) {
-    const EncodedKey word = span.words[i];
+    const Word word = span.words[i];
     std::size_t j = i;
     for (; j > 0 && span.words[j - 1] >> low > word >> low; --j) span.words[j] = span.words[j - 1];
     span.words[j] = word;
   }
 }
 
-void sort_in_cache(Span span, int low, int high) {
-  if (span.count <= 32) {
+template <class Word>
+void sort_in_cache(Span<Word> span, int low, int high) {
+  if (span.count <= Policy::most_to_insert) {
     insertion_sort(span, low);
     return span.settle();
   }
   const int widest = std::min(widest_pass, bit_width(span.count));
   const int passes = (high - low + widest - 1) / widest;
   const int bits = (high - low + passes - 1) / passes;
-  const EncodedKey mask = (EncodedKey{1} << bits) - 1;
+  const Word mask = (Word{1} << bits) - 1;
   std::array<std::uint32_t, 1 << widest_pass> next;
   for (int shift = low; shift < high; shift += bits) {
-    const EncodedKey* const words = span.words;
+    const Word* const words = span.words;
     std::fill_n(next.begin(), mask + 1, 0);
     for (std::size_t i = 0; i < span.count; ++i) ++next[words[i] >> shift & mask];
     if (next[words[0] >> shift & mask] == span.count) continue;
     std::uint32_t sum = 0;
-    for (EncodedKey bucket = 0; bucket <= mask; ++bucket) sum += std::exchange(next[bucket], sum);
-    EncodedKey* const out = span.spare;
+    for (Word bucket = 0; bucket <= mask; ++bucket) sum += std::exchange(next[bucket], sum);
+    Word* const out = span.spare;
     for (std::size_t i = 0, n = span.count; i < n; ++i) {
       out[next[words[i] >> shift & mask]++] = words[i];
     }
@@ -70,11 +73,12 @@ void sort_in_cache(Span span, int low, int high) {
 constexpr std::size_t buckets = 1 << split_bits;
 using Edges = std::array<std::size_t, buckets + 1>;
 
-// Groups the span by the 8 bits from `shift` up, and returns where each group starts.
-Edges split(Span& span, int shift, std::size_t threads) {
+// Groups the span by `split_bits` bits from `shift` up, and returns where each group starts.
+template <class Word>
+Edges split(Span<Word>& span, int shift, std::size_t threads) {
   struct alignas(128) Counts : std::array<std::size_t, buckets> {};
   std::vector<Counts> next(threads, Counts{});
-  const EncodedKey* const words = span.words;
+  const Word* const words = span.words;
   detail::run_parts(span.count, threads, [&](std::size_t part, std::size_t i, std::size_t end) {
     Counts mine{};
     for (; i < end; ++i) ++mine[words[i] >> shift & (buckets - 1)];
@@ -89,7 +93,7 @@ Edges split(Span& span, int shift, std::size_t threads) {
   edges[buckets] = sum;
   const std::size_t first = words[0] >> shift & (buckets - 1);
   if (edges[first + 1] - edges[first] == span.count) return edges;
-  EncodedKey* const out = span.spare;
+  Word* const out = span.spare;
   detail::run_parts(span.count, threads, [&](std::size_t part, std::size_t i, std::size_t end) {
     Counts mine = next[part];
     for (; i < end; ++i) out[mine[words[i] >> shift & (buckets - 1)]++] = words[i];
@@ -98,15 +102,17 @@ Edges split(Span& span, int shift, std::size_t threads) {
   return edges;
 }
 
-void sort_span(Span span, int low, int high, std::size_t threads) {
+template <class Word>
+void sort_span(Span<Word> span, int low, int high, std::size_t threads) {
+  constexpr std::size_t cache_words = Policy::bytes_in_cache / sizeof(Word);
   if (high <= low) return span.settle();
   if (span.count <= cache_words) return sort_in_cache(span, low, high);
   const int shift = std::max(low, high - split_bits);
   const Edges edges = split(span, shift, threads);
   const auto group = [&](std::size_t bucket) {
     const std::size_t start = edges[bucket];
-    return Span{span.words + start, span.spare + start, edges[bucket + 1] - start,
-                span.end_in_spare};
+    return Span<Word>{span.words + start, span.spare + start, edges[bucket + 1] - start,
+                      span.end_in_spare};
   };
   // A group that one thread would take too long over gets all of them.
   const std::size_t large = std::max(span.count / threads / 2, threads * cache_words / 4);
@@ -120,9 +126,13 @@ void sort_span(Span span, int low, int high, std::size_t threads) {
 
 }  // namespace
 
-void radix_sort(EncodedKey* words, EncodedKey* spare, std::size_t count, int low, int high,
+template <class Word>
+void radix_sort(Word* words, Word* spare, std::size_t count, int low, int high,
                 std::size_t threads) {
-  sort_span({words, spare, count, false}, low, high, threads);
+  sort_span<Word>({words, spare, count, false}, low, high, threads);
 }
+
+template void radix_sort(std::uint32_t*, std::uint32_t*, std::size_t, int, int, std::size_t);
+template void radix_sort(std::uint64_t*, std::uint64_t*, std::size_t, int, int, std::size_t);
 
 }  // namespace triarch::impl

@@ -1,3 +1,4 @@
+// The CPU's radix sort.
 #pragma once
 
 #include "algorithms/sort/keys.hpp"
@@ -5,8 +6,9 @@
 namespace triarch::impl {
 
 // Sorts `words` stably by their bits from `low` up; none is set from `high` up. `spare` has room
-// for as many words.
-void radix_sort(EncodedKey* words, EncodedKey* spare, std::size_t count, int low, int high,
+// for as many words. They have 32 or 64 bits.
+template <class Word>
+void radix_sort(Word* words, Word* spare, std::size_t count, int low, int high,
                 std::size_t threads);
 
 }  // namespace triarch::impl

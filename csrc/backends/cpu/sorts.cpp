@@ -1,5 +1,6 @@
 // Radix-sorts words that hold a digit above an item's position, then moves each item once.
 #include "backends/cpu/executor.hpp"
+#include "backends/cpu/key_sort/sort_keys.hpp"
 #include "backends/cpu/radix.hpp"
 
 #include <cstring>
@@ -7,10 +8,10 @@
 namespace triarch::impl {
 namespace {
 
-constexpr int batch = 16;
+constexpr int batch = policy::RadixSort::keys_per_batch;
 
 std::size_t threads_for(const Ordering& job) {
-  return detail::threads_for(job.count, 16384);
+  return detail::threads_for(job.count, policy::Grain::sort);
 }
 
 // Calls f(i, size, positions) for runs of `batch` items; a short run is padded with its last.
@@ -78,7 +79,7 @@ void copy_record(Byte* to, const Byte* from, std::size_t size) {
 template <std::size_t Half>
 void gather(Byte* to, const Records from, const EncodedKey* words, EncodedKey mask,
             std::size_t count) {
-  constexpr std::size_t ahead = 24;
+  constexpr std::size_t ahead = policy::RadixSort::prefetch_distance;
   for (std::size_t i = 0; i < count; ++i, to += from.size) {
     const Byte* later = from.at(words[std::min(i + ahead, count - 1)] & mask);
     __builtin_prefetch(later);
@@ -134,29 +135,36 @@ Sorted sort_words(HostExecutor& executor, const Ordering& job, std::size_t item_
   return sorted;
 }
 
+// `out` is the records' own array, or a contiguous one.
 template <std::size_t Half>
-void move(const Ordering& job, const Sorted& sorted, const Records& records) {
+void move(const Ordering& job, const Sorted& sorted, const Records& records, const Records& out) {
   const std::size_t threads = threads_for(job);
+  const bool is_in_place = out.start == records.start;
+  Byte* const gathered = is_in_place ? sorted.spare : out.start;
   detail::run_parts(job.count, threads, [&](std::size_t, std::size_t begin, std::size_t end) {
-    gather<Half>(sorted.spare + begin * records.size, records, sorted.words + begin, sorted.mask,
+    gather<Half>(gathered + begin * records.size, records, sorted.words + begin, sorted.mask,
                  end - begin);
   });
+  if (!is_in_place) return;
   detail::run_parts(job.count, threads, [&](std::size_t, std::size_t begin, std::size_t end) {
     put_back<Half>(records, sorted.spare, begin, end);
   });
 }
 
-void put_in_order(const Ordering& job, const Sorted& sorted, const Records& records) {
-  if (!sorted.words || !records.size) return;
+void put_in_order(const Ordering& job, const Sorted& sorted, const Records& records,
+                  const Records& out) {
+  if (!sorted.words) return;
   constexpr decltype(&move<0>) by_size[] = {move<1>, move<1>,  move<2>,  move<4>,
                                             move<8>, move<16>, move<32>, move<0>};
-  by_size[std::min(bit_width(records.size - 1), 7)](job, sorted, records);
+  by_size[std::min(bit_width(records.size - 1), 7)](job, sorted, records, out);
 }
 
 }  // namespace
 
 void run(HostExecutor& executor, const SortJob& job) {
-  put_in_order(job, sort_words(executor, job, job.records.size), job.records);
+  const Sorted sorted = sort_words(executor, job, job.is_in_place() ? job.records.size : 0);
+  if (sorted.words || job.is_in_place()) return put_in_order(job, sorted, job.records, job.sorted);
+  executor.copy(job.sorted.start, job.records.start, job.count * job.records.size);
 }
 
 void run(HostExecutor& executor, const ArgsortJob& job) {
@@ -168,9 +176,10 @@ void run(HostExecutor& executor, const ArgsortJob& job) {
 }
 
 void run(HostExecutor& executor, const PairsJob& job) {
+  if (!job.values.size) return sort_keys(executor, job, *usable_key_kernels().front());
   const Sorted sorted = sort_words(executor, job, job.values.size);
-  put_in_order(job, sorted, job.key_array);
-  put_in_order(job, sorted, job.values);
+  put_in_order(job, sorted, job.key_array, job.key_array);
+  put_in_order(job, sorted, job.values, job.values);
 }
 
 }  // namespace triarch::impl

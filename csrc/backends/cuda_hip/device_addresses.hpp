@@ -15,7 +15,7 @@ void visit_keys(Ordering& job, const F& f) {
 
 template <class F>
 void visit_pointers(SortJob& job, const F& f) {
-  visit_keys(job, f), f(job.records.start);
+  visit_keys(job, f), f(job.records.start), f(job.sorted.start);
 }
 
 template <class F>

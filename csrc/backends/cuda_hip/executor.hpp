@@ -4,6 +4,7 @@
 #include "algorithms/loops.hpp"
 #include "backends/cuda_hip/workspace.hpp"
 #include "backends/device_jobs.hpp"
+#include "support/callers_scratch.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -30,8 +31,9 @@ __global__ void __launch_bounds__(Block) run_kernel(std::size_t first_group, Ker
 
 class DeviceExecutor : public Loops<DeviceExecutor> {
  public:
-  DeviceExecutor(Pool<DeviceWorkspace>& pool, const MemoryLocation& where, Stream on)
-      : stream(on), pool_(pool), where_(where) {}
+  DeviceExecutor(Pool<DeviceWorkspace>& pool, const MemoryLocation& where, Stream on,
+                 const triarch_allocator* allocator = nullptr)
+      : stream(on), pool_(pool), where_(where), from_caller_(allocator, where.device, on) {}
   DeviceExecutor(const DeviceExecutor&) = delete;
   DeviceExecutor& operator=(const DeviceExecutor&) = delete;
   ~DeviceExecutor() {
@@ -62,24 +64,34 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
 
   // The launch of a __global__ function that may take up to local_limit() of shared memory.
   template <class... Parameters>
-  Launch<Parameters...> with_local(void (*kernel)(Parameters...), std::size_t blocks,
-                                   unsigned threads, std::size_t local_bytes) const {
+  Launch<Parameters...> with_local(void (*kernel)(Parameters...), dim3 blocks, unsigned threads,
+                                   std::size_t local_bytes) const {
     if (local_bytes + fixed_local > 48 << 10) {
       allow_shared_memory(reinterpret_cast<const void*>(kernel), local_limit());
     }
     return impl::launch(kernel, blocks, threads, stream, local_bytes);
   }
 
-  std::size_t local_limit() const { return shared_memory_limit(where_.device) - fixed_local; }
+  std::size_t local_limit() const {
+    if (!local_limit_) local_limit_ = shared_memory_limit(where_.device) - fixed_local;
+    return local_limit_;
+  }
 
-  std::size_t processors() const { return processor_count(where_.device); }
+  std::size_t processors() const {
+    if (!processors_) processors_ = processor_count(where_.device);
+    return processors_;
+  }
+
   unsigned streaming_block() const { return impl::streaming_block(where_.device); }
   void require_doubles() const {}
+  bool allows_atomics(const void*) const { return true; }
   bool is_coarse_grained(const void* memory) const { return impl::is_coarse_grained(memory); }
 
   // Valid until the next request. A graph may run at any time, so it allocates its own.
   Byte* scratch(std::size_t bytes) {
-    if (lease_ || !is_capturing()) return workspace().reserve(bytes, stream);
+    if (lease_ || !is_capturing()) {
+      return from_caller_ ? from_caller_.reserve(bytes) : workspace().reserve(bytes, stream);
+    }
     void* memory = nullptr;
     check(TRIARCH_GPU(MallocAsync)(&memory, bytes, stream));
     return static_cast<Byte*>(in_graph_.emplace_back(memory));
@@ -111,13 +123,16 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   void enqueue_copy(void* to, const void* from, std::size_t bytes) {
     check(TRIARCH_GPU(MemcpyAsync)(to, from, bytes, TRIARCH_GPU(MemcpyDefault), stream));
   }
+  void enqueue_clear(void* memory, std::size_t bytes) {
+    check(TRIARCH_GPU(MemsetAsync)(memory, 0, bytes, stream));
+  }
   void copy(void* to, const void* from, std::size_t bytes) {
     enqueue_copy(to, from, bytes);
     wait();
   }
 
  private:
-  static constexpr std::size_t fixed_local = 1024;  // for a kernel's own __shared__ variables
+  static constexpr std::size_t fixed_local = 1280;  // for a kernel's own __shared__ variables
 
   bool is_capturing() const {
     TRIARCH_GPU(StreamCaptureStatus) status = TRIARCH_GPU(StreamCaptureStatusNone);
@@ -146,8 +161,15 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   Pool<DeviceWorkspace>& pool_;
   MemoryLocation where_;
   std::optional<Pool<DeviceWorkspace>::Lease> lease_;
+  CallersScratch from_caller_;
   std::vector<void*> in_graph_;
+  mutable std::size_t local_limit_ = 0, processors_ = 0;  // once they have been asked for
   bool finished_ = false;
 };
+
+// scatter_sorted.cpp. The first may wait for the stream. The second returns false, with nothing
+// added, if there is no memory for the sort.
+bool gains_by_sorting(DeviceExecutor& executor, const ScatterJob& job);
+bool add_in_sorted_order(DeviceExecutor& executor, const ScatterJob& job);
 
 }  // namespace triarch::impl

@@ -71,7 +71,9 @@ class GpuBackend final : public BackendOf<GpuBackend> {
   int device_of(const void* memory) override { return location_of(memory).device; }
 
   void* allocate(std::size_t bytes, const RunOptions& options) override {
-    const DeviceScope scope(destination({}, options));
+    const MemoryLocation beside =
+        options.arrays.empty() ? MemoryLocation{} : location_of(options.arrays[0].start);
+    const DeviceScope scope(destination(beside, options));
     return allocate_on_device(bytes);
   }
 
@@ -103,7 +105,7 @@ class GpuBackend final : public BackendOf<GpuBackend> {
              "leave the context's backend at TRIARCH_BACKEND_AUTO to run on the CPU.");
     }
     DeviceExecutor executor(pool_, scope.where(),
-                            usable_stream(options.stream, scope.where().device));
+                            usable_stream(options.stream, scope.where().device), options.allocator);
     run(executor, with_device_addresses(job, on_host.pinned));
     executor.finish();
   }

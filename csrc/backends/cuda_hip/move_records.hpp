@@ -1,27 +1,24 @@
 // Moves records with a thread for each unit of a record, so that the accesses of a wave coalesce.
 #pragma once
 
+#include "algorithms/gpu_policies.hpp"
 #include "algorithms/sort/jobs.hpp"
 #include "backends/cuda_hip/vendor.hpp"
 
 namespace triarch::impl {
 
-// The units that a thread has in flight.
 template <class Unit>
-constexpr unsigned move_depth = sizeof(Unit) == 4   ? 8
-                                : sizeof(Unit) == 8 ? 6
-                                                    : 4;
+constexpr unsigned units_in_flight = policy::Gather::units_per_thread(sizeof(Unit));
 
 // Sets `to(r, u) = from(r, u)` for each of `units` units of `records` records, shared among the
 // `threads` threads of a block. Several loads are issued before the first store.
-template <class Unit, class To, class From>
+template <class Unit, unsigned depth = units_in_flight<Unit>, class To, class From>
 __device__ void move_records(unsigned records, unsigned units, unsigned thread, unsigned threads,
                              const To& to, const From& from) {
-  constexpr unsigned depth = move_depth<Unit>;
-  const unsigned abreast = min(units, threads), rows = threads / abreast, row = thread / abreast;
+  const unsigned columns = min(units, threads), rows = threads / columns, row = thread / columns;
   if (row >= rows) return;
-  _Pragma("nounroll") for (unsigned unit = thread % abreast; unit < units; unit += abreast) {
-    _Pragma("nounroll") for (unsigned first = row; first < records; first += depth * rows) {
+  _Pragma("unroll 1") for (unsigned unit = thread % columns; unit < units; unit += columns) {
+    _Pragma("unroll 1") for (unsigned first = row; first < records; first += depth * rows) {
       // To move the last record many times costs less than a branch around each access.
       const auto record = [&](unsigned i) { return min(first + i * rows, records - 1); };
       Unit value[depth];

@@ -60,9 +60,9 @@ struct Launch {
 };
 
 template <class... Parameters>
-Launch<Parameters...> launch(void (*kernel)(Parameters...), std::size_t blocks, dim3 block,
-                             Stream stream, std::size_t shared_bytes = 0) {
-  return {kernel, dim3(static_cast<unsigned>(blocks)), block, shared_bytes, stream};
+Launch<Parameters...> launch(void (*kernel)(Parameters...), dim3 blocks, dim3 block, Stream stream,
+                             std::size_t shared_bytes = 0) {
+  return {kernel, blocks, block, shared_bytes, stream};
 }
 
 // Where an address lives, as the vendor's driver sees it.

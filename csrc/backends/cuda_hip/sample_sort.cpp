@@ -1,6 +1,9 @@
+// Lays out the scratch memory of the comparison sorts, and launches their kernels.
 #include "backends/cuda_hip/sample_sort.hpp"
 
 #include "backends/cuda_hip/sample_sort/finish.hpp"
+#include "backends/cuda_hip/sample_sort/segments.hpp"
+#include "backends/cuda_hip/sample_sort/shared_memory.hpp"
 #include "backends/cuda_hip/sample_sort/tile_merge.hpp"
 
 #include <atomic>
@@ -9,181 +12,194 @@
 namespace triarch::impl {
 namespace {
 
-// Hands out arrays of the scratch memory, or only adds up their sizes.
-class Arrays {
- public:
-  explicit Arrays(Byte* scratch) : scratch_(scratch) {}
-
-  template <class T>
-  T* take(std::size_t count) {
-    const std::size_t offset = layout_.add(count * sizeof(T));
-    return scratch_ ? reinterpret_cast<T*>(scratch_ + offset) : nullptr;
-  }
-
-  void take_copies(Load& load) {
-    for (int c = 0; c < load.cargo.count; ++c) {
-      Column& column = load.cargo.column[c];
-      column.copy.start = take<Byte>(std::size_t{load.count} * column.size());
-    }
-  }
-
-  void take_tiles(TileMerge& job, int words, bool with_origins) {
-    const std::size_t padded = blocks_for(job.count, job.tile) * job.tile;
-    job.sorted = take<EncodedKey>(padded * words);
-    if (with_origins) job.origins = take<std::uint16_t>(padded);
-  }
-
-  std::size_t bytes() const { return layout_.size(); }
-
- private:
-  Byte* scratch_;
-  Layout layout_;
-};
-
-template <class F>
-void with_words(const Load& load, const F& f) {
-  switch (load.key_words()) {
-    case 1: return f(std::integral_constant<int, 1>());
-    case 2: return f(std::integral_constant<int, 2>());
-    default: return f(std::integral_constant<int, 4>());
-  }
-}
-
-unsigned merge_tile(unsigned count) {
-  return count <= 8192 ? 256 : count <= 16384 ? 512 : 1024;
-}
-
-void start(const Load& load, TileMerge job, Stream stream) {
-  with_words(load, [&](auto constant) {
-    constexpr int words = decltype(constant)::value;
-    const auto merge = [&](unsigned span) {
-      const unsigned searchers = std::clamp(span / job.tile / 4, 2u, 8u);
-      launch(merge_tiles<words>, blocks_for(job.count, TileMerge::placed),
-             TileMerge::placed * searchers, stream)(job);
-    };
-    launch(sort_tiles<words>, blocks_for(job.count, job.tile), job.tile, stream)(load.keys, job);
-    if (job.groups.size) {
-      merge(job.groups.size);
-      job.tile = job.groups.size, job.sorted = job.groups.sorted, job.origins = job.groups.origins;
-      job.groups = {};
-    }
-    merge(job.count);
-  });
-}
-
-Finish finish_for(const Load& load, const Partition& partition, unsigned capacity) {
-  Finish finish{partition, load.keys, 0, capacity};
-  for (int k = 0; k < load.keys.count; ++k) {
-    Key& key = finish.keys.key[k];
-    for (int c = 0; c < load.cargo.count; ++c) {
-      const Column& column = load.cargo.column[c];
-      if (column.home.start != key.items || std::size_t(column.home.stride) != key.stride) continue;
-      if (key.offset + key.size > column.size()) continue;
-      key.items = column.copy.start, key.stride = column.size();
-      key.aligned = (key.stride | key.offset) % key.size == 0;
-      finish.staged |= 1u << k;
-      break;
-    }
-  }
-  return finish;
-}
-
 // It changes no result. An input cannot be made to defeat samples that nobody can foresee.
 unsigned sampling_seed() {
   static std::atomic<unsigned> next{std::random_device()()};
   return next += 0x3c6ef372;
 }
 
-unsigned rounded_up(std::size_t value, unsigned step) {
-  return static_cast<unsigned>(blocks_for(value, step) * step);
+// Each step takes its arrays, and launches its kernels if those are real.
+struct Steps {
+  DeviceExecutor& executor;
+  ScratchArrays& arrays;
+  int words;
+  unsigned count;
+
+  void take_tiles(TileMerge& job, unsigned segments, bool with_origins) const {
+    const std::size_t padded = blocks_for(job.count, job.tile) * job.tile * segments;
+    job.sorted = arrays.take<EncodedKey>(padded * words);
+    if (with_origins) job.origins = arrays.take<std::uint16_t>(padded);
+  }
+
+  void merge(const Keys& keys, TileMerge job, unsigned segments) const {
+    using Policy = policy::TileMerge;
+    if (!arrays.is_real()) return;
+    with_words(words, [&](auto constant) {
+      constexpr int Words = decltype(constant)::value;
+      const auto grid = [&](unsigned items) {
+        return dim3(blocks_for(job.count, items), segments);
+      };
+      const auto merge_spans = [&](unsigned span) {
+        const unsigned threads =
+            std::clamp(span / job.tile / Policy::tiles_per_thread, Policy::least_threads_per_item,
+                       Policy::most_threads_per_item);
+        launch(merge_tiles<Words>, grid(Policy::items_per_block), Policy::items_per_block * threads,
+               executor.stream)(job);
+      };
+      launch(sort_tiles<Words>, grid(job.tile), job.tile, executor.stream)(keys, job);
+      if (job.groups.size) {
+        merge_spans(job.groups.size);
+        job.tile = job.groups.size, job.sorted = job.groups.sorted;
+        job.origins = job.groups.origins, job.groups = {};
+      }
+      merge_spans(job.count);
+    });
+  }
+
+  // The splitters that cut each segment into this many parts.
+  Splitters choose_splitters(const Keys& keys, const Segments& segments, unsigned parts,
+                             unsigned oversampling) const {
+    using Policy = policy::TileMerge;
+    const unsigned levels = bit_width(parts - 1), nodes = segments.count << levels;
+    const unsigned samples = oversampling * parts;
+    const Splitters splitters{arrays.take<EncodedKey>(nodes * words), arrays.take<unsigned>(nodes),
+                              levels, oversampling};
+    TileMerge job{samples, Policy::tile(samples), Sampling::of(samples, count, sampling_seed())};
+    job.segments = segments, job.splitters = splitters;
+    take_tiles(job, segments.count, true);
+    // Groups cost a launch more, which is little beside the merges of many segments.
+    const unsigned group = Policy::tiles_in_group * job.tile;
+    if (samples * segments.count >= Policy::group_from && samples > 2 * group &&
+        samples % group == 0) {
+      job.groups = {group, arrays.take<EncodedKey>(std::size_t{samples} * segments.count * words),
+                    arrays.take<std::uint16_t>(std::size_t{samples} * segments.count)};
+    }
+    merge(keys, job, segments.count);
+    return splitters;
+  }
+
+  // Moves the payload to its copies, segment by segment. `digits` has a byte for each item.
+  Segments split(const Keys& keys, Payload payload, const SampleShape& shape, std::uint8_t* digits,
+                 unsigned* positions) const {
+    using Policy = policy::Segments;
+    // A segment must hold a sample, so that it is not empty.
+    unsigned oversampling = Policy::oversampling;
+    while (oversampling * shape.segments > std::min(count, Policy::most_samples)) oversampling /= 2;
+    const Splitters splitters =
+        choose_splitters(keys, Segments::whole(count, 1), shape.segments, oversampling);
+    const PassStates states(arrays, 1, tiles_of_records(executor, payload, count));
+    Segment* const table = arrays.take<Segment>(radix_bins);
+    const Segments segments{table, {}, shape.segments};
+    if (!arrays.is_real()) return segments;
+
+    states.clear(executor);
+    with_words(words, [&](auto constant) {
+      const std::size_t blocks = std::min(blocks_for(count, Policy::threads),
+                                          Policy::blocks_per_processor * executor.processors());
+      launch(find_segments<decltype(constant)::value>, blocks, Policy::threads, executor.stream)(
+          keys, {count, splitters, digits, states.histograms()});
+    });
+    launch(list_segments, 1, radix_bins, executor.stream)(states.histograms(), shape.tile, table);
+    for (Column& column : payload.column) column.target = column.copy;
+    partition_records(executor, payload, count, digits, positions, states.of(0));
+    return segments;
+  }
+};
+
+// Points each key that lies in a column at that column's copy. Returns a bit for each such key.
+unsigned read_from_copies(Keys& keys, const Payload& payload) {
+  unsigned copied = 0;
+  for (int k = 0; k < keys.count; ++k) {
+    Key& key = keys.key[k];
+    for (int c = 0; c < payload.count; ++c) {
+      const Column& column = payload.column[c];
+      const std::size_t offset = reinterpret_cast<std::uintptr_t>(key.items) + key.offset -
+                                 reinterpret_cast<std::uintptr_t>(column.source.start);
+      if (std::size_t(column.source.stride) != key.stride || offset >= column.size) continue;
+      if (offset + key.size > column.size) continue;
+      key.items = column.copy.start, key.stride = column.size, key.offset = offset;
+      key.aligned = (key.stride | key.offset) % key.size == 0;
+      copied |= 1u << k;
+      break;
+    }
+  }
+  return copied;
 }
 
 }  // namespace
 
-std::optional<SortShape> shape_for(const DeviceExecutor& executor, const Load& load) {
-  const std::size_t limit = executor.local_limit(), processors = executor.processors();
-  constexpr unsigned granule = 64 * LocalSort::depth, most_levels = 13;
-  const unsigned count = load.count;
-  const auto threads_for = [](unsigned capacity) {
-    return rounded_up(capacity, granule) / LocalSort::depth;
-  };
-  unsigned most = max_threads * LocalSort::depth;
-  while (Finish::local_bytes(most, threads_for(most)) > limit) most -= 256;
-
-  SortShape shape{};
-  const auto mean = [&] { return count >> shape.levels; };
-  while (mean() > (shape.levels < 7 ? 512 : shape.levels < 10 ? 2048 : most)) ++shape.levels;
-  while (mean() > most / 8 * 5) ++shape.levels;
-  if (shape.levels > most_levels) return {};
-  const unsigned buckets = 1u << shape.levels;
-  // Where a block has little room to spare, the buckets must be more even.
-  shape.oversampling = mean() * 2 > most ? 32 : std::min(16u, count);
-
-  // A longer tile gives the buckets longer runs, but must stay in the cache while it is copied.
-  unsigned item_bytes = 0;
-  for (int c = 0; c < load.cargo.count; ++c) item_bytes += load.cargo.column[c].size();
-  unsigned longest = buckets < 2048 || item_bytes > 20 ? 8192 : item_bytes > 12 ? 12288 : 16384;
-  const auto tile_bytes = [&](unsigned tile) {
-    return Partition::local_bytes(load.key_words(), buckets, tile);
-  };
-  while (longest >= std::max(buckets, 1024u) && tile_bytes(longest) > limit) longest -= 1024;
-  if (longest < std::max(buckets, 1024u)) return {};
-  const std::size_t rounds = blocks_for(count, processors * longest);
-  shape.tile = std::max(1024u, rounded_up(blocks_for(count, processors * rounds), 64));
-  const auto tiles = static_cast<unsigned>(blocks_for(count, shape.tile));
-  shape.tile_blocks = std::min<std::size_t>(tiles, processors);
-  shape.capacity = std::min(most, rounded_up(std::max(mean() * 2, 2048u), granule));
-  shape.bucket_threads = threads_for(shape.capacity);
-  return shape;
-}
-
-std::size_t sample_sort(DeviceExecutor& executor, Load load, const SortShape& shape,
-                        Byte* scratch) {
-  const unsigned buckets = 1u << shape.levels, samples = buckets * shape.oversampling;
-  const auto tiles = static_cast<unsigned>(blocks_for(load.count, shape.tile));
-  Arrays arrays(scratch);
-  const Splitters splitters{arrays.take<EncodedKey>(buckets * load.key_words()),
-                            arrays.take<unsigned>(buckets), shape.levels, shape.oversampling};
-  TileMerge sample{samples, merge_tile(samples),
-                   Sampling::of(samples, load.count, sampling_seed())};
-  sample.splitters = splitters;
-  arrays.take_tiles(sample, load.key_words(), true);
-  if (samples >= 65536) {
-    sample.groups = {8 * sample.tile, arrays.take<EncodedKey>(samples * load.key_words()),
-                     arrays.take<std::uint16_t>(samples)};
+void ComparisonSort::sort(ScratchArrays& arrays, const Positions& order) const {
+  const auto count = static_cast<unsigned>(job_.count);
+  const int words = job_.keys.words();
+  const Steps steps{executor_, arrays, words, count};
+  Payload payload = merges && finds_order_ ? Payload{} : payload_;
+  take_copies(arrays, payload, count);
+  if (merges) {
+    TileMerge job{count, policy::TileMerge::tile(count), Sampling::of(1, 1, 0)};
+    job.segments = Segments::whole(count, 1), job.payload = payload, job.order = order;
+    steps.take_tiles(job, 1, finds_order_);
+    return steps.merge(job_.keys, job, 1);
   }
-  arrays.take_copies(load);
-  const Partition partition{load.count,
-                            shape.tile,
-                            tiles,
-                            splitters,
-                            arrays.take<std::uint16_t>(load.count),
-                            arrays.take<uint4>(blocks_for(buckets, 8) * tiles),
-                            load.cargo};
-  if (!scratch) return arrays.bytes();
 
-  start(load, sample, executor.stream);
-  with_words(load, [&](auto constant) {
-    constexpr int words = decltype(constant)::value;
-    executor.with_local(partition_tiles<words>, shape.tile_blocks, max_threads,
-                        Partition::local_bytes(words, buckets, shape.tile))(load.keys, partition);
+  Keys keys = job_.keys, keys_in_copies = keys;
+  const unsigned copied_keys = read_from_copies(keys_in_copies, payload);
+  // The items' segments are done with before their origins are written.
+  const bool moves_positions = finds_order_ && shape->segments > 1;
+  auto* const origins = arrays.take<std::uint16_t>(moves_positions ? count / 2 + 1 : count);
+  Segments segments = Segments::whole(count, shape->tile);
+  unsigned* positions = nullptr;
+  unsigned longest_item_in_place = 0;
+  if (shape->segments > 1) {
+    if (finds_order_) positions = arrays.take<unsigned>(count);
+    segments =
+        steps.split(keys, payload, *shape, reinterpret_cast<std::uint8_t*>(origins), positions);
+    keys = keys_in_copies;
+    if (finds_order_) {
+      const Records column{reinterpret_cast<Byte*>(positions), sizeof *positions};
+      payload.add(column, column);
+      payload.column[payload.count - 1].copy.start = column.start;
+    }
+    for (const Column& column : payload.column) {
+      longest_item_in_place = std::max(longest_item_in_place, column.size);
+    }
+  }
+  const unsigned buckets = 1u << shape->levels;
+  const auto tiles = static_cast<unsigned>(blocks_for(count, shape->tile)) + segments.count - 1;
+  const Partition partition{shape->tile,
+                            tiles,
+                            segments,
+                            steps.choose_splitters(keys, segments, buckets, shape->oversampling),
+                            moves_positions ? nullptr : origins,
+                            arrays.take<uint4>(blocks_for(buckets, 8) * tiles),
+                            payload};
+  if (!arrays.is_real()) return;
+
+  with_words(words, [&](auto constant) {
+    executor_.with_local(partition_tiles<decltype(constant)::value>,
+                         dim3(shape->tile_blocks, segments.count), max_threads,
+                         bytes_to_partition(words, buckets, shape->tile, longest_item_in_place))(
+        keys, partition);
   });
-  executor.with_local(finish_buckets, buckets, shape.bucket_threads,
-                      Finish::local_bytes(shape.capacity, shape.bucket_threads))(
-      finish_for(load, partition, shape.capacity));
-  return arrays.bytes();
+  executor_.with_local(finish_buckets, dim3(buckets, segments.count), shape->bucket_threads,
+                       bytes_to_finish(shape->capacity, shape->bucket_threads))(
+      {partition, keys_in_copies, copied_keys, shape->capacity, order, positions});
 }
 
-std::size_t tile_merge_sort(DeviceExecutor& executor, Load load, Byte* scratch) {
-  const bool is_argsort = load.cargo.order.start;
-  if (is_argsort) load.cargo.count = 0;
-  Arrays arrays(scratch);
-  arrays.take_copies(load);
-  TileMerge job{load.count, merge_tile(load.count), Sampling::of(1, 1, 0)};
-  job.cargo = load.cargo;
-  arrays.take_tiles(job, load.key_words(), is_argsort);
-  if (scratch) start(load, job, executor.stream);
-  return arrays.bytes();
+void ComparisonSort::run() const {
+  if (job_.order.start || !finds_order_) {
+    return in_scratch(executor_, [&](ScratchArrays& arrays) { sort(arrays, job_.order); });
+  }
+  // The sort's scratch later holds the items on their way.
+  ScratchArrays sizing;
+  sort(sizing, {});
+  Layout layout;
+  layout.add(std::max(sizing.bytes(), spare_bytes_to_permute(job_)));
+  const std::size_t order_at = layout.add(job_.count * sizeof(unsigned));
+  Byte* const scratch = executor_.scratch(layout.size());
+  auto* const order = reinterpret_cast<unsigned*>(scratch + order_at);
+  ScratchArrays arrays(scratch);
+  sort(arrays, {order, false});
+  permute(executor_, order, job_, scratch);
 }
 
 }  // namespace triarch::impl

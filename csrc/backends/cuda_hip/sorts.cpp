@@ -1,128 +1,102 @@
-// Chooses a sort's method. With a stream it goes by counts and sizes alone, and so never waits.
-#include "backends/cuda_hip/radix_sorts.hpp"
+// Chooses a sort's method. With a stream it goes by counts and types alone, and so never waits.
+#include "backends/cuda_hip/radix_sort.hpp"
 #include "backends/cuda_hip/sample_sort.hpp"
-
-#include <array>
 
 namespace triarch::impl {
 namespace {
 
-// With their origins, more would take more scratch than the radix sort's words.
-constexpr unsigned max_staged_key_bytes = 12;
+using Choice = policy::Choice;
 
-// A radix sort takes a pass for each 8 bits, and a sample sort the same time for any. These are the
-// counts from which 1, 2, 3 and more passes are as fast on an H200, on the sample sort's worst
-// ordinary keys.
-using Crossovers = std::array<std::size_t, 5>;
-constexpr std::size_t never = SIZE_MAX;
-constexpr Crossovers of_vendor_sort = {25000, 90000, 700000, 1200000, 6000000};
-constexpr Crossovers of_word_sort = {1000000, 2000000, 3500000, 6000000, never};
-
-bool favours_radix(const Ordering& job, const Crossovers& counts) {
-  std::size_t bits = 0;
-  for (int k = 0; k < job.keys.count; ++k) bits += job.keys.key[k].bits();
-  const std::size_t passes = blocks_for(bits, 8);
-  return passes <= counts.size() && job.count >= counts[passes - 1];
-}
-
-// Among so many items it pays to ask whether the keys' values need no more than `bits`. If so, the
-// job gets their ranges.
-bool turns_out_narrow(DeviceExecutor& executor, Ordering& job, int bits) {
-  if (executor.stream || job.count < 8000000) return false;
-  const std::optional<Ranges> ranges = measure_if_narrow(executor, job, bits);
-  if (ranges) job.hinted = Ordering::Hints::certain, job.hints = *ranges;
-  return ranges.has_value();
-}
-
-// The faster of the two sorts that compare keys, if either can do the job.
-class ComparisonSort {
- public:
-  ComparisonSort(DeviceExecutor& executor, const Ordering& job, const Cargo& cargo)
-      : executor_(executor), load_{static_cast<unsigned>(job.count), job.keys, cargo} {
-    // The merge keeps whole keys in its scratch, so it leaves the wider ones to the sample sort.
-    const int words = load_.key_words();
-    merges_ =
-        words == 1 ? job.count <= 32768 : words == 2 && !cargo.order.start && job.count <= 24576;
-    if (!merges_) shape_ = shape_for(executor, load_);
-  }
-
-  bool is_possible() const { return merges_ || shape_; }
-
-  // With no scratch it only returns how much it needs.
-  std::size_t run(Byte* scratch) const {
-    return merges_ ? tile_merge_sort(executor_, load_, scratch)
-                   : sample_sort(executor_, load_, *shape_, scratch);
-  }
-  void run() const { run(executor_.scratch(run(nullptr))); }
-
- private:
-  DeviceExecutor& executor_;
-  Load load_;
-  bool merges_;
-  std::optional<SortShape> shape_;
+struct RadixSort {
+  decltype(&radix_sort_arrays) run;
+  bool is_fastest;  // and not only possible
 };
 
-// Keys that travel with their positions are read from the cache at the end.
-Cargo keys_as_cargo(const Keys& keys, const Positions& order) {
-  Cargo cargo{{}, 0, order};
-  unsigned bytes = 0;
-  for (int k = 0; k < keys.count; ++k) {
-    const Key& key = keys.key[k];
-    const Records array{const_cast<Byte*>(key.items), key.size, key.stride};
-    if (key.offset || bytes + key.size > max_staged_key_bytes || !Cargo::can_hold(array)) continue;
-    bytes += key.size;
-    cargo.add(array);
-  }
-  return cargo;
+bool has_long_records(const Sorting& job) {
+  return job.item_bytes() >= Choice::long_record_bytes;
 }
 
-// False if only the radix sort can do it.
-bool sort_in_place(DeviceExecutor& executor, const Ordering& job,
-                   const std::vector<Records>& arrays) {
-  if (std::all_of(arrays.begin(), arrays.end(), Cargo::can_hold)) {
-    Cargo cargo{};
-    for (const Records& array : arrays) cargo.add(array);
-    const ComparisonSort sort(executor, job, cargo);
-    if (sort.is_possible()) sort.run();
-    return sort.is_possible();
-  }
-  const auto argsort_into = [&](void* order) {
-    return ComparisonSort(executor, job, keys_as_cargo(job.keys, {order, true}));
+std::size_t least_count_to_sample(const Sorting& job) {
+  if (has_long_records(job) && !job.is_in_place()) return Choice::sample_long_copies_from;
+  const bool is_narrow = !job.order.start && has_plain_arrays(job) && job.keys.bytes() <= 4;
+  return is_narrow ? Choice::sample_narrow_ranges_from : Choice::sample_ranges_from;
+}
+
+// The best of the radix sorts, for keys that take this many passes.
+RadixSort radix_sort_for(const DeviceExecutor& executor, const Sorting& job, unsigned passes) {
+  const auto reaches = [&](const auto& counts) {
+    return passes <= std::size(counts) && job.count >= counts[passes - 1];
   };
-  EncodedKey placeholder;
-  const ComparisonSort sizing = argsort_into(&placeholder);
-  if (!sizing.is_possible()) return false;
-  Layout layout;
-  layout.add(std::max(sizing.run(nullptr), job.count * longest_item(arrays)));
-  const std::size_t order_at = layout.add(job.count * sizeof(EncodedKey));
-  Byte* const scratch = executor.scratch(layout.size());
-  auto* const order = reinterpret_cast<EncodedKey*>(scratch + order_at);
-  argsort_into(order).run(scratch);
-  permute(executor, order, ~EncodedKey{0}, job.count, arrays, scratch);
-  return true;
+  if (has_plain_arrays(job)) {
+    const bool is_wide = job.order.start || job.item_bytes() - job.keys.bytes() == 8;
+    return {radix_sort_arrays, reaches(is_wide ? Choice::wide_arrays_from : Choice::arrays_from)};
+  }
+  if (job.order.start) return {radix_sort_positions, reaches(Choice::packed_keys_from)};
+  if (has_long_records(job)) return {radix_sort_positions, reaches(Choice::long_records_from)};
+  const std::optional<Payload> payload = payload_of(job);
+  const bool moves_in_passes = passes <= passes_for(word_bits) && payload &&
+                               job.item_bytes() <= Choice::most_bytes_in_each_pass &&
+                               can_move_in_passes(executor, *payload, job.count);
+  return {moves_in_passes ? radix_sort_records : radix_sort_positions,
+          reaches(Choice::records_from)};
+}
+
+void keep_order(DeviceExecutor& executor, const Sorting& job) {
+  if (job.order.start) return executor.for_each(job.count, KeepOrder{job.order});
+  if (!job.is_in_place()) permute(executor, nullptr, job, nullptr);
+}
+
+// Sorts the job if its keys turn out to suit a radix sort. Otherwise it returns their ranges, as
+// far as it has learnt them.
+std::optional<Ranges> try_narrow_ranges(DeviceExecutor& executor, const Sorting& job,
+                                        bool needs_radix_sort) {
+  const bool is_hinted = job.hinted == Ordering::Hints::unproven;
+  const Ranges known = known_ranges(job),
+               seen = is_hinted ? job.hints : measure_sample(executor, job);
+  const unsigned passes = passes_for(job, seen);
+  if (passes == passes_for(job, known)) return known;
+  if (passes) {
+    const RadixSort sort = radix_sort_for(executor, job, passes);
+    if (!sort.is_fastest && !needs_radix_sort) return known;
+    const std::optional<Ranges> guess = is_hinted ? seen : widened(job, seen);
+    if (guess && sort.run(executor, job, *guess, false)) return {};
+  }
+  return measure(executor, job);
+}
+
+void sort(DeviceExecutor& executor, const Sorting& job) {
+  if (can_count(job) && job.count >= Choice::count_from[job.keys.key[0].size - 1]) {
+    return counting_sort(executor, job);
+  }
+  const ComparisonSort by_comparing(executor, job);
+  std::optional<Ranges> ranges = known_ranges(job);
+  if (!executor.stream && job.hinted != Ordering::Hints::certain &&
+      job.count >= least_count_to_sample(job)) {
+    ranges = try_narrow_ranges(executor, job, !by_comparing.is_possible());
+    if (!ranges) return;
+  }
+  const unsigned passes = passes_for(job, *ranges);
+  if (!passes) return keep_order(executor, job);
+  const RadixSort by_radix = radix_sort_for(executor, job, passes);
+  if (by_radix.is_fastest || !by_comparing.is_possible()) {
+    by_radix.run(executor, job, *ranges, true);
+  } else {
+    by_comparing.run();
+  }
 }
 
 }  // namespace
 
-void run(DeviceExecutor& executor, const SortJob& given) {
-  SortJob job = given;
-  if (turns_out_narrow(executor, job, 16)) return radix_sort(executor, job);
-  if (!sort_in_place(executor, job, {job.records})) radix_sort(executor, job);
+void run(DeviceExecutor& executor, const SortJob& job) {
+  sort(executor, sorting_of(job));
 }
 
-void run(DeviceExecutor& executor, const ArgsortJob& given) {
-  ArgsortJob job = given;
-  const ComparisonSort sort(executor, job, keys_as_cargo(job.keys, job.order));
-  if (!sort.is_possible() || favours_radix(job, of_word_sort) ||
-      turns_out_narrow(executor, job, 24)) {
-    return radix_sort(executor, job);
-  }
-  sort.run();
+void run(DeviceExecutor& executor, const ArgsortJob& job) {
+  sort(executor, sorting_of(job));
 }
 
 void run(DeviceExecutor& executor, const PairsJob& job) {
-  if (favours_radix(job, of_vendor_sort) && vendor_can_sort(job)) return vendor_sort(executor, job);
-  if (!sort_in_place(executor, job, arrays_of(job))) radix_sort(executor, job);
+  sort(executor, sorting_of(job));
 }
 
 }  // namespace triarch::impl

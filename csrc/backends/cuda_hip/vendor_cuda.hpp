@@ -118,6 +118,7 @@ inline void allow_shared_memory(const void* kernel, std::size_t bytes) {
 }
 
 #define TRIARCH_WHOLE_PROCESSOR(threads) __launch_bounds__(threads, 1)
+#define TRIARCH_SHARED_PROCESSOR(threads, blocks) __launch_bounds__(threads, blocks)
 
 __device__ inline unsigned opaque(unsigned value) {
   asm volatile("" : "+r"(value));
@@ -131,8 +132,10 @@ __device__ const T& reread(const T& argument) {
 
 // nvcc would widen the stride ahead of a loop, and then take five instructions for this one.
 __device__ inline Byte* item_address(Byte* start, int item, int stride) {
-  std::size_t address = __cvta_generic_to_global(start);
-  asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(address) : "r"(item), "r"(stride));
+  std::size_t address;
+  asm("mad.wide.s32 %0, %1, %2, %3;"
+      : "=l"(address)
+      : "r"(item), "r"(stride), "l"(__cvta_generic_to_global(start)));
   return static_cast<Byte*>(__cvta_global_to_generic(address));
 }
 
@@ -168,6 +171,42 @@ __device__ inline unsigned shuffle(unsigned value, unsigned lane) {
 
 __device__ inline unsigned ballot_of_32(bool vote) {
   return __ballot_sync(~0u, vote);
+}
+
+// In this form, ptxas sets the predicates of eight calls with one instruction.
+__device__ inline unsigned lanes_alike(unsigned value, unsigned bit) {
+  unsigned lanes;
+  asm volatile(
+      "{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+      "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
+      : "=r"(lanes)
+      : "r"(value), "r"(bit));
+  return lanes;
+}
+
+__device__ inline unsigned load_relaxed(const unsigned* address) {
+  return *static_cast<const volatile unsigned*>(address);
+}
+
+__device__ inline void store_relaxed(unsigned* address, unsigned value) {
+  *static_cast<volatile unsigned*>(address) = value;
+}
+
+__device__ inline void start_copy_to_shared(Bytes16* to, const Bytes16* from) {
+#if __CUDA_ARCH__ >= 800
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address),
+               "l"(__cvta_generic_to_global(from))
+               : "memory");
+#else
+  *to = *from;
+#endif
+}
+
+__device__ inline void finish_copies_to_shared() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
 }
 
 __device__ inline std::uint32_t wave_ballot(bool vote) {

@@ -167,6 +167,8 @@ inline std::size_t shared_memory_limit(int device) {
 inline void allow_shared_memory(const void*, std::size_t) {}
 
 #define TRIARCH_WHOLE_PROCESSOR(threads) __launch_bounds__(threads)
+// Shared memory, and not registers, limits these kernels' blocks on AMD.
+#define TRIARCH_SHARED_PROCESSOR(threads, blocks) __launch_bounds__(threads)
 
 __device__ inline unsigned opaque(unsigned value) {
   asm volatile("" : "+v"(value));
@@ -213,6 +215,25 @@ __device__ inline unsigned shuffle(unsigned value, unsigned lane) {
 __device__ inline unsigned ballot_of_32(bool vote) {
   return static_cast<unsigned>(__ballot(vote) >> (__lane_id() & 32));
 }
+
+__device__ inline unsigned lanes_alike(unsigned value, unsigned bit) {
+  const unsigned with_bit = ballot_of_32(value & bit);
+  return value & bit ? with_bit : ~with_bit;
+}
+
+__device__ inline unsigned load_relaxed(const unsigned* address) {
+  return __hip_atomic_load(address, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+__device__ inline void store_relaxed(unsigned* address, unsigned value) {
+  __hip_atomic_store(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+__device__ inline void start_copy_to_shared(Bytes16* to, const Bytes16* from) {
+  *to = *from;
+}
+
+__device__ inline void finish_copies_to_shared() {}
 
 __device__ inline std::uint64_t wave_ballot(bool vote) {
   return __ballot(vote);

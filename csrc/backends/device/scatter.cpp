@@ -9,6 +9,9 @@ namespace triarch::impl {
 
 void run(DeviceExecutor& executor, const ScatterJob& job) {
   if (job.addends.is_double()) executor.require_doubles();
+#if !defined(TRIARCH_DEVICE_SYCL)
+  if (gains_by_sorting(executor, job) && add_in_sorted_order(executor, job)) return;
+#endif
   const Addends& addends = job.addends;
   addends.with_type([&](auto number) {
     using T = decltype(number);

@@ -5,6 +5,7 @@
 #include "algorithms/loops.hpp"
 #include "backends/device_jobs.hpp"
 #include "backends/sycl/workspace.hpp"
+#include "support/callers_scratch.hpp"
 
 #include <triarch/detail/wave_sycl.hpp>
 
@@ -42,7 +43,11 @@ struct InGroups {
 
 class DeviceExecutor : public Loops<DeviceExecutor> {
  public:
-  DeviceExecutor(SyclWorkspace& workspace, sycl::queue& on) : queue(on), workspace_(workspace) {}
+  DeviceExecutor(SyclWorkspace& workspace, sycl::queue& on,
+                 const triarch_allocator* allocator = nullptr)
+      : queue(on),
+        workspace_(workspace),
+        from_caller_{{allocator, -1, &on}, {allocator, -1, &on}} {}
 
   static constexpr unsigned large_block = 256;  // the most that every device allows
   sycl::queue& queue;
@@ -72,14 +77,23 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   unsigned streaming_block() const { return 256; }
   bool is_coarse_grained(const void*) const { return false; }
 
+  // Intel's Max cards end the process at an atomic on the host's memory.
+  bool allows_atomics(const void* memory) const {
+    const sycl::usm::alloc kind = sycl::get_pointer_type(memory, queue.get_context());
+    return kind == sycl::usm::alloc::device || kind == sycl::usm::alloc::shared;
+  }
+
   void require_doubles() const {
     if (queue.get_device().has(sycl::aspect::fp64)) return;
     reject(queue.get_device().get_info<sycl::info::device::name>() +
            " has no double precision. Use float where the call takes it, or another device.");
   }
 
-  // Valid until the next request.
-  Byte* scratch(std::size_t bytes) { return workspace_.reserve(bytes, queue); }
+  // Valid until the next request for that piece, which is 0 or 1.
+  Byte* scratch(std::size_t bytes, int piece = 0) {
+    CallersScratch& callers = from_caller_[piece];
+    return callers ? callers.reserve(bytes) : workspace_.reserve(bytes, queue, piece);
+  }
 
   // A flag for kernels to raise, by writing 1.
   int* lowered_flag() {
@@ -101,6 +115,7 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
 
  private:
   SyclWorkspace& workspace_;
+  CallersScratch from_caller_[2];
 };
 
 }  // namespace triarch::impl

@@ -95,7 +95,7 @@ class SyclBackend final : public BackendOf<SyclBackend> {
   bool owns(const void* address) override { return holder(address).has_value(); }
 
   void* allocate(std::size_t bytes, const RunOptions& options) override {
-    return allocate_on_device(bytes, queue_for(std::nullopt, options));
+    return allocate_on_device(bytes, queue_for(home_of(options.arrays), options));
   }
 
   void release(void* memory, const RunOptions& options) override {
@@ -118,7 +118,7 @@ class SyclBackend final : public BackendOf<SyclBackend> {
     auto workspace =
         pool_.borrow([&](const SyclWorkspace& idle) { return idle.suits(queue); }, queue);
     try {
-      DeviceExecutor executor(*workspace, queue);
+      DeviceExecutor executor(*workspace, queue, options.allocator);
       f(executor);
     } catch (const sycl::exception& failure) {
       throw Failure(TRIARCH_ERROR_RUNTIME,

@@ -65,7 +65,7 @@ bool sort_by_digit(DeviceExecutor& executor, const Ordering& job, const Ranges& 
   });
   if (out_of_range && executor.flag_is_raised()) return false;
   detail::onedpl_stable_sort_by_key(oneapi::dpl::execution::make_device_policy(executor.queue),
-                                    digits, digits + job.count, positions);
+                                    digits, digits + job.count, positions, std::less<Narrow>());
   return true;
 }
 
@@ -73,11 +73,9 @@ bool sort_by_digit(DeviceExecutor& executor, const Ordering& job, const Ranges& 
 Sorted sort_positions(DeviceExecutor& executor, const Ordering& job, std::size_t item_size) {
   Sorted sorted{};
   const auto sort = [&](const Ranges& ranges, const std::vector<Digit>& digits, bool certain) {
-    Layout layout;
-    layout.add(job.count * std::max(item_size, sizeof(std::uint32_t)));
-    const std::size_t positions_at = layout.add(job.count * sizeof(std::uint32_t));
-    Byte* const scratch = executor.scratch(layout.size());
-    sorted = {reinterpret_cast<std::uint32_t*>(scratch + positions_at), scratch};
+    sorted = {
+        reinterpret_cast<std::uint32_t*>(executor.scratch(job.count * sizeof(std::uint32_t), 1)),
+        executor.scratch(job.count * std::max(item_size, sizeof(std::uint32_t)))};
     for (const Digit& digit : digits) {
       const auto step =
           digit.bits <= 16 ? sort_by_digit<std::uint16_t> : sort_by_digit<std::uint32_t>;
@@ -92,30 +90,35 @@ Sorted sort_positions(DeviceExecutor& executor, const Ordering& job, std::size_t
              : Sorted{};
 }
 
+// Sets item i of `to` to item `positions[i]` of `from`, or without them to item i.
+void gather(DeviceExecutor& executor, const std::uint32_t* positions, std::size_t count,
+            const Records from, const Records to) {
+  if (!positions && from.stride == from.size)
+    return executor.copy(to.start, from.start, count * from.size);
+  with_unit(from.unit_size() < to.unit_size() ? from : to, [&](auto unit) {
+    using Unit = decltype(unit);
+    executor.for_each_component(count, from.size / sizeof(Unit), [=](std::size_t i, std::size_t u) {
+      reinterpret_cast<Unit*>(to.at(i))[u] =
+          reinterpret_cast<const Unit*>(from.at(positions ? positions[i] : i))[u];
+    });
+  });
+}
+
 void put_in_order(DeviceExecutor& executor, std::size_t count, const Sorted& sorted,
                   const Records& records) {
   if (!sorted.positions || !records.size) return;
-  with_unit(records, [&](auto unit) {
-    using Unit = decltype(unit);
-    const std::size_t units = records.size / sizeof(Unit);
-    auto* const copy = reinterpret_cast<Unit*>(sorted.spare);
-    if (records.stride == records.size) {
-      executor.copy(copy, records.start, count * records.size);
-    } else {
-      executor.for_each_component(count, units, [=](std::size_t i, std::size_t u) {
-        copy[i * units + u] = reinterpret_cast<const Unit*>(records.at(i))[u];
-      });
-    }
-    const std::uint32_t* const positions = sorted.positions;
-    executor.for_each_component(count, units, [=](std::size_t i, std::size_t u) {
-      reinterpret_cast<Unit*>(records.at(i))[u] = copy[positions[i] * units + u];
-    });
-  });
+  const Records copy{sorted.spare, records.size};
+  gather(executor, nullptr, count, records, copy);
+  gather(executor, sorted.positions, count, copy, records);
 }
 
 }  // namespace
 
 void run(DeviceExecutor& executor, const SortJob& job) {
+  if (!job.is_in_place()) {
+    const std::uint32_t* const positions = sort_positions(executor, job, 0).positions;
+    return gather(executor, positions, job.count, job.records, job.sorted);
+  }
   put_in_order(executor, job.count, sort_positions(executor, job, job.records.size), job.records);
 }
 

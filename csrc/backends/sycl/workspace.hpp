@@ -10,15 +10,21 @@
 
 namespace triarch::impl {
 
+// It is about 4 GB on Intel's Arc cards, whatever their memory.
+inline std::size_t largest_allocation(const sycl::queue& queue) {
+  return queue.get_device().get_info<sycl::info::device::max_mem_alloc_size>();
+}
+
 inline void* allocate_on_device(std::size_t bytes, const sycl::queue& queue) {
   void* memory = sycl::aligned_alloc_device(128, bytes, queue);
-  if (!memory) {
-    throw Failure(TRIARCH_ERROR_OUT_OF_MEMORY,
-                  "cannot allocate " + std::to_string(bytes) + " bytes on " +
-                      queue.get_device().get_info<sycl::info::device::name>() +
-                      ". Free some memory, or pass less data.");
-  }
-  return memory;
+  if (memory) return memory;
+  const std::size_t limit = largest_allocation(queue);
+  throw Failure(
+      TRIARCH_ERROR_OUT_OF_MEMORY,
+      "cannot allocate " + std::to_string(bytes) + " bytes on " +
+          queue.get_device().get_info<sycl::info::device::name>() +
+          (bytes > limit ? ", which allows " + std::to_string(limit) + " at once. Pass less data."
+                         : ". Free some memory, or pass less data."));
 }
 
 inline std::shared_ptr<void> allocate_owned(std::size_t bytes, const sycl::queue& queue) {
@@ -37,20 +43,22 @@ class SyclWorkspace {
   explicit SyclWorkspace(const sycl::queue& queue)
       : context_(queue.get_context()), device_(queue.get_device()) {}
 
-  std::size_t bytes() const { return bytes_; }
+  std::size_t bytes() const { return pieces_[0].bytes + pieces_[1].bytes; }
 
   bool suits(const sycl::queue& queue) const {
     return queue.get_context() == context_ && queue.get_device() == device_;
   }
 
-  Byte* reserve(std::size_t needed, const sycl::queue& queue) {
-    if (needed > bytes_) {
-      bytes_ = 0;
-      memory_.reset();
-      memory_ = allocate_owned(with_headroom(needed), queue);
-      bytes_ = with_headroom(needed);
+  // There are two pieces, so that neither need be larger than the caller's own array.
+  Byte* reserve(std::size_t needed, const sycl::queue& queue, int which) {
+    Piece& piece = pieces_[which];
+    if (needed > piece.bytes) {
+      const std::size_t bytes =
+          std::max(needed, std::min(with_headroom(needed), largest_allocation(queue)));
+      piece = {};
+      piece = {allocate_owned(bytes, queue), bytes};
     }
-    return static_cast<Byte*>(memory_.get());
+    return static_cast<Byte*>(piece.memory.get());
   }
 
   int* flag(const sycl::queue& queue) {
@@ -61,8 +69,11 @@ class SyclWorkspace {
  private:
   sycl::context context_;
   sycl::device device_;
-  std::shared_ptr<void> memory_, flag_;
-  std::size_t bytes_ = 0;
+  struct Piece {
+    std::shared_ptr<void> memory;
+    std::size_t bytes = 0;
+  } pieces_[2];
+  std::shared_ptr<void> flag_;
 };
 
 }  // namespace triarch::impl

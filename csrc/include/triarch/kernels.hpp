@@ -32,8 +32,8 @@ inline void check(triarch_status status) {
 
 struct context : triarch_context {
   explicit context(triarch_backend on = TRIARCH_BACKEND_AUTO, int number = -1,
-                   void* queue = nullptr)
-      : triarch_context{sizeof(triarch_context), on, number, queue} {}
+                   void* queue = nullptr, const triarch_allocator* scratch = nullptr)
+      : triarch_context{sizeof(triarch_context), on, number, queue, scratch} {}
 };
 
 namespace detail {
@@ -87,6 +87,18 @@ triarch_key_array describe(const T* array) {
 template <class T>
 triarch_key_array describe(const sort_key<const T*, T>& key) {
   return {key.where, type_of<T>(), key.descending, key.has_range ? key.bounds : nullptr};
+}
+
+template <std::size_t KeyCount, class Record>
+std::size_t count_of_records(const Record* first, const Record* last) {
+  static_assert(std::is_trivially_copyable_v<Record>, "records must be trivially copyable");
+  static_assert(KeyCount >= 1 && KeyCount <= TRIARCH_MAX_KEYS,
+                "sort_records takes one to four keys");
+  if (first != last && (!first || last < first)) {
+    throw error(TRIARCH_ERROR_INVALID_ARGUMENT,
+                "sort_records: first is null or lies after last. Pass the records' start and end.");
+  }
+  return static_cast<std::size_t>(last - first);
 }
 
 template <class T>
@@ -150,23 +162,32 @@ detail::sort_key<const T*, T> descending(const T* array) {
 // one; the first key is the most significant.
 template <class Record, class... Keys>
 void sort_records(const triarch_context& where, Record* first, Record* last, const Keys&... keys) {
-  static_assert(std::is_trivially_copyable_v<Record>, "records must be trivially copyable");
   static_assert(!std::is_const_v<Record>, "records are sorted in place, so cannot be const");
-  static_assert(sizeof...(Keys) >= 1 && sizeof...(Keys) <= TRIARCH_MAX_KEYS,
-                "sort_records takes one to four keys");
-  if (first == last) return;
-  if (!first || last < first) {
-    throw error(TRIARCH_ERROR_INVALID_ARGUMENT,
-                "sort_records: first is null or lies after last. Pass the records' start and end.");
-  }
+  const std::size_t count = detail::count_of_records<sizeof...(Keys)>(first, last);
+  if (!count) return;
   const triarch_key described[] = {detail::describe(first, keys)...};
-  check(triarch_sort_records(first, static_cast<std::size_t>(last - first), sizeof(Record),
-                             described, sizeof...(Keys), &where));
+  check(triarch_sort_records(first, count, sizeof(Record), described, sizeof...(Keys), &where));
 }
 
 template <class Record, class... Keys>
 void sort_records(Record* first, Record* last, const Keys&... keys) {
   sort_records(context(), first, last, keys...);
+}
+
+// The same, but the records stay as they are, and `out` gets them in order.
+template <class Record, class... Keys>
+void sort_records_copy(const triarch_context& where, const Record* first, const Record* last,
+                       Record* out, const Keys&... keys) {
+  const std::size_t count = detail::count_of_records<sizeof...(Keys)>(first, last);
+  if (!count) return;
+  const triarch_key described[] = {detail::describe(first, keys)...};
+  check(triarch_sort_records_copy(out, first, count, sizeof(Record), described, sizeof...(Keys),
+                                  &where));
+}
+
+template <class Record, class... Keys>
+void sort_records_copy(const Record* first, const Record* last, Record* out, const Keys&... keys) {
+  sort_records_copy(context(), first, last, out, keys...);
 }
 
 // Fills `order` with the positions that sort the keys stably. A key is an array of `count` values,

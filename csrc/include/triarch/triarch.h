@@ -35,6 +35,17 @@ enum {
   TRIARCH_BACKEND_SYCL = 4
 };
 
+/* Gives a call its scratch memory, on the device and for the stream that the call works in. On the
+ * CPU and on SYCL the device is -1, and on SYCL the stream is always a queue. `allocate` returns
+ * null if it has no memory. The call releases all that it took before it returns, when its work may
+ * still be queued. So, as with cudaFreeAsync, the memory may be reused at once only by later work
+ * in that stream. */
+typedef struct triarch_allocator {
+  void* (*allocate)(size_t bytes, int32_t device, void* stream, void* user);
+  void (*release)(void* memory, size_t bytes, int32_t device, void* stream, void* user);
+  void* user;
+} triarch_allocator;
+
 /* Where a call runs. Start from TRIARCH_CONTEXT_INIT. A null context means "where the memory
  * lives". */
 typedef struct triarch_context {
@@ -42,9 +53,10 @@ typedef struct triarch_context {
   triarch_backend backend;
   int32_t device; /* the runtime's device number, or -1 for that of the memory */
   void* stream;   /* cudaStream_t, hipStream_t or sycl::queue*; if null, the call waits */
+  const triarch_allocator* allocator; /* if null, the library keeps scratch memory of its own */
 } triarch_context;
 
-#define TRIARCH_CONTEXT_INIT {sizeof(triarch_context), TRIARCH_BACKEND_AUTO, -1, NULL}
+#define TRIARCH_CONTEXT_INIT {sizeof(triarch_context), TRIARCH_BACKEND_AUTO, -1, NULL, NULL}
 
 typedef int32_t triarch_type;
 enum {
@@ -59,8 +71,9 @@ enum {
   TRIARCH_FLOAT32 = 9,
   TRIARCH_FLOAT64 = 10,
   /* For sort keys alone. */
-  TRIARCH_FLOAT16 = 11, /* IEEE's binary16 */
-  TRIARCH_TIME64 = 12,  /* an int64_t whose least value, NumPy's NaT, sorts as NaN does */
+  TRIARCH_FLOAT16 = 11,  /* IEEE's binary16 */
+  TRIARCH_BFLOAT16 = 15, /* the upper half of a float */
+  TRIARCH_TIME64 = 12,   /* an int64_t whose least value, NumPy's NaT, sorts as NaN does */
   /* For sums alone: a real and an imaginary part. */
   TRIARCH_COMPLEX64 = 13,
   TRIARCH_COMPLEX128 = 14
@@ -82,6 +95,12 @@ typedef struct triarch_key {
 TRIARCH_API triarch_status triarch_sort_records(void* records, size_t count, size_t record_size,
                                                 const triarch_key* keys, size_t key_count,
                                                 const triarch_context* context);
+
+/* The same, but the records stay as they are, and `out` gets them in order. */
+TRIARCH_API triarch_status triarch_sort_records_copy(void* out, const void* records, size_t count,
+                                                     size_t record_size, const triarch_key* keys,
+                                                     size_t key_count,
+                                                     const triarch_context* context);
 
 typedef struct triarch_key_array {
   const void* data;
@@ -180,6 +199,8 @@ TRIARCH_API triarch_status triarch_lulesh_energy(const triarch_energy_arrays* ar
  * cuda, hip and sycl whose module is installed and finds a device, or else from the host. */
 TRIARCH_API triarch_status triarch_malloc(void** pointer, size_t bytes,
                                           const triarch_context* context);
+/* The same on the device that holds `other`, or on the host if none does. */
+TRIARCH_API triarch_status triarch_malloc_beside(void** pointer, size_t bytes, const void* other);
 TRIARCH_API triarch_status triarch_free(void* pointer, const triarch_context* context);
 /* Copies in any direction between the host and one backend. The ranges must not overlap. */
 TRIARCH_API triarch_status triarch_memcpy(void* to, const void* from, size_t bytes,
@@ -203,7 +224,8 @@ TRIARCH_API triarch_status triarch_device_count(triarch_backend backend, int32_t
 TRIARCH_API triarch_status triarch_device_name(triarch_backend backend, int32_t device, char* name,
                                                size_t size);
 
-/* Scratch memory is kept for the next call. These count and free what no call is using. */
+/* Without an allocator, scratch memory is kept for the next call. These count and free what no call
+ * is using. */
 TRIARCH_API triarch_status triarch_scratch_bytes(size_t* bytes);
 TRIARCH_API triarch_status triarch_release_scratch(void);
 

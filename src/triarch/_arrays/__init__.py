@@ -1,16 +1,25 @@
-"""Borrows the arrays of one call of triarch.kernels, and finds the stream that it must run in."""
+"""Borrows the arrays of one call of triarch.kernels, and finds its stream and its allocator."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Union
 
 from triarch import _kernels
-from triarch._arrays.libraries import BorrowedArray, library_of
+from triarch._arrays.libraries import Allocator, BorrowedArray, library_of
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
-__all__ = ["Array", "BorrowedArray", "borrow", "library_of", "scalar_of", "stream_for"]
+__all__ = [
+    "Array",
+    "BorrowedArray",
+    "borrow",
+    "library_of",
+    "note_writes",
+    "scalar_of",
+    "where_for",
+]
 
 
 class _DLPackArray(Protocol):
@@ -38,7 +47,7 @@ def scalar_of(value: Any) -> complex | None:
     return value if isinstance(value, (int, float, complex)) else None
 
 
-def stream_for(*arrays: BorrowedArray) -> int:
+def _stream_for(arrays: Sequence[BorrowedArray]) -> int:
     """The stream to work in. With 0 the call waits, and all earlier work on the arrays is done."""
     stream = arrays[0].stream
     for borrowed in arrays:
@@ -49,3 +58,17 @@ def stream_for(*arrays: BorrowedArray) -> int:
     for busy in {borrowed.stream: borrowed for borrowed in arrays if borrowed.stream}.values():
         _kernels.synchronize(busy.view, busy.stream)
     return 0
+
+
+def where_for(*arrays: BorrowedArray) -> tuple[int, Allocator | None]:
+    """The stream that a call works in, and the allocator of the first array that has one."""
+    for borrowed in arrays:
+        if borrowed.allocator:
+            return _stream_for(arrays), borrowed.allocator
+    return _stream_for(arrays), None
+
+
+def note_writes(*arrays: Any) -> None:
+    """Tells their libraries that a call has changed these arrays."""
+    for array in arrays:
+        library_of(array.__class__).note_write(array)

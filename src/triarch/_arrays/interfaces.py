@@ -26,6 +26,34 @@ def swapped_error(name: str) -> TypeError:
     )
 
 
+def read_only_error(name: str) -> ValueError:
+    return ValueError(f"{name} is read-only, and the call writes it. Pass a copy.")
+
+
+def with_type(interface: dict[str, Any], dtype: Any) -> dict[str, Any]:
+    """The interfaces call a bfloat16 two plain bytes. Its kind is E here, as in ml_dtypes."""
+    if dtype.type.__name__ != "bfloat16":
+        return interface
+    return {**interface, "typestr": f"{dtype.byteorder}E2"}
+
+
+def _holds(whole: Any, part: Any) -> bool:
+    """Returns whether one NumPy dtype is the other, or is one of its fields at any depth."""
+    nested = (whole[name].base for name in whole.names or ())
+    return bool(whole == part) or any(_holds(field, part) for field in nested)
+
+
+def require_whole_records(name: str, array: Any) -> None:
+    """In NumPy's view of some fields, as a[["x", "y"]], the other fields look like padding."""
+    dtype, owner = array.dtype, getattr(array.base, "dtype", None)
+    has_padding = sum(dtype[field].itemsize for field in dtype.names) < dtype.itemsize
+    if has_padding and getattr(owner, "names", None) and not _holds(owner, dtype):
+        raise ValueError(
+            f"{name} is a view of some fields of a larger record, whose other fields would move "
+            "too. Pass whole records or one field, or index it by the result of argsort."
+        )
+
+
 def _item(name: str, typestr: str) -> tuple[str, int]:
     if typestr.startswith(("StringDType", "|T")):
         raise TypeError(
@@ -65,7 +93,13 @@ def fields_of(name: str, array: Any) -> dict[str, Field]:
     descr = getattr(getattr(array, "dtype", None), "descr", None)
     if descr is None:
         descr = getattr(array, "__cuda_array_interface__", {}).get("descr", [])
-    return fields(name, descr)[0]
+    found = fields(name, descr)[0]
+    for label, (dtype, *_) in (
+        getattr(getattr(array, "dtype", None), "fields", None) or {}
+    ).items():
+        if label in found and dtype.type.__name__ == "bfloat16":
+            found[label] = found[label]._replace(kind="E")
+    return found
 
 
 def view(name: str, interface: Mapping[str, Any], written: bool, on_device: bool) -> View:
@@ -79,5 +113,5 @@ def view(name: str, interface: Mapping[str, Any], written: bool, on_device: bool
     if interface.get("mask") is not None:
         raise ValueError(f"{name} has a mask, which would be ignored. Fill it in.")
     if written and read_only:
-        raise ValueError(f"{name} is read-only, and the call writes it. Pass a copy.")
+        raise read_only_error(name)
     return View(name, address or 0, shape, strides or (), kind, size, on_device)

@@ -1,4 +1,4 @@
-"""How each array library lends an array without a copy, names its stream, and makes a new array."""
+"""How each array library lends an array without a copy, names its stream, and gives memory."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import array as stdlib_array
 import contextlib
 import functools
 import sys
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, Optional
 
 from triarch._arrays import interfaces
 from triarch._arrays.device_array import (
@@ -24,10 +25,24 @@ _CUDA_DEFAULT = 1
 _PLAIN = "?bBhHiIlLqQefdFD"
 
 
+# Takes a number of bytes. Returns their address and their owner, or None if memory is short.
+Allocator = Callable[[int], Optional[tuple[int, object]]]
+
+
 class BorrowedArray(NamedTuple):
     view: View
     stream: int = 0  # in which the array's earlier work is queued
     may_stay_busy: bool = False  # its library frees and reads it in that stream too
+    allocator: Allocator | None = None  # for its device, and for that stream
+
+
+def _is_read_only(array: Any) -> bool:
+    """DLPack before 1.0 cannot say so, but an array's other protocols may."""
+    with contextlib.suppress(Exception):
+        return memoryview(array).readonly
+    with contextlib.suppress(Exception):
+        return bool(array.__cuda_array_interface__["data"][1])
+    return False
 
 
 class Library:
@@ -35,6 +50,8 @@ class Library:
 
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
         if hasattr(array, "__dlpack_device__"):
+            if written and _is_read_only(array):
+                raise interfaces.read_only_error(name)
             try:
                 capsule = self._exported(array)
             except BufferError as error:
@@ -67,6 +84,22 @@ class Library:
             return stdlib_array.array("q", [0]) * view.length()
         return DeviceArray(like, view)
 
+    def note_write(self, array: Any) -> None:
+        """Does what the library asks of outside code that has written to its array."""
+
+    def free_cache(self, array: Any) -> None:
+        """Gives the memory that the library keeps for later back to the array's device."""
+
+
+class Jax(Library):
+    def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
+        if written:
+            raise ValueError(
+                f"{name} is a JAX array, which must never change, and the call writes it. Index it "
+                "by the result of argsort, or pass a copy in another library."
+            )
+        return super().borrow(name, array, written)
+
 
 class NumPy(Library):
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
@@ -74,7 +107,10 @@ class NumPy(Library):
         # The faster way counts strides in items, and knows few types.
         if dtype.char in _PLAIN and dtype.isbuiltin == 1 and flags.aligned and flags.c_contiguous:
             return BorrowedArray(View(name, array, written))
-        return BorrowedArray(interfaces.view(name, array.__array_interface__, written, False))
+        if written and dtype.names:
+            interfaces.require_whole_records(name, array)
+        interface = interfaces.with_type(array.__array_interface__, dtype)
+        return BorrowedArray(interfaces.view(name, interface, written, False))
 
     def positions(self, like: Any, view: View) -> Any:
         return sys.modules["numpy"].empty(view.length(), "int64")
@@ -93,11 +129,33 @@ class CuPy(Library):
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
         # DLPack has neither records nor times, and counts strides in items.
         if array.dtype.char not in _PLAIN or not array.flags.c_contiguous:
-            view = interfaces.view(name, array.__cuda_array_interface__, written, True)
+            view = interfaces.view(name, self._interface(array), written, True)
         else:
             view = View(name, array.__dlpack__(stream=-1), written)
         stream = self._cupy.cuda.get_current_stream(array.device.id).ptr
-        return BorrowedArray(view, stream or self._default, True)
+        allocator = functools.partial(self._allocate, array.device)
+        return BorrowedArray(view, stream or self._default, True, allocator)
+
+    @staticmethod
+    def _interface(array: Any) -> dict[str, Any]:
+        """CuPy 13 for ROCm has no __cuda_array_interface__."""
+        dtype, data = array.dtype, (array.data.ptr, False)
+        interface = {"shape": array.shape, "strides": array.strides, "data": data}
+        return interfaces.with_type(
+            {**interface, "typestr": dtype.str, "descr": dtype.descr}, dtype
+        )
+
+    def _allocate(self, device: Any, size: int) -> tuple[int, object] | None:
+        try:
+            with device:
+                memory = self._cupy.cuda.alloc(size)
+        except MemoryError:
+            return None
+        return memory.ptr, memory
+
+    def free_cache(self, array: Any) -> None:
+        with array.device:
+            self._cupy.get_default_memory_pool().free_all_blocks()
 
     def positions(self, like: Any, view: View) -> Any:
         with like.device:
@@ -117,6 +175,8 @@ class PyTorch(Library):
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
         if array.requires_grad:
             raise ValueError(f"{name} requires a gradient, and none is recorded. Detach it.")
+        if self._has_tangent(array):
+            raise ValueError(f"{name} has a tangent, and no derivative is recorded. Detach it.")
         if array.is_neg() or array.is_conj():
             raise ValueError(f"{name} is a lazily negated or conjugated view. Pass a clone.")
         try:
@@ -125,13 +185,36 @@ class PyTorch(Library):
             raise TypeError(f"{name} is not a dense tensor in memory: {error}") from None
         view = View(name, capsule, written)
         if array.is_cuda:
-            return BorrowedArray(view, self._stream(view.device) or self._default, True)
+            allocator = functools.partial(self._allocate, array.device)
+            return BorrowedArray(view, self._stream(view.device) or self._default, True, allocator)
         if view.dlpack_type == DLPACK_ONEAPI:
             self._torch.xpu.synchronize(array.device)
         return BorrowedArray(view)
 
     def positions(self, like: Any, view: View) -> Any:
         return like.new_empty(view.length(), dtype=self._torch.int64)
+
+    def _has_tangent(self, array: Any) -> bool:
+        forward = self._torch.autograd.forward_ad
+        # Outside forward-mode differentiation the level is -1, and unpacking would only take time.
+        is_active = getattr(forward, "_current_level", 0) >= 0
+        return is_active and forward.unpack_dual(array).tangent is not None
+
+    def _allocate(self, device: Any, size: int) -> tuple[int, object] | None:
+        try:
+            memory = self._torch.UntypedStorage(size, device=device)
+        except self._torch.cuda.OutOfMemoryError:
+            return None
+        return memory.data_ptr(), memory
+
+    def note_write(self, array: Any) -> None:
+        """Autograd then refuses to use what it has saved of this tensor or of its views."""
+        if not array.is_inference():
+            self._torch.autograd.graph.increment_version(array)
+
+    def free_cache(self, array: Any) -> None:
+        if array.is_cuda:
+            self._torch.cuda.empty_cache()
 
 
 _KNOWN: tuple[tuple[str, str, type[Library]], ...] = (
@@ -148,4 +231,4 @@ def library_of(array_type: Any) -> Library:
     for module, name, library in _KNOWN:
         if issubclass(array_type, getattr(sys.modules.get(module), name, ())):
             return library()
-    return Library()
+    return Jax() if array_type.__module__.partition(".")[0] in ("jax", "jaxlib") else Library()

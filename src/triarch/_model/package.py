@@ -29,6 +29,7 @@ class Runtime(NamedTuple):
     variables: tuple[str, ...]  # that name an installation
     wheels: tuple[str, ...]  # patterns of folders in site-packages
     usual: tuple[str, ...]  # patterns of installations
+    in_pytorch: str = ""  # a file of a PyTorch that takes these libraries from the `wheels`
 
 
 class VirtualPackage(NamedTuple):

@@ -2,28 +2,68 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import glob
+import mmap
 import os
+import re
 import sys
-from collections.abc import Iterator
+from importlib.machinery import PathFinder
 
 from triarch._backends.common.search import newest_first
 from triarch._model.package import Runtime
 
 
-def _folders(runtime: Runtime) -> Iterator[str]:
-    roots = [glob.escape(os.environ.get(name, "")) for name in runtime.variables]
-    roots += [f"{glob.escape(site or '.')}/{name}" for site in sys.path for name in runtime.wheels]
+def _wheels(runtime: Runtime) -> list[str]:
+    return [f"{glob.escape(site or '.')}/{name}" for site in sys.path for name in runtime.wheels]
+
+
+def _libraries_in(roots: list[str], name: str) -> list[str]:
+    paths = (f"{root}/{lib}/{name}" for root in newest_first(*roots) for lib in ("lib", "lib64"))
+    return list(filter(os.path.exists, paths))
+
+
+def _installed(runtime: Runtime, name: str) -> list[str]:
+    roots = [glob.escape(os.environ.get(variable, "")) for variable in runtime.variables]
+    roots += _wheels(runtime)
     roots += map(glob.escape, (sys.prefix, os.environ.get("CONDA_PREFIX", "")))
-    for root in newest_first(*filter(None, roots), *runtime.usual):
-        yield from (f"{root}/lib", f"{root}/lib64")
+    return _libraries_in([*filter(None, roots), *runtime.usual], name)
+
+
+def _major_version(path: str) -> int:
+    """Returns the number in the library's own name, which comes before any other mention of it."""
+    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        found = re.search(re.escape(os.path.basename(path).encode()) + rb"\.([0-9]+)", data)
+        return int(found[1]) if found else -1
+
+
+def _pytorchs(runtime: Runtime, name: str) -> list[str]:
+    """Returns the copy that PyTorch loads when it is imported, unless that is an older version.
+
+    PyTorch would load it whatever came first, and two runtimes do not know each other's memory.
+    """
+    spec = PathFinder.find_spec("torch")
+    stem, _, major = name.partition(".so.")
+    for folder in (spec and spec.submodule_search_locations) or ():
+        if runtime.in_pytorch and os.path.exists(f"{folder}/{runtime.in_pytorch}"):
+            return _libraries_in(_wheels(runtime), name)
+        path = f"{folder}/lib/{stem}.so"
+        if major.isdecimal() and os.path.exists(path) and _major_version(path) >= int(major):
+            return [path]
+    return []
 
 
 def _load_one(runtime: Runtime, name: str) -> str:
-    """Why it cannot be loaded, or nothing."""
-    places = (os.path.join(folder, name) for folder in _folders(runtime))
-    tries = [(name, os.RTLD_NOLOAD), *((p, 0) for p in places if os.path.exists(p)), (name, 0)]
+    """Returns why it cannot be loaded, or nothing."""
+    with contextlib.suppress(OSError):
+        ctypes.CDLL(name, os.RTLD_NOLOAD)
+        return ""
+    # One of another major version does not serve, but its own dependencies must be loaded first.
+    with contextlib.suppress(OSError):
+        for path in _pytorchs(runtime, name)[:1]:
+            ctypes.CDLL(path)
+    tries = [(name, os.RTLD_NOLOAD), *((path, 0) for path in _installed(runtime, name)), (name, 0)]
     errors = []
     for path, mode in tries:
         try:

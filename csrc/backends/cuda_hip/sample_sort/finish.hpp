@@ -11,10 +11,13 @@ struct Finish {
   Keys keys;
   unsigned staged;    // a bit for each key that is read at an item's slot, not at its position
   unsigned capacity;  // the items that fit a block
+  // If it has a start, the items' positions go here, and the payload stays aside.
+  Positions order;
+  // Each slot's position, if it has travelled with the payload. Otherwise its origin tells it.
+  const unsigned* positions;
 
-  static constexpr unsigned bytes_per_item = 20;
-  static std::size_t local_bytes(unsigned capacity, unsigned threads) {
-    return threads * Counters::bytes_per_thread + capacity * bytes_per_item;
+  __device__ unsigned position_of(unsigned slot, unsigned tile_start) const {
+    return positions ? positions[slot] : tile_start + from.origins[slot];
   }
 };
 
@@ -44,7 +47,9 @@ class Bucket {
       const unsigned size = min(found, capacity);
       if (size) sort(size, first_key);
       if (found > capacity) {
-        high = first_half_[capacity / 8 * 7 * capacity / found];
+        // What did fit is a fair sample of all that was found.
+        const unsigned wanted = capacity / 8 * policy::SampleSort::eighths_in_piece;
+        high = first_half_[wanted * capacity / found];
       } else {
         write(start_ + done, size);
         done += size;
@@ -61,7 +66,7 @@ class Bucket {
   // How many of the first keys are equal in the splitters on both sides, and so in all items.
   __device__ unsigned keys_in_common() const {
     const Finish& job = reread(finish_);
-    const Splitters& tree = job.from.splitters;
+    const Splitters tree = job.from.splitters.own(job.keys.words());
     if (blockIdx.x == 0 || blockIdx.x + 1 == gridDim.x) return 0;
     const unsigned common = 64 - width_of(tree.words[node_of(blockIdx.x - 1, tree.levels)] ^
                                           tree.words[node_of(blockIdx.x, tree.levels)]);
@@ -76,14 +81,15 @@ class Bucket {
   // The bucket has a run of items in each tile. They are numbered thread by thread.
   __device__ unsigned count_items() {
     const Partition& from = reread(finish_).from;
+    const Segment segment = from.segments.own();
     unsigned items = 0, ahead = 0;
-    _Pragma("unroll 4") for (unsigned t = threadIdx.x; t < from.tiles; t += blockDim.x) {
-      const Partition::Run run = from.run_of(blockIdx.x, t);
+    _Pragma("unroll 4") for (unsigned t = threadIdx.x; t < segment.tiles; t += blockDim.x) {
+      const Partition::Run run = from.run_of(segment, blockIdx.x, t);
       items += run.size, ahead += run.begin;
     }
     const Prefix numbers = block_prefix(items);
     first_number_ = numbers.before;
-    start_ = block_sum(ahead);
+    start_ = segment.begin + block_sum(ahead);
     return numbers.total;
   }
 
@@ -96,18 +102,19 @@ class Bucket {
       if (at < capacity) slots[at] = slot, tile_starts[at] = tile_start;
     };
     unsigned at = first_number_ - first;
-    for (unsigned t = thread_id(); t - lane < job.from.tiles; t += block_size()) {
+    const Segment segment = job.from.segments.own();
+    for (unsigned t = thread_id(); t - lane < segment.tiles; t += block_size()) {
       const Partition::Run run =
-          t < job.from.tiles ? job.from.run_of(blockIdx.x, t) : Partition::Run{};
-      const unsigned tile_start = t * job.from.tile, slot = tile_start + run.begin;
-      _Pragma("nounroll") for (unsigned i = 0; i < min(run.size, lane_group); ++i) {
+          t < segment.tiles ? job.from.run_of(segment, blockIdx.x, t) : Partition::Run{};
+      const unsigned tile_start = segment.begin + t * job.from.tile, slot = tile_start + run.begin;
+      _Pragma("unroll 1") for (unsigned i = 0; i < min(run.size, lane_group); ++i) {
         note(at + i, slot + i, tile_start);
       }
       for (unsigned left = ballot_of_32(run.size > lane_group); left; left &= left - 1) {
         const unsigned owner = __ffs(static_cast<int>(left)) - 1, size = shuffle(run.size, owner);
         const unsigned its_at = shuffle(at, owner), its_slot = shuffle(slot, owner);
         const unsigned its_start = shuffle(tile_start, owner);
-        _Pragma("nounroll") for (unsigned i = lane_group + lane; i < size; i += lane_group) {
+        _Pragma("unroll 1") for (unsigned i = lane_group + lane; i < size; i += lane_group) {
           note(its_at + i, its_slot + i, its_start);
         }
       }
@@ -120,16 +127,18 @@ class Bucket {
     const Finish& job = reread(finish_);
     list(0, slots_, positions_);
     if (LocalSort::own(0) >= total) return total;
-    unsigned origins[depth];
+    unsigned loaded[depth];
     TRIARCH_UNROLL
     for (unsigned d = 0; d < depth; ++d) {
       const unsigned slot = slots_[min(LocalSort::own(d), total - 1)];
-      origins[d] = job.from.origins[slot];
+      loaded[d] = job.position_of(slot, 0);
       if (job.staged & 1) prefetch(job.keys.key[0].in(slot));
     }
     TRIARCH_UNROLL
     for (unsigned d = 0; d < depth; ++d) {
-      if (LocalSort::own(d) < total) positions_[LocalSort::own(d)] += origins[d];
+      if (LocalSort::own(d) >= total) break;
+      unsigned& position = positions_[LocalSort::own(d)];
+      position = job.positions ? loaded[d] : position + loaded[d];
     }
     return total;
   }
@@ -144,9 +153,9 @@ class Bucket {
       for (unsigned item = thread_id(); item < min(total - first, job.capacity);
            item += block_size()) {
         const unsigned slot = first_half_[item];
-        const unsigned position = second_half_[item] + job.from.origins[slot];
+        const unsigned position = job.position_of(slot, second_half_[item]);
         bool is_between = true;
-        _Pragma("nounroll") for (int side = 0; side < 2; ++side) {
+        _Pragma("unroll 1") for (int side = 0; side < 2; ++side) {
           const unsigned bound = side ? high : low;
           if (bound != none) is_between &= is_above(slot, position, bound) != bool(side);
         }
@@ -161,8 +170,9 @@ class Bucket {
 
   __device__ bool is_above(unsigned slot, unsigned position, unsigned bound) const {
     const Finish& job = reread(finish_);
-    const unsigned its_position = bound - bound % job.from.tile + job.from.origins[bound];
-    _Pragma("nounroll") for (int k = 0; k < job.keys.count; ++k) {
+    const unsigned in_tile = (bound - job.from.segments.own().begin) % job.from.tile;
+    const unsigned its_position = job.position_of(bound, bound - in_tile);
+    _Pragma("unroll 1") for (int k = 0; k < job.keys.count; ++k) {
       const bool staged = job.staged >> k & 1;
       const unsigned both[2] = {staged ? slot : position, staged ? bound : its_position};
       EncodedKey codes[2];
@@ -219,7 +229,7 @@ class Bucket {
       _Pragma("unroll 2") for (unsigned e = thread_id(); e < size; e += blockDim.x) {
         const LocalSort::Entry entry = entries[e];
         first_half_[entry.place] = slots_[entry.item];
-        if (job.from.cargo.order.start) second_half_[entry.place] = positions_[entry.item];
+        if (job.order.start) second_half_[entry.place] = positions_[entry.item];
       }
       __syncthreads();
       if (k < first_key) return;
@@ -233,15 +243,14 @@ class Bucket {
 
   __device__ void write(unsigned start, unsigned size) const {
     const Finish& job = reread(finish_);
-    const Cargo& cargo = job.from.cargo;
-    if (cargo.order.start) {
+    if (job.order.start) {
       for (unsigned r = thread_id(); r < size; r += block_size()) {
-        cargo.order.set(start + r, second_half_[r]);
+        job.order.set(start + r, second_half_[r]);
       }
       return;
     }
-    _Pragma("nounroll") for (int c = 0; c < cargo.count; ++c) {
-      cargo.column[c].take_back(
+    _Pragma("unroll 1") for (int c = 0; c < job.from.payload.count; ++c) {
+      job.from.payload.column[c].take_back(
           size, [&](unsigned r) { return start + r; }, [&](unsigned r) { return first_half_[r]; });
     }
   }

@@ -1,10 +1,10 @@
 // Sorts a block's items in shared memory by a 64-bit word and a tie-breaker.
 //
-// The items are dealt into bins, and each then counts those of its bin that go before it. The bins
-// are equal parts of the words' extent. If that crowds one, they are cut at samples instead.
+// The items are put into bins, and each then counts those of its bin that go before it. The bins
+// are equal parts of the words' extent. If that overfills one, they are cut at samples instead.
 #pragma once
 
-#include "backends/cuda_hip/sample_sort/block.hpp"
+#include "backends/cuda_hip/block.hpp"
 #include "backends/cuda_hip/sample_sort/splitters.hpp"
 
 namespace triarch::impl {
@@ -15,7 +15,7 @@ __device__ inline unsigned width_of(EncodedKey value) {
 
 class LocalSort {
  public:
-  static constexpr unsigned depth = 8;  // the most items of a thread
+  static constexpr unsigned depth = policy::SampleSort::items_per_thread;
 
   struct alignas(4) Entry {
     std::uint16_t item;
@@ -46,26 +46,26 @@ class LocalSort {
 
   // Leaves each item's rank in an entry. A thread needs to see only its own items' words.
   __device__ void run(const Extent& extent) const {
-    __shared__ unsigned is_crowded;
-    unsigned tickets[depth] = {};  // an item's bin, above its number there
+    __shared__ unsigned is_skewed;
+    unsigned ranks[depth] = {};  // an item's bin, above its rank there
     counters.clear();
-    if (thread_id() == 0) is_crowded = 0;
+    if (thread_id() == 0) is_skewed = 0;
     __syncthreads();
-    if (deal_evenly(extent, tickets)) atomicOr(&is_crowded, 1u);
+    if (bin_evenly(extent, ranks)) atomicOr(&is_skewed, 1u);
     __syncthreads();
-    if (is_crowded) deal_by_samples(tickets);
+    if (is_skewed) bin_by_samples(ranks);
     counters.scan();
     for_own([&](unsigned d, unsigned item) {
-      const unsigned bin = tickets[d] >> 16;
-      entries[counters[bin] + (tickets[d] & 0xffff)] = {static_cast<std::uint16_t>(item),
-                                                        static_cast<std::uint16_t>(bin)};
+      const unsigned bin = ranks[d] >> 16;
+      entries[counters[bin] + (ranks[d] & 0xffff)] = {static_cast<std::uint16_t>(item),
+                                                      static_cast<std::uint16_t>(bin)};
     });
     __syncthreads();
     for (unsigned e = thread_id(); e < size; e += block_size()) {
       const unsigned item = entries[e].item, bin = entries[e].place;
       const unsigned begin = counters[bin], end = counters[bin + 1];
       unsigned rank = begin;
-      if (is_crowded) {
+      if (is_skewed) {
         const EncodedKey word = words[item];
         const unsigned tie = tie_of(item);
         _Pragma("unroll 4") for (unsigned other = begin; other < end; ++other) {
@@ -74,7 +74,7 @@ class LocalSort {
       } else if (end - begin > 1) {
         const EncodedKey word = words[item];
         const unsigned tie = tie_of(item);
-        _Pragma("nounroll") for (unsigned other = begin + (begin == e); other < end;
+        _Pragma("unroll 1") for (unsigned other = begin + (begin == e); other < end;
                                  other += 1 + (other + 1 == e)) {
           rank += precedes(entries[other].item, word, tie);
         }
@@ -85,8 +85,6 @@ class LocalSort {
   }
 
  private:
-  static constexpr unsigned crowd = 32;
-
   __device__ unsigned tie_of(unsigned item) const { return positions ? positions[item] : item; }
 
   __device__ bool precedes(unsigned item, EncodedKey word, unsigned tie) const {
@@ -99,8 +97,9 @@ class LocalSort {
     return WideKey<1>{words[item]}.precedes({word}, tie_of(item) < tie);
   }
 
-  // An item's digest is the top 16 bits of its word, followed by its tie-breaker if there is room.
-  __device__ bool deal_evenly(const Extent& extent, unsigned (&tickets)[depth]) const {
+  // Returns whether a bin is overfull. An item's prefix is the top 16 bits of its word, followed by
+  // its tie-breaker if there is room.
+  __device__ bool bin_evenly(const Extent& extent, unsigned (&ranks)[depth]) const {
     const unsigned width = width_of(extent.span());
     const unsigned dropped = width > 16 ? width - 16 : 0, room = width > 13 ? 0 : 16 - width;
     Extent ties;
@@ -109,23 +108,23 @@ class LocalSort {
       ties = ties.of_block();
     }
     const float tie_scale = float(1u << room) / (float(static_cast<unsigned>(ties.span())) + 1);
-    const unsigned digests = (static_cast<unsigned>(extent.span() >> dropped) + 1) << room;
-    const unsigned scale = ((block_size() * Counters::per_thread - 1) << 16) / digests;
-    bool crowded = false;
+    const unsigned prefixs = (static_cast<unsigned>(extent.span() >> dropped) + 1) << room;
+    const unsigned scale = ((block_size() * Counters::per_thread - 1) << 16) / prefixs;
+    bool overfull = false;
     for_own([&](unsigned d, unsigned item) {
-      auto digest = static_cast<unsigned>((words[item] - extent.least) >> dropped) << room;
+      auto prefix = static_cast<unsigned>((words[item] - extent.least) >> dropped) << room;
       if (room) {
         const float tie = float(tie_of(item) - static_cast<unsigned>(ties.least)) * tie_scale;
-        digest += min(static_cast<unsigned>(tie), (1u << room) - 1);
+        prefix += min(static_cast<unsigned>(tie), (1u << room) - 1);
       }
-      const unsigned bin = digest * scale >> 16, number = counters.take(bin);
-      tickets[d] = bin << 16 | number;
-      crowded |= number >= crowd;
+      const unsigned bin = prefix * scale >> 16, number = counters.increment(bin);
+      ranks[d] = bin << 16 | number;
+      overfull |= number >= policy::SampleSort::most_in_a_bin;
     });
-    return crowded;
+    return overfull;
   }
 
-  __device__ void deal_by_samples(unsigned (&tickets)[depth]) const {
+  __device__ void bin_by_samples(unsigned (&ranks)[depth]) const {
     const unsigned levels = width_of(min(block_size(), size / 4)) - 1, samples = 1u << levels;
     auto* const runs = reinterpret_cast<std::uint16_t*>(entries);  // two sides, and the tree
     std::uint16_t* const tree = runs + 2 * samples;
@@ -148,27 +147,27 @@ class LocalSort {
     if (has_one) tree[node_of(place, levels)] = static_cast<std::uint16_t>(mine);
     counters.clear();
     __syncthreads();
-    constexpr unsigned abreast = 4;
+    constexpr unsigned batch = 4;
     TRIARCH_UNROLL
-    for (unsigned first = 0; first < depth; first += abreast) {
+    for (unsigned first = 0; first < depth; first += batch) {
       if (own(first) >= size) break;
-      EncodedKey its_word[abreast];
-      unsigned its_tie[abreast], node[abreast];
+      EncodedKey its_word[batch];
+      unsigned its_tie[batch], node[batch];
       TRIARCH_UNROLL
-      for (unsigned i = 0; i < abreast; ++i) {
+      for (unsigned i = 0; i < batch; ++i) {
         const unsigned item = min(own(first + i), size - 1);
         its_word[i] = words[item], its_tie[i] = tie_of(item), node[i] = 1;
       }
       for (unsigned level = 0; level < levels; ++level) {
         TRIARCH_UNROLL
-        for (unsigned i = 0; i < abreast; ++i) {
+        for (unsigned i = 0; i < batch; ++i) {
           node[i] += node[i] + precedes_at_once(tree[node[i]], its_word[i], its_tie[i]);
         }
       }
       TRIARCH_UNROLL
-      for (unsigned i = 0; i < abreast; ++i) {
+      for (unsigned i = 0; i < batch; ++i) {
         const unsigned bin = node[i] - samples;
-        if (own(first + i) < size) tickets[first + i] = bin << 16 | counters.take(bin);
+        if (own(first + i) < size) ranks[first + i] = bin << 16 | counters.increment(bin);
       }
     }
     __syncthreads();

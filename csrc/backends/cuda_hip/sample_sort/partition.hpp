@@ -1,113 +1,75 @@
 // Copies each tile aside in the order of its items' buckets, and notes where each bucket starts.
+// Segments have been copied aside already, and their tiles are put in that order where they are.
 #pragma once
 
-#include "backends/cuda_hip/sample_sort/block.hpp"
-#include "backends/cuda_hip/sample_sort/cargo.hpp"
+#include "backends/cuda_hip/payload.hpp"
 #include "backends/cuda_hip/sample_sort/splitters.hpp"
 
 namespace triarch::impl {
 
-// An item's place in the copy is its slot. Its position is where it was in the input.
+// An item's place in the copy is its slot. Its position is where it was before.
 struct Partition {
-  unsigned count, tile, tiles;
+  unsigned tile, tiles;  // the length of one, and at least the number of all
+  Segments segments;
   Splitters splitters;
-  std::uint16_t* origins;  // for each slot, the position within the tile
+  // For each slot, the position within the tile. Null if the payload has the positions.
+  std::uint16_t* origins;
   // Where each bucket starts in each tile: the first eight buckets of all tiles, then the next.
   uint4* starts;
-  Cargo cargo;
+  Payload payload;
 
-  __device__ unsigned size_of(unsigned t) const { return min(tile, count - t * tile); }
+  __device__ unsigned size_of(const Segment& segment, unsigned t) const {
+    return min(tile, segment.size - t * tile);
+  }
 
   // A bucket's items in a tile.
   struct Run {
     unsigned begin, size;
   };
 
-  __device__ Run run_of(unsigned bucket, unsigned t) const {
+  __device__ Run run_of(const Segment& segment, unsigned bucket, unsigned t) const {
     const auto start_of = [&](unsigned b) -> unsigned {
-      return reinterpret_cast<const std::uint16_t*>(starts + b / 8 * tiles + t)[b % 8];
+      const uint4* const eight = starts + b / 8 * tiles + segment.first_tile + t;
+      return reinterpret_cast<const std::uint16_t*>(eight)[b % 8];
     };
     const unsigned begin = start_of(bucket);
-    return {begin, ((bucket + 1) >> splitters.levels ? size_of(t) : start_of(bucket + 1)) - begin};
-  }
-
-  static std::size_t local_bytes(int words, unsigned buckets, unsigned tile) {
-    return max_threads * Counters::bytes_per_thread + buckets * (8 * words + 4) + tile * 6;
+    const bool is_last = (bucket + 1) >> splitters.levels;
+    return {begin, (is_last ? size_of(segment, t) : start_of(bucket + 1)) - begin};
   }
 };
 
-template <int Words>
-__device__ bool is_above(const Splitters& tree, unsigned node, const WideKey<Words>& key,
-                         unsigned position) {
-  WideKey<Words> splitter;
-  TRIARCH_UNROLL
-  for (int w = 0; w < Words; ++w) splitter.word[w] = tree.words[w * tree.buckets() + node];
-  return splitter.precedes(key, tree.positions[node] < position);
-}
-
-// Searches by the first word, which mostly decides. False if several splitters tie with a key.
-template <int Words, int N>
-__device__ bool find_buckets_quickly(const Splitters& tree, const WideKey<Words> (&keys)[N],
-                                     const unsigned (&positions)[N], unsigned (&bucket)[N]) {
-  TRIARCH_UNROLL
-  for (int i = 0; i < N; ++i) bucket[i] = 1;
-  for (unsigned level = 0; level < tree.levels; ++level) {
-    TRIARCH_UNROLL
-    for (int i = 0; i < N; ++i) bucket[i] += bucket[i] + (tree.words[bucket[i]] < keys[i].word[0]);
-  }
-  bool settled = true;
-  TRIARCH_UNROLL
-  for (int i = 0; i < N; ++i) {
-    const unsigned node = bucket[i] >> __ffs(static_cast<int>(~bucket[i]));
-    bucket[i] -= tree.buckets();
-    if (tree.words[node] != keys[i].word[0] || !node) continue;
-    if (!is_above(tree, node, keys[i], positions[i])) continue;
-    settled &= tree.words[node_of(++bucket[i], tree.levels)] != keys[i].word[0];
-  }
-  return settled;
-}
-
-template <int Words, int N>
-__device__ void find_buckets(const Splitters& tree, const WideKey<Words> (&keys)[N],
-                             const unsigned (&positions)[N], unsigned (&bucket)[N]) {
-  TRIARCH_UNROLL
-  for (int i = 0; i < N; ++i) bucket[i] = 1;
-  for (unsigned level = 0; level < tree.levels; ++level) {
-    TRIARCH_UNROLL
-    for (int i = 0; i < N; ++i)
-      bucket[i] += bucket[i] + is_above(tree, bucket[i], keys[i], positions[i]);
-  }
-  TRIARCH_UNROLL
-  for (int i = 0; i < N; ++i) bucket[i] -= tree.buckets();
+// Sets the copy's item `start + r` to its item `start + origin[r]`, by way of shared memory.
+__device__ inline void reorder_in_place(const Column& column, unsigned start, unsigned size,
+                                        const std::uint16_t* origin, Bytes16* memory) {
+  column.load_tile(column.copy, start, size, memory);
+  Column::finish_loading_tiles();
+  const Byte* const tile = reinterpret_cast<Byte*>(memory) + column.tile_offset(column.copy, start);
+  column.store_tile(column.copy, size, tile,
+                    [&](unsigned r) { return Route{start + r, origin[r]}; });
+  __syncthreads();
 }
 
 template <int Words>
 __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads)
     partition_tiles(const Keys keys, const Partition job) {
   constexpr int depth = Words <= 2 ? 4 : 2;
-  extern __shared__ Bytes16 local_memory[];
+  Bytes16* const local_memory = shared_memory_on_a_line();
   const unsigned buckets = job.splitters.buckets();
-  // Without this variable, clang at -O0 makes a constant of `counters`, which AMD's back end
-  // cannot fill with an address in shared memory.
-  auto* vectors = reinterpret_cast<uint4*>(local_memory);
-  const Counters counters{vectors};
-  Splitters tree = job.splitters;
-  tree.words = reinterpret_cast<EncodedKey*>(counters.vectors + blockDim.x);
-  tree.positions = reinterpret_cast<unsigned*>(tree.words + Words * buckets);
-  unsigned* const tickets = tree.positions + buckets;  // an item's bucket, above its number there
-  auto* const origin = reinterpret_cast<std::uint16_t*>(tickets + job.tile);
+  const Counters counters{reinterpret_cast<uint4*>(local_memory)};
+  auto* const origin = reinterpret_cast<std::uint16_t*>(counters.vectors + blockDim.x);
+  auto* const tree_words = reinterpret_cast<EncodedKey*>(origin + job.tile);
+  auto* const tree_positions = reinterpret_cast<unsigned*>(tree_words + Words * buckets);
+  // Each item's bucket, above its rank there. They start on a line.
+  unsigned* const ranks =
+      tree_positions + buckets + (0 - (2 * Words + 1) * buckets) % (cache_line / 4);
+  BucketFinder<Words> finder(job.splitters, tree_words, tree_positions);
 
-  for (unsigned node = thread_id(); node < buckets; node += block_size()) {
-    tree.positions[node] = job.splitters.positions[node];
-    TRIARCH_UNROLL
-    for (int w = 0; w < Words; ++w) {
-      tree.words[w * buckets + node] = job.splitters.words[w * buckets + node];
-    }
-  }
-  unsigned tied = 0;  // for how many more rounds the quick search is not worth a try
-  for (unsigned t = blockIdx.x; t < job.tiles; t += gridDim.x) {
-    const unsigned start = t * job.tile, size = job.size_of(t);
+  for (unsigned t = blockIdx.x;; t += gridDim.x) {
+    const Segment segment = job.segments.own();
+    if (t >= segment.tiles) return;
+    const unsigned start = segment.begin + t * job.tile, size = job.size_of(segment, t);
     counters.clear();
+    const unsigned own_starts = thread_id() * job.tiles + segment.first_tile + t;
     __syncthreads();
     const unsigned lane = thread_id() % lane_group;
     for (unsigned first = (thread_id() - lane) * depth + lane; first - lane < size;
@@ -115,29 +77,32 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads)
       unsigned items[depth], bucket[depth];
       TRIARCH_UNROLL
       for (int i = 0; i < depth; ++i) items[i] = start + min(first + i * lane_group, size - 1);
-      WideKey<Words> wide[depth];
-      load_wide_keys(keys, items, wide);
-      if (!tied) tied = ballot_of_32(!find_buckets_quickly(tree, wide, items, bucket)) ? 8 : 0;
-      if (tied) find_buckets(tree, wide, items, bucket), --tied;
+      finder.find(Words == max_keys ? reread(keys) : keys, items, bucket);
       TRIARCH_UNROLL
       for (int i = 0; i < depth; ++i) {
         const unsigned item = first + i * lane_group;
-        if (item < size) tickets[item] = bucket[i] << 16 | counters.take(bucket[i]);
+        if (item < size) ranks[item] = bucket[i] << 16 | counters.increment(bucket[i]);
       }
     }
     __syncthreads();
     counters.scan();
     if (thread_id() * Counters::per_thread < buckets) {
-      job.starts[thread_id() * job.tiles + t] = counters.vectors[thread_id()];
+      job.starts[own_starts] = counters.vectors[thread_id()];
     }
     _Pragma("unroll 4") for (unsigned item = thread_id(); item < size; item += blockDim.x) {
-      const unsigned ticket = tickets[item];
-      origin[counters[ticket >> 16] + (ticket & 0xffff)] = static_cast<std::uint16_t>(item);
+      const unsigned rank = ranks[item];
+      origin[counters[rank >> 16] + (rank & 0xffff)] = static_cast<std::uint16_t>(item);
     }
     __syncthreads();
-    _Pragma("nounroll") for (int c = 0; c < job.cargo.count; ++c) {
-      job.cargo.column[c].stage(start, size, [&](unsigned r) { return start + origin[r]; });
+    _Pragma("unroll 1") for (int c = 0; c < job.payload.count; ++c) {
+      const Column& column = job.payload.column[c];
+      if (job.segments.table) {
+        reorder_in_place(column, start, size, origin, reinterpret_cast<Bytes16*>(ranks));
+      } else {
+        column.copy_aside(start, size, [&](unsigned r) { return start + origin[r]; });
+      }
     }
+    if (!job.origins) continue;
     for (unsigned r = thread_id(); r < size; r += block_size()) job.origins[start + r] = origin[r];
   }
 }

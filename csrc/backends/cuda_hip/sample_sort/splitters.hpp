@@ -1,7 +1,9 @@
 // Keys as strings of 64-bit words, the samples that are drawn from them, and the tree of splitters.
 #pragma once
 
+#include "algorithms/gpu_policies.hpp"
 #include "algorithms/sort/keys.hpp"
+#include "backends/cuda_hip/block.hpp"
 
 namespace triarch::impl {
 
@@ -26,7 +28,7 @@ __device__ void load_wide_keys(const Keys& keys, const unsigned (&items)[N],
   TRIARCH_UNROLL
   for (int i = 0; i < N; ++i) wide[i] = {};
   unsigned used = 0;
-  _Pragma("nounroll") for (int k = 0; k < keys.count; ++k) {
+  _Pragma("unroll 1") for (int k = 0; k < keys.count; ++k) {
     EncodedKey codes[N];
     load_codes(keys.key[k], items, codes);
     const unsigned bits = 8 * keys.key[k].size, at = Words > 1 ? used / 64 : 0, shift = used % 64;
@@ -46,8 +48,26 @@ __device__ void load_wide_keys(const Keys& keys, const unsigned (&items)[N],
   for (int i = 0; i < N; ++i) wide[i].word[Words - 1] |= items[i];
 }
 
-// One item from each of some equal stretches, at random. No order of the input is worse than
-// another, and the samples keep their order.
+// A part of the input that is sorted by itself, and its tiles.
+struct alignas(16) Segment {
+  unsigned begin, size, first_tile, tiles;
+};
+
+// A kernel's blocks work on the segment that blockIdx.y names.
+struct Segments {
+  const Segment* table;  // null if there is only one
+  Segment only;
+  unsigned count;
+
+  static Segments whole(unsigned items, unsigned tile) {
+    return {nullptr, {0, items, 0, static_cast<unsigned>(blocks_for(items, tile))}, 1};
+  }
+
+  __device__ Segment own() const { return table ? table[blockIdx.y] : only; }
+};
+
+// Stratified sampling: one item at random from each of some equal stretches. No order of the input
+// is worse than another, and the samples keep their order.
 struct Sampling {
   std::uint64_t step;  // the length of a stretch, in units of 2^-32
   unsigned seed;
@@ -81,6 +101,89 @@ struct Splitters {
   unsigned oversampling;  // samples for each bucket
 
   TRIARCH_INLINE unsigned buckets() const { return 1u << levels; }
+
+  // Those of this block's segment, for keys of this many words.
+  __device__ Splitters own(unsigned key_words) const {
+    const unsigned first = blockIdx.y << levels;
+    return {words + first * key_words, positions + first, levels, oversampling};
+  }
+};
+
+template <int Words>
+__device__ bool is_above(const Splitters& tree, unsigned node, const WideKey<Words>& key,
+                         unsigned position) {
+  WideKey<Words> splitter;
+  TRIARCH_UNROLL
+  for (int w = 0; w < Words; ++w) splitter.word[w] = tree.words[w * tree.buckets() + node];
+  return splitter.precedes(key, tree.positions[node] < position);
+}
+
+// Searches by the first word, which mostly decides. False if several splitters tie with a key.
+template <int Words, int N>
+__device__ bool find_buckets_quickly(const Splitters& tree, const WideKey<Words> (&keys)[N],
+                                     const unsigned (&positions)[N], unsigned (&bucket)[N]) {
+  TRIARCH_UNROLL
+  for (int i = 0; i < N; ++i) bucket[i] = 1;
+  for (unsigned level = 0; level < tree.levels; ++level) {
+    TRIARCH_UNROLL
+    for (int i = 0; i < N; ++i) bucket[i] += bucket[i] + (tree.words[bucket[i]] < keys[i].word[0]);
+  }
+  bool settled = true;
+  TRIARCH_UNROLL
+  for (int i = 0; i < N; ++i) {
+    const unsigned node = bucket[i] >> __ffs(static_cast<int>(~bucket[i]));
+    bucket[i] -= tree.buckets();
+    if (tree.words[node] != keys[i].word[0] || !node) continue;
+    if (!is_above(tree, node, keys[i], positions[i])) continue;
+    settled &= tree.words[node_of(++bucket[i], tree.levels)] != keys[i].word[0];
+  }
+  return settled;
+}
+
+template <int Words, int N>
+__device__ void find_buckets(const Splitters& tree, const WideKey<Words> (&keys)[N],
+                             const unsigned (&positions)[N], unsigned (&bucket)[N]) {
+  TRIARCH_UNROLL
+  for (int i = 0; i < N; ++i) bucket[i] = 1;
+  for (unsigned level = 0; level < tree.levels; ++level) {
+    TRIARCH_UNROLL
+    for (int i = 0; i < N; ++i)
+      bucket[i] += bucket[i] + is_above(tree, bucket[i], keys[i], positions[i]);
+  }
+  TRIARCH_UNROLL
+  for (int i = 0; i < N; ++i) bucket[i] -= tree.buckets();
+}
+
+// Keeps the splitters of a block's segment in shared memory, and searches them.
+template <int Words>
+class BucketFinder {
+ public:
+  // It is ready after the next barrier.
+  __device__ BucketFinder(const Splitters& all, EncodedKey* words, unsigned* positions)
+      : tree_{words, positions, all.levels, all.oversampling} {
+    const Splitters own = all.own(Words);
+    const unsigned buckets = all.buckets();
+    for (unsigned node = thread_id(); node < buckets; node += block_size()) {
+      positions[node] = own.positions[node];
+      TRIARCH_UNROLL
+      for (int w = 0; w < Words; ++w) words[w * buckets + node] = own.words[w * buckets + node];
+    }
+  }
+
+  // All lanes of a group call it.
+  template <int N>
+  __device__ void find(const Keys& keys, const unsigned (&items)[N], unsigned (&bucket)[N]) {
+    WideKey<Words> wide[N];
+    load_wide_keys(keys, items, wide);
+    if (!slow_rounds_ && ballot_of_32(!find_buckets_quickly(tree_, wide, items, bucket))) {
+      slow_rounds_ = policy::SampleSort::rounds_after_a_tie;
+    }
+    if (slow_rounds_) find_buckets(tree_, wide, items, bucket), --slow_rounds_;
+  }
+
+ private:
+  Splitters tree_;
+  unsigned slow_rounds_ = 0;
 };
 
 }  // namespace triarch::impl

@@ -15,7 +15,9 @@
 #include <pthread.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <mutex>
 #endif
 
 namespace triarch::detail {
@@ -54,6 +56,45 @@ class Process {
       pthread_atfork(nullptr, nullptr, note_fork);
 };
 
+// The size of the stack that OpenMP gives each thread, or 0 for the system's default.
+inline std::size_t openmp_stack_bytes() {
+  const char* const given =
+      std::getenv("OMP_STACKSIZE") ? std::getenv("OMP_STACKSIZE") : std::getenv("GOMP_STACKSIZE");
+  std::size_t size = 0;
+  char unit = 'k';
+  if (given) std::sscanf(given, "%zu %c", &size, &unit);
+  unit |= ' ';  // in lower case
+  return size << (unit == 'b' ? 0 : unit == 'm' ? 20 : unit == 'g' ? 30 : 10);
+}
+
+// OpenMP ends the process if it cannot start a thread, as under a limit on memory or processes. So
+// before a team grows, this tries how many of its new threads can start, and returns that team.
+inline std::size_t team_that_can_start(std::size_t wanted) {
+  thread_local std::size_t running = 1;
+  if (wanted <= running) return running = wanted;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  if (const std::size_t bytes = openmp_stack_bytes()) pthread_attr_setstacksize(&attributes, bytes);
+  // One more leaves room for what OpenMP allocates besides. A thread keeps its stack until it is
+  // joined, and waits so that it counts against a limit on processes.
+  std::vector<pthread_t> trials(wanted - running + 1);
+  std::mutex all_started;
+  const auto wait = [](void* mutex) -> void* {
+    const std::lock_guard<std::mutex> lock(*static_cast<std::mutex*>(mutex));
+    return nullptr;
+  };
+  std::size_t started = 0;
+  all_started.lock();
+  while (started < trials.size() &&
+         !pthread_create(&trials[started], &attributes, wait, &all_started)) {
+    ++started;
+  }
+  all_started.unlock();
+  for (std::size_t trial = 0; trial < started; ++trial) pthread_join(trials[trial], nullptr);
+  pthread_attr_destroy(&attributes);
+  return running += started ? started - 1 : 0;
+}
+
 #else
 inline namespace with_threads {
 #endif
@@ -73,7 +114,8 @@ template <class Work>
 void run_on_threads(std::size_t threads, const Work& work) {
 #if defined(_OPENMP)
   if (!Process::is_forked()) {
-#pragma omp parallel num_threads(static_cast<int>(threads))
+    const auto team = static_cast<int>(team_that_can_start(threads));
+#pragma omp parallel num_threads(team)
     work();
     return;
   }

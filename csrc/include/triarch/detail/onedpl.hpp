@@ -11,14 +11,35 @@
 
 namespace triarch::detail {
 
-// Before 2022.7 there is only sort_by_key, which on a device is the stable sort.
-template <class Policy, class... Arguments>
-void onedpl_stable_sort_by_key(Policy policy, Arguments... arguments) {
-#if ONEDPL_VERSION_MAJOR == 2022 && ONEDPL_VERSION_MINOR < 7
-  oneapi::dpl::sort_by_key(std::move(policy), arguments...);
-#else
-  oneapi::dpl::stable_sort_by_key(std::move(policy), arguments...);
+// Calls `sort` with a comparison that means the same as the given one. Before 2022.8, oneDPL's
+// radix sort of up to 16,384 items lacks a barrier, which gives wrong results on Arc B-series
+// cards. A comparison that oneDPL does not recognise gets its merge sort.
+template <class Compare, class Sort>
+void with_safe_comparison([[maybe_unused]] std::ptrdiff_t count, Compare compare,
+                          const Sort& sort) {
+#if ONEDPL_VERSION_MAJOR == 2022 && ONEDPL_VERSION_MINOR < 8
+  if (count <= 16384) return sort([compare](auto a, auto b) { return Compare(compare)(a, b); });
 #endif
+  sort(compare);
+}
+
+template <class Policy, class T, class Compare>
+void onedpl_stable_sort(Policy policy, T* first, T* last, Compare given) {
+  with_safe_comparison(last - first, given, [&](auto compare) {
+    oneapi::dpl::stable_sort(std::move(policy), first, last, compare);
+  });
+}
+
+// Before 2022.7 there is only sort_by_key, which on a device is the stable sort.
+template <class Policy, class K, class V, class Compare>
+void onedpl_stable_sort_by_key(Policy policy, K* first, K* last, V* values, Compare given) {
+  with_safe_comparison(last - first, given, [&](auto compare) {
+#if ONEDPL_VERSION_MAJOR == 2022 && ONEDPL_VERSION_MINOR < 7
+    oneapi::dpl::sort_by_key(std::move(policy), first, last, values, compare);
+#else
+    oneapi::dpl::stable_sort_by_key(std::move(policy), first, last, values, compare);
+#endif
+  });
 }
 
 }  // namespace triarch::detail

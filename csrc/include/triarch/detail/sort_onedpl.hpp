@@ -10,8 +10,7 @@ inline namespace on_sycl {
 
 template <class T, class Compare>
 void vendor_sort(T* first, T* last, Compare compare) {
-  oneapi::dpl::stable_sort(oneapi::dpl::execution::make_device_policy(queue()), first, last,
-                           compare);
+  onedpl_stable_sort(oneapi::dpl::execution::make_device_policy(queue()), first, last, compare);
 }
 
 template <class K, class V, class Compare>

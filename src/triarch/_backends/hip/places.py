@@ -4,4 +4,6 @@ from triarch._model.package import Runtime
 
 # The packages of the Core SDK fill only /opt/rocm/core-X.Y, unless a meta package links to that.
 USUAL = ("/opt/rocm", "/opt/rocm/core", "/opt/rocm/core-*", "/opt/rocm-*")
-RUNTIME = Runtime("lib(amdhip|hip|roc|hsa-)", ("ROCM_PATH", "HIP_PATH"), ("_rocm_sdk_*",), USUAL)
+RUNTIME = Runtime(
+    "lib(amdhip|hip|roc|hsa-)", ("ROCM_PATH", "HIP_PATH"), ("_rocm_sdk_*",), USUAL, "_rocm_init.py"
+)

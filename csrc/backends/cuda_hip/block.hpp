@@ -22,15 +22,22 @@ struct Prefix {
   unsigned before, total;  // of the earlier threads, and of all
 };
 
-__device__ inline Prefix block_prefix(unsigned value) {
-  __shared__ unsigned of_group[max_threads / lane_group];
-  const unsigned lane = thread_id() % lane_group, group = thread_id() / lane_group;
+// The sum of the earlier lanes of this thread's group.
+__device__ inline unsigned prefix_of_32(unsigned value) {
+  const unsigned lane = thread_id() % lane_group;
   unsigned sum = value;
   TRIARCH_UNROLL
   for (unsigned lanes = 1; lanes < lane_group; lanes *= 2) {
     const unsigned earlier = shuffle_up(sum, lanes);
     if (lane >= lanes) sum += earlier;
   }
+  return sum - value;
+}
+
+__device__ inline Prefix block_prefix(unsigned value) {
+  __shared__ unsigned of_group[max_threads / lane_group];
+  const unsigned lane = thread_id() % lane_group, group = thread_id() / lane_group;
+  const unsigned sum = prefix_of_32(value) + value;
   if (lane == lane_group - 1) of_group[group] = sum;
   __syncthreads();
   const unsigned theirs = lane < block_size() / lane_group ? of_group[lane] : 0;
@@ -38,7 +45,7 @@ __device__ inline Prefix block_prefix(unsigned value) {
   return {sum - value + sum_of_32(lane < group ? theirs : 0), sum_of_32(theirs)};
 }
 
-// Once in a kernel.
+// The sum over all threads. A kernel may call it only once, as no barrier follows its reads.
 __device__ inline unsigned block_sum(unsigned value) {
   __shared__ unsigned of_group[max_threads / lane_group];
   const unsigned lane = thread_id() % lane_group, sum = sum_of_32(value);
@@ -47,6 +54,7 @@ __device__ inline unsigned block_sum(unsigned value) {
   return sum_of_32(lane < block_size() / lane_group ? of_group[lane] : 0);
 }
 
+// The least and the greatest of some values.
 struct Extent {
   EncodedKey least = ~EncodedKey{0}, greatest = 0;
 
@@ -86,7 +94,7 @@ struct Counters {
   __device__ void clear() const { vectors[thread_id()] = make_uint4(0, 0, 0, 0); }
 
   // Adds one, and returns the count before that.
-  __device__ unsigned take(unsigned counter) const {
+  __device__ unsigned increment(unsigned counter) const {
     const unsigned shift = counter % 2 * 16;
     return atomicAdd(pairs() + counter / 2, 1u << shift) >> shift & 0xffff;
   }

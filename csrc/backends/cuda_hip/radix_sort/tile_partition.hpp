@@ -1,0 +1,170 @@
+// Finds where the items of one tile go in a pass of a radix sort. All threads make each call.
+//
+// Each group of 32 lanes has a stretch of the tile, and takes it in rounds of 32 neighbouring
+// items. An item's rank is the number of items that come before it when the tile is stably sorted
+// by digit. Its place in the output also depends on the counts of the earlier tiles. Those come by
+// decoupled look-back: a tile publishes its own count for each bin, adds up those of the tiles
+// before it until it meets a running total, and then publishes its running total.
+#pragma once
+
+#include "backends/cuda_hip/block.hpp"
+#include "backends/cuda_hip/radix_sort.hpp"
+
+namespace triarch::impl {
+
+// With `HasMasks`, lanes may find their peers by atomics on a mask for each bin, which takes fewer
+// instructions than a ballot for each bit.
+template <bool HasMasks>
+class TilePartition {
+ public:
+  static constexpr unsigned words_per_group = radix_bins * (HasMasks ? 2 : 1);
+
+  TRIARCH_INLINE static unsigned local_bytes(unsigned threads) {
+    return threads / lane_group * words_per_group * sizeof(unsigned);
+  }
+
+  // Takes the next tile. They are taken in order, so every tile that this one waits for is running.
+  __device__ TilePartition(const PassState& state, Bytes16* local)
+      : state_(state), counters_(reinterpret_cast<unsigned*>(local)) {
+    __shared__ unsigned taken;
+    if (threadIdx.x == 0) taken = atomicAdd(state.next_tile, 1u);
+    TRIARCH_UNROLL
+    for (unsigned v = 0; v < words_per_group / 4; v += lane_group) {
+      reinterpret_cast<uint4*>(own_counters())[v + lane()] = make_uint4(0, 0, 0, 0);
+    }
+    __syncthreads();
+    tile = taken;
+  }
+
+  unsigned tile;
+
+  __device__ static unsigned lane() { return threadIdx.x % lane_group; }
+
+  // This thread's first item of the tile. Its others follow in steps of 32.
+  __device__ static unsigned first_item(unsigned rounds) {
+    return (threadIdx.x - lane()) * rounds + lane();
+  }
+
+  // Turns the digit of each of `rounds` items into that digit above the item's rank, which has 16
+  // bits. Items past the end must have the last bin. The shared memory is free afterwards.
+  template <unsigned N>
+  __device__ void rank(unsigned (&items)[N], unsigned rounds = N) {
+    bool by_masks = HasMasks;
+    if constexpr (HasMasks) {
+      const auto alike = wave_ballot(items[0] == wave_broadcast(items[0]));
+      by_masks = __popcll(alike) <= int{policy::ArrayPass::most_peers_for_atomics};
+    }
+    by_masks ? rank_in_group<HasMasks>(items, rounds) : rank_in_group<false>(items, rounds);
+    __syncthreads();
+    scan_counters();
+    __syncthreads();
+    const unsigned* const counters = own_counters();
+    TRIARCH_UNROLL
+    for (unsigned i = 0; i < N; ++i) {
+      if (i >= rounds) continue;
+      items[i] += counters[items[i] >> 16];
+    }
+    __syncthreads();
+  }
+
+  // After the next barrier, an item's position in the output is offsets[digit] + rank.
+  __device__ void look_back(unsigned* offsets) const {
+    const unsigned bin = threadIdx.x;
+    if (bin >= radix_bins) return;
+    unsigned earlier = 0;
+    if (tile) {
+      const unsigned* other = state_.counts + std::size_t{tile - 1} * radix_bins + bin;
+      unsigned seen;
+      while ((seen = load_relaxed(other)) < as_total) {
+        if (seen) earlier += seen - as_own_count, other -= radix_bins;
+      }
+      earlier += seen - as_total;
+      // A total too close to 2^32 is left out, and the later tiles add this one's own count.
+      if (earlier <= ~0u - as_total - count_) publish(earlier + count_ + as_total);
+    }
+    offsets[bin] = offset_ + earlier;
+  }
+
+ private:
+  // A published count is 0 until it is known, and then has one of these added to it.
+  static constexpr unsigned as_own_count = 1, as_total = 1 << 16;
+
+  __device__ unsigned* own_counters() const {
+    return counters_ + threadIdx.x / lane_group * words_per_group;
+  }
+
+  __device__ void publish(unsigned count) const {
+    store_relaxed(state_.counts + std::size_t{tile} * radix_bins + threadIdx.x, count);
+  }
+
+  template <bool ByMasks, unsigned N>
+  __device__ void rank_in_group(unsigned (&items)[N], unsigned rounds) const {
+    unsigned* const counters = own_counters();
+    unsigned* const masks = counters + radix_bins;
+    TRIARCH_UNROLL
+    for (unsigned i = 0; i < N; ++i) {
+      if (i >= rounds) continue;
+      const unsigned digit = items[i];
+      unsigned peers = ~0u;  // the lanes with this digit
+      if constexpr (ByMasks) {
+        atomicOr(masks + digit, 1u << lane());
+        wave_barrier();
+        peers = masks[digit];
+      } else {
+        TRIARCH_UNROLL
+        for (unsigned bit = 0; bit < radix_bits; ++bit) peers &= lanes_alike(digit, 1u << bit);
+      }
+      const unsigned rank = counters[digit] + __popc(peers & ((1u << lane()) - 1));
+      wave_barrier();
+      if (peers >> lane() == 1) {  // the last of them
+        counters[digit] = rank + 1;
+        if (ByMasks) masks[digit] = 0;
+      }
+      wave_barrier();
+      items[i] = digit << 16 | rank;
+    }
+  }
+
+  // Replaces each group's count for a bin with the rank of the group's first item in that bin.
+  __device__ void scan_counters() {
+    constexpr unsigned scanning_groups = radix_bins / lane_group;
+    __shared__ unsigned of_group[2][scanning_groups];
+    const unsigned bin = threadIdx.x, group = bin / lane_group;
+    const unsigned groups = blockDim.x / lane_group;
+    unsigned in_tile = 0, in_all = 0;  // the items of earlier bins
+    if (bin < radix_bins) {
+      const unsigned of_all_tiles = state_.histogram[bin];
+      for (unsigned g = 0; g < groups; g += scanning_groups) {
+        TRIARCH_UNROLL
+        for (unsigned j = 0; j < scanning_groups; ++j) {
+          count_ += counters_[(g + j) * words_per_group + bin];
+        }
+      }
+      publish(count_ + (tile ? as_own_count : as_total));
+      state_.next_counts[std::size_t{tile} * radix_bins + bin] = 0;
+      in_tile = prefix_of_32(count_), in_all = prefix_of_32(of_all_tiles);
+      if (lane() == lane_group - 1) {
+        of_group[0][group] = in_tile + count_, of_group[1][group] = in_all + of_all_tiles;
+      }
+    }
+    __syncthreads();
+    if (bin >= radix_bins) return;
+    in_tile += sum_of_32(lane() < group ? of_group[0][lane()] : 0);
+    in_all += sum_of_32(lane() < group ? of_group[1][lane()] : 0);
+    offset_ = in_all - in_tile;
+    for (unsigned g = 0; g < groups; g += scanning_groups) {
+      TRIARCH_UNROLL
+      for (unsigned j = 0; j < scanning_groups; ++j) {
+        unsigned& counter = counters_[(g + j) * words_per_group + bin];
+        const unsigned count = counter;
+        counter = in_tile, in_tile += count;
+      }
+    }
+  }
+
+  const PassState& state_;
+  unsigned* counters_;
+  unsigned count_ = 0, offset_ = 0;  // of this thread's bin, if it has one
+};
+
+}  // namespace triarch::impl
