@@ -19,11 +19,14 @@ triarch_add_library(
   SOURCES
   checks.cpp
   inputs.cpp
+  keys_alone.cpp
   pairs_32.cpp
   pairs_64.cpp
   pairs_float.cpp
+  pairs_short.cpp
   peers.cpp
   queue_peers.cpp
+  record_peers.cpp
   six_kernels.cpp
 )
 target_link_libraries(triarch_peers PRIVATE triarch::kernels triarch::sort triarch_vendor_sort)

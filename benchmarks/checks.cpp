@@ -15,8 +15,9 @@ void find_difference(int* found, std::size_t count, Differs differs) {
   triarch::copy(seen, seen + 1, found);
 }
 
+template <class Unit>
 struct OtherBits {
-  const std::uint32_t *a, *b;
+  const Unit *a, *b;
   TRIARCH_HOST_DEVICE bool operator()(std::size_t i) const { return a[i] != b[i]; }
 };
 
@@ -31,10 +32,14 @@ struct FarApart {
 // With a tolerance of 0 it compares bits, and otherwise doubles.
 extern "C" const char* peer_differ(int* found, const void* a, const void* b, std::size_t bytes,
                                    double tolerance) {
-  using Word = const std::uint32_t;
+  const auto compare_bits = [&](auto unit) {
+    using Unit = const decltype(unit);
+    const OtherBits<decltype(unit)> other{static_cast<Unit*>(a), static_cast<Unit*>(b)};
+    find_difference(found, bytes / sizeof unit, other);
+  };
   return error_of([&] {
     if (tolerance == 0) {
-      find_difference(found, bytes / 4, OtherBits{static_cast<Word*>(a), static_cast<Word*>(b)});
+      bytes % 4 ? compare_bits(std::uint8_t{}) : compare_bits(std::uint32_t{});
     } else {
       const FarApart far{static_cast<const double*>(a), static_cast<const double*>(b), tolerance};
       find_difference(found, bytes / 8, far);

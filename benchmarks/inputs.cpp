@@ -29,6 +29,26 @@ struct Number {
   }
 };
 
+// A 16-bit float whose bits rise with the key. It is finite, and is never -0.
+struct ShortFloat {
+  Keys keys;
+  std::uint64_t infinity;
+  TRIARCH_HOST_DEVICE std::uint16_t operator()(std::size_t i) const {
+    const std::uint64_t key = keys(i), half = keys.half();
+    const std::uint64_t size = (key < half ? half - 1 - key : key - half) * infinity / half;
+    return static_cast<std::uint16_t>(key < half && size ? 0x8000 | size : size);
+  }
+};
+
+// Each of a record's other words tells where it was.
+struct WordInCell {
+  Keys cells;
+  std::size_t words;
+  TRIARCH_HOST_DEVICE unsigned operator()(std::size_t i) const {
+    return static_cast<unsigned>(i % words == cell_word ? cells(i / words) : i);
+  }
+};
+
 // Both orders rise with the key. The ranges, and the ties of uniform keys, are sort_queue.cpp's.
 template <class Energy>
 struct Particle {
@@ -73,11 +93,12 @@ struct Index {
 };
 
 // One of `levels` multiples of `step`, from `first` times it.
+template <class T>
 struct Level {
   std::size_t seed, levels;
   double first, step;
-  TRIARCH_HOST_DEVICE double operator()(std::size_t i) const {
-    return (first + static_cast<double>(noise(i, seed) % levels)) * step;
+  TRIARCH_HOST_DEVICE T operator()(std::size_t i) const {
+    return static_cast<T>((first + static_cast<double>(noise(i, seed) % levels)) * step);
   }
 };
 
@@ -90,7 +111,15 @@ extern "C" {
 const char* peer_fill_keys(void* out, std::size_t type, Shape shape, std::size_t count,
                            std::size_t bits) {
   const Keys keys{shape, count, bits};
+  if (type == TRIARCH_INT8) return fill(out, count, Number<std::int8_t>{keys});
+  if (type == TRIARCH_INT16) return fill(out, count, Number<std::int16_t>{keys});
+  if (type == TRIARCH_UINT8) return fill(out, count, Number<std::uint8_t>{keys});
+  if (type == TRIARCH_UINT16) return fill(out, count, Number<std::uint16_t>{keys});
+  if (type == TRIARCH_FLOAT16) return fill(out, count, ShortFloat{keys, 0x7c00});
+  if (type == TRIARCH_BFLOAT16) return fill(out, count, ShortFloat{keys, 0x7f80});
   if (type == TRIARCH_INT32) return fill(out, count, Number<std::int32_t>{keys});
+  // Those of fewer bits are not negative.
+  if (type == TRIARCH_INT64 && bits < 64) type = TRIARCH_UINT64;
   if (type == TRIARCH_INT64) return fill(out, count, Number<std::int64_t>{keys});
   if (type == TRIARCH_UINT32) return fill(out, count, Number<std::uint32_t>{keys});
   if (type == TRIARCH_UINT64) return fill(out, count, Number<std::uint64_t>{keys});
@@ -104,6 +133,10 @@ const char* peer_fill_queue(void* out, std::size_t item_size, Shape shape, std::
                                    : fill(out, count, Particle<double>{shape, count});
 }
 
+const char* peer_fill_cells(void* out, std::size_t item_size, Shape shape, std::size_t count) {
+  return fill(out, count * item_size / 4, WordInCell{{shape, count, 21}, item_size / 4});
+}
+
 const char* peer_fill_queue_keys(int* materials, float* energies, Shape shape, std::size_t count) {
   return run_peer([&] { split_particles(materials, energies, {shape, count}); });
 }
@@ -115,7 +148,12 @@ const char* peer_fill_index(int* out, std::size_t count, Pattern pattern, std::s
 
 const char* peer_fill_levels(double* out, std::size_t count, std::size_t seed, std::size_t levels,
                              double first, double step) {
-  return fill(out, count, Level{seed, levels, first, step});
+  return fill(out, count, Level<double>{seed, levels, first, step});
+}
+
+const char* peer_fill_levels_of_floats(float* out, std::size_t count, std::size_t seed,
+                                       std::size_t levels, double first, double step) {
+  return fill(out, count, Level<float>{seed, levels, first, step});
 }
 
 const char* peer_clear(Chunk* out, std::size_t bytes) {

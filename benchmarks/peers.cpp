@@ -27,6 +27,14 @@ const char* assemble(double* out, const int* index, const double* values, std::s
   });
 }
 
+// A thread for each number.
+void assemble_floats(float* out, const int* index, const float* values, std::size_t count,
+                     std::size_t width) {
+  triarch::for_each(count * width, [=] TRIARCH_HOST_DEVICE(std::size_t i) {
+    triarch::wave::atomic_add(out + index[i / width] * width + i % width, values[i]);
+  });
+}
+
 void copy_chunks(Chunk* to, const Chunk* from, std::size_t count) {
   triarch::for_each(count, [=] TRIARCH_HOST_DEVICE(std::size_t i) { to[i] = from[i]; });
 }
@@ -45,6 +53,15 @@ const char* peer_sort_name() {
   return vendor::sort_name();
 }
 
+const char* peer_memory_bytes([[maybe_unused]] std::size_t* total) {
+  return error_of([&] {
+#if defined(TRIARCH_DEVICE_CUDA) || defined(TRIARCH_DEVICE_HIP)
+    std::size_t free;
+    triarch::detail::require(TRIARCH_GPU(MemGetInfo)(&free, total), "measure the memory");
+#endif
+  });
+}
+
 const char* peer_copy(Chunk* to, const Chunk* from, std::size_t bytes) {
   return run_peer([&] { copy_chunks(to, from, chunks_in(bytes)); });
 }
@@ -52,6 +69,11 @@ const char* peer_copy(Chunk* to, const Chunk* from, std::size_t bytes) {
 const char* peer_plain_atomics(double* out, const int* index, const double* values,
                                std::size_t count, std::size_t width) {
   return assemble<false>(out, index, values, count, width);
+}
+
+const char* peer_plain_atomics_of_floats(float* out, const int* index, const float* values,
+                                         std::size_t count, std::size_t width) {
+  return run_peer([&] { assemble_floats(out, index, values, count, width); });
 }
 
 const char* peer_wave_combining(double* out, const int* index, const double* values,

@@ -16,6 +16,14 @@ struct ItemWith {
 
 using Item = ItemWith<float>;
 
+// A particle of an SPH or PIC code, with the number of its cell in one of its words.
+template <std::size_t Size>
+struct InCell {
+  unsigned word[Size / 4];
+};
+
+constexpr std::size_t cell_word = 3;
+
 enum class Order { material_energy, cell_surface };
 
 struct ByMaterialEnergy {

@@ -1,4 +1,4 @@
-// The peers of sort_records.
+// The peers of sort_records that take a comparator.
 #include "peers.hpp"
 #include "queue.hpp"
 #include "vendor_sort.hpp"
@@ -15,10 +15,5 @@ const char* peer_sort_by_cell(Item* items, std::size_t count, std::size_t keep) 
 
 const char* peer_sort_by_double(ItemWith<double>* items, std::size_t count, std::size_t keep) {
   return error_of([&] { vendor::sort_by(items, items + count, ByMaterialEnergy(), keep != 0); });
-}
-
-const char* peer_kept_bytes(std::size_t* bytes) {
-  *bytes = vendor::kept_scratch().last_request;
-  return nullptr;
 }
 }

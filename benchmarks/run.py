@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Builds Triarch for this machine, checks each kernel, and times it beside its peers and its floor.
 
-It needs NumPy and nanobind, and Matplotlib for the plot. PyTorch is a peer if it is installed.
+It needs NumPy and nanobind, and Matplotlib for the plot. CuPy and PyTorch are peers, if they are
+installed.
 """
 
 from __future__ import annotations
@@ -16,14 +17,18 @@ import time
 from pathlib import Path
 from typing import Any
 
-from suite import assembly, energy, report, sorts
+from suite import array_sorts, assembly, energy, record_sorts, report
 from suite.device import Device
 from suite.plot import plot
 from suite.sweep import KEYS, LANDMARKS, Series, Sweep
 from suite.worker import Worker
 
 ROOT = Path(__file__).resolve().parents[1]
-GROUPS = {"sorts": sorts.SERIES, "energy": energy.SERIES, "assembly": assembly.SERIES}
+GROUPS = {
+    "sorts": {**record_sorts.SERIES, **array_sorts.SERIES},
+    "energy": energy.SERIES,
+    "assembly": assembly.SERIES,
+}
 SERIES = {name: series for group in GROUPS.values() for name, series in group.items()}
 
 
@@ -74,11 +79,11 @@ def parse() -> argparse.Namespace:
     add = parser.add_argument
     add("--build", type=Path, default=ROOT / "build" / "benchmarks", help="the build tree")
     add("--only", action="append", default=[], help=f"{', '.join(GROUPS)}, or a series' start")
-    add("--coarse", action="store_true", help="sort at six sizes only")
+    add("--coarse", action="store_true", help="sort at fewer sizes")
     add("--sizes", type=int, nargs="+", default=[], metavar="N", help="sort at these sizes")
     add("--keys", choices=KEYS, nargs="+", default=KEYS, metavar="NAME", help=", ".join(KEYS))
     add("--scale", type=float, default=1, help="a factor on every size")
-    add("--seconds", type=float, help="how long to time each case (0.012 to 0.25 by default)")
+    add("--seconds", type=float, help="how long to time each case (0.006 to 0.25 by default)")
     add("--patience", type=float, default=60, help="the seconds after which a case has hung")
     add("--json", type=Path, help="write the results here")
     add("--report", type=Path, help="write the tables here, with those of every size and all keys")

@@ -9,11 +9,10 @@ namespace vendor {
 struct KeptScratch {
   using value_type = char;
   triarch::device_buffer<char> memory;
-  std::size_t last_request = 0;
 
   char* allocate(std::ptrdiff_t bytes) {
-    last_request = static_cast<std::size_t>(bytes);
-    if (last_request > memory.size()) memory = triarch::device_buffer<char>(last_request);
+    const auto size = static_cast<std::size_t>(bytes);
+    if (size > memory.size()) memory = triarch::device_buffer<char>(size);
     return memory.data();
   }
   void deallocate(char*, std::size_t) {}

@@ -1,115 +1,126 @@
-"""The three sorts. Each contender must give the very bits that the first peer gives."""
+"""sort, sort_pairs and argsort, against the vendor's radix sort and the array libraries."""
 
 from __future__ import annotations
 
-import ctypes
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from suite.device import TYPES, Buffer, Device, struct
-from suite.race import Case, in_turn
-from suite.report import DOUBLE_E, FLOAT_E
-from suite.sweep import KEYS, Series, Sweep
+from suite.device import TYPES, Buffer, Device, storage_of, struct
+from suite.race import Case
+from suite.report import FLOAT_E
+from suite.sorting import KEY, Contenders, RadixSort, in_place, series
+from suite.sweep import KEYS, Sweep
 
-Contenders = dict[str, Callable[[], Any]]
-_KEY = "u8,i4,i4,u8"  # triarch_key and triarch_key_array
 
-# The item's size, the peer, and each key's offset and type.
-_QUEUES = {
-    FLOAT_E: (20, "sort_by_material", ((4, "int32"), (8, "float32"))),
-    "by cell, surface": (20, "sort_by_cell", ((12, "int32"), (16, "int32"))),
-    DOUBLE_E: (24, "sort_by_double", ((4, "int32"), (8, "float64"))),
+class _Keys(NamedTuple):
+    type: str
+    bits: int  # that vary
+    value_size: int = 0
+    descending: bool = False
+
+
+def _size(key_type: str) -> int:
+    return storage_of(key_type).itemsize
+
+
+_EVERY_TYPE = {name: _Keys(name, 8 * _size(name)) for name in TYPES}
+_NARROW = {"int64 below 2^20": _Keys("int64", 20)}
+_ALONE = {
+    **_EVERY_TYPE,
+    **_NARROW,
+    **{f"{t}, descending": _Keys(t, 8 * _size(t), 0, True) for t in ("uint32", "float64")},
 }
-# The key's type, its bits, and the value's size.
 _PAIRS = {
-    **{f"with {bits} bits": ("uint32", bits, 4) for bits in (16, 21, 32)},
-    "uint32 with 8-byte values": ("uint32", 32, 8),
-    "uint64": ("uint64", 64, 4),
-    "uint64 with 8-byte values": ("uint64", 64, 8),
-    "float32": ("float32", 32, 4),
-    "float64": ("float64", 64, 4),
+    **{name: _Keys(name, 8 * _size(name), 4) for name in ("uint8", "uint16")},
+    **{f"with {bits} bits": _Keys("uint32", bits, 4) for bits in (16, 21, 32)},
+    "uint32 with 8-byte values": _Keys("uint32", 32, 8),
+    "uint64": _Keys("uint64", 64, 4),
+    "uint64 with 8-byte values": _Keys("uint64", 64, 8),
+    "float32": _Keys("float32", 32, 4),
+    "float64": _Keys("float64", 64, 4),
 }
+_ARGSORTED = {
+    **{t: k for t, k in _EVERY_TYPE.items() if t == "uint8" or not t.startswith(("uint", "int8"))},
+    **_NARROW,
+}
+# The types of keys_alone.cpp.
+_IN_RADIX_PEER = ("uint8", "uint16", "uint32", "uint64", "float32", "float64")
 
 
-def _in_place(
-    kernel: str,
-    given: list[Buffer],
-    work: list[Buffer],
-    expected: list[Buffer],
-    ours: Callable[[], None],
-    peers: Contenders,
-    label: dict[str, Any],
-) -> Case:
-    restore = in_turn(*map(Buffer.copier, work, given))
-    in_turn(restore, next(iter(peers.values())), *map(Buffer.copier, expected, work))()
-    return Case(
-        kernel,
-        least_bytes=2 * sum(array.bytes for array in work),
-        ours={"C": ours},
-        peers=peers,
-        is_right=lambda _, __: all(map(Buffer.matches, expected, work)),
-        restore=restore,
-        restore_each_run=True,
-        **label,
-    )
-
-
-def _records(variant: str, sweep: Sweep, device: Device, count: int) -> Iterator[Case]:
-    size, peer, fields = _QUEUES[variant]
-    given, work, expected = (Buffer(device, "u1", count, size) for _ in range(3))
-    keys = struct(_KEY, *((offset, TYPES[dtype], 0, 0) for offset, dtype in fields))
-    ours = device.triarch("sort_records", work, count, size, keys, 2, None)
-    kept, kept_bytes = f"{device.sort_name}, kept scratch", ctypes.c_size_t()
-    for shape, label in sweep.shapes(variant, count, materials="material" in variant):
-        device.peer("fill_queue", given, size, shape, count)()
-        peers = {kept: device.peer(peer, work, count, 1)} if device.has_thrust else {}
-        if not peers or KEYS[shape] == "uniform":
-            peers[device.sort_name] = device.peer(peer, work, count, 0)
-        case = _in_place("sort_records", [given], [work], [expected], ours, peers, label)
-        if device.has_thrust:
-            device.peer("kept_bytes", ctypes.byref(kept_bytes))()
-            case.facts["peer_scratch_bytes"] = kept_bytes.value
-        yield case
+def _radix_peers(
+    device: Device, keys: _Keys, work: list[Buffer]
+) -> tuple[Contenders, dict[str, int]]:
+    """The peers, and the facts of their case."""
+    radix = RadixSort(device, work, keys.bits, keys.descending)
+    function = f"pairs_{keys.type}_{keys.value_size}"
+    peers: Contenders = {radix.name: radix.peer(function, 0)}
+    if device.has_thrust and (keys.bits + 7) // 8 % 2:
+        peers[f"{radix.name}, runtime's copy"] = radix.peer(function, 1)
+    return peers, {"peer_scratch_bytes": radix.scratch_bytes()} if device.has_thrust else {}
 
 
 def _pairs(variant: str, sweep: Sweep, device: Device, count: int) -> Iterator[Case]:
-    dtype, bits, value_size = _PAIRS[variant]
-    value_type = f"uint{8 * value_size}"
-    given, work, expected, spare = (
-        [Buffer(device, dtype, count), Buffer(device, value_type, count)] for _ in range(4)
+    keys = _PAIRS[variant]
+    value_type = f"uint{8 * keys.value_size}"
+    given, work, expected = (
+        [Buffer(device, keys.type, count), Buffer(device, value_type, count)] for _ in range(3)
     )
     # Rising values show whether equal keys keep their order.
-    rising = TYPES[value_type], KEYS.index("sorted"), count, 8 * value_size
+    rising = TYPES[value_type], KEYS.index("sorted"), count, 8 * keys.value_size
     device.peer("fill_keys", given[1], *rising)()
-    some_bits = bits if bits < 8 * work[0].dtype.itemsize else 0
-    arguments = work[0], TYPES[dtype], work[1], value_size, count, some_bits
-    ours = device.triarch("sort_pairs", *arguments, None)
-
-    # Pairs, of pairs.hpp. Its first call sizes the scratch.
-    job = np.array([*(array.address for array in work + spare), 0, 0, count, bits], "u8")
-    peer = partial(device.peer, f"pairs_{dtype}_{value_size}", job)
-    peer(0)()
-    scratch = Buffer(device, "u1", int(job[5]))
-    job[4] = scratch.address
-    name = {"cuda": "CUB", "hip": "rocPRIM"}.get(device.backend, "sort_by_key")
-    peers = {name: peer(0)}
-    if device.has_thrust and (bits + 7) // 8 % 2:
-        peers[f"{name}, runtime's copy"] = peer(1)
-
+    limit = keys.bits % (8 * _size(keys.type))
+    arguments = work[0], TYPES[keys.type], work[1], keys.value_size, count, limit
+    ours: Contenders = {"C": device.triarch("sort_pairs", *arguments, None)}
+    peers, facts = _radix_peers(device, keys, work)
     for shape, label in sweep.shapes(variant, count):
-        device.peer("fill_keys", given[0], TYPES[dtype], shape, count, bits)()
-        case = _in_place("sort_pairs", given, work, expected, ours, peers, label)
-        if device.has_thrust:
-            case.facts["peer_scratch_bytes"] = sum(array.bytes for array in (scratch, *spare))
-        yield case
+        device.peer("fill_keys", given[0], TYPES[keys.type], shape, count, keys.bits)()
+        label["facts"].update(facts)
+        yield in_place("sort_pairs", given, work, expected, ours, peers, label)
 
 
-def _argsort_peers(device: Device, keys: list[Buffer]) -> Contenders:
+def _has_torch_sort(device: Device, key_type: str) -> bool:
+    return bool(device.torch) and key_type not in ("uint16", "uint32", "uint64")
+
+
+def _library_sorts(device: Device, keys: _Keys, work: Buffer) -> Contenders:
     peers: Contenders = {}
-    if device.backend == "cpu":
+    if device.backend == "cpu" and keys.type != "bfloat16":
+        array = work.native()[:: -1 if keys.descending else 1]
+        peers["numpy.sort"] = array.sort
+        peers["numpy.sort, stable"] = lambda: array.sort(kind="stable")
+    if device.cupy and keys.type != "bfloat16" and not keys.descending:
+        peers["cupy.sort"] = device.waited(work.in_cupy().sort)
+    if _has_torch_sort(device, keys.type) and not (peers and device.backend == "cpu"):
+        tensor = work.tensor()
+        peers["torch.sort"] = device.waited(lambda: tensor.sort(descending=keys.descending)[0])
+    return peers
+
+
+def _alone(variant: str, sweep: Sweep, device: Device, count: int) -> Iterator[Case]:
+    from triarch import kernels
+
+    keys = _ALONE[variant]
+    given, work, expected = (Buffer(device, keys.type, count) for _ in range(3))
+    arguments = work, TYPES[keys.type], work.dtype.itemsize, count, int(keys.descending)
+    ours: Contenders = {"C": device.triarch("sort_keys", *arguments, None)}
+    peers, facts = _library_sorts(device, keys, work), {}
+    if peers:
+        array = work.in_cupy() if "cupy.sort" in peers else work.native()
+        ours["Python"] = device.waited(lambda: kernels.sort(array, keys.descending))
+    if keys.type in _IN_RADIX_PEER and device.backend != "cpu":
+        radix_peers, facts = _radix_peers(device, keys, [work])
+        peers.update(radix_peers)
+    for shape, label in sweep.shapes(variant, count) if peers else ():
+        device.peer("fill_keys", given, TYPES[keys.type], shape, count, keys.bits)()
+        label["facts"].update(facts)
+        yield in_place("sort", [given], [work], [expected], ours, peers, label)
+
+
+def _library_argsorts(device: Device, keys: list[Buffer]) -> Contenders:
+    peers: Contenders = {}
+    if device.backend == "cpu" and keys[0].type != "bfloat16":
         arrays = [key.native() for key in reversed(keys)]
         if len(keys) == 1:
             peers["numpy.argsort"] = lambda: np.argsort(arrays[0], kind="stable")
@@ -125,21 +136,25 @@ def _argsort_peers(device: Device, keys: list[Buffer]) -> Contenders:
         if len(keys) == 1:
             peers["torch.argsort"] = device.waited(lambda: major.argsort(stable=True))
         else:
-            peers["two stable torch sorts"] = device.waited(two_sorts)
+            peers["torch.argsort, twice"] = device.waited(two_sorts)
+    if device.cupy and len(keys) == 1 and keys[0].type != "bfloat16":
+        peers["cupy.argsort"] = device.waited(keys[0].in_cupy().argsort)
     return peers
 
 
 def _argsort(variant: str, sweep: Sweep, device: Device, count: int) -> Iterator[Case]:
     from triarch import kernels
 
-    dtypes = ["int32", "float32"] if variant == FLOAT_E else [variant]
-    keys = [Buffer(device, dtype, count) for dtype in dtypes]
+    types = ["int32", "float32"] if variant == FLOAT_E else [_ARGSORTED[variant].type]
+    if types == ["bfloat16"] and not device.torch:
+        return
+    keys = [Buffer(device, key_type, count) for key_type in types]
     order, expected = Buffer(device, "i8", count), Buffer(device, "i8", count)
-    described = struct(_KEY, *((key.address, TYPES[key.dtype.name], 0, 0) for key in keys))
-    ours = {
+    described = struct(KEY, *((key.address, TYPES[key.type], 0, 0) for key in keys))
+    ours: Contenders = {
         "C": device.triarch("argsort", order, TYPES["int64"], count, described, len(keys), None)
     }
-    peers = _argsort_peers(device, keys)
+    peers = _library_argsorts(device, keys)
     if peers:
         arrays = [key.native() for key in keys]
         ours["Python"] = device.waited(lambda: kernels.argsort(*arrays))
@@ -151,8 +166,8 @@ def _argsort(variant: str, sweep: Sweep, device: Device, count: int) -> Iterator
         if variant == FLOAT_E:
             device.peer("fill_queue_keys", *keys, shape, count)()
         else:
-            bits = 8 * keys[0].dtype.itemsize
-            device.peer("fill_keys", keys[0], TYPES[variant], shape, count, bits)()
+            bits = _ARGSORTED[variant].bits
+            device.peer("fill_keys", keys[0], TYPES[types[0]], shape, count, bits)()
         expected.copier(next(iter(peers.values()), on_the_host)())()
         yield Case(
             "argsort",
@@ -165,20 +180,12 @@ def _argsort(variant: str, sweep: Sweep, device: Device, count: int) -> Iterator
         )
 
 
-def _at_each_size(
-    cases: Callable[..., Iterator[Case]], variant: str, sweep: Sweep, device: Device
-) -> Iterator[Case]:
-    for count in sweep.counts(device):
-        device.release_scratch()
-        yield from cases(variant, sweep, device, count)
-
-
-def _series(kernel: str, cases: Callable[..., Iterator[Case]], *variants: str) -> dict[str, Series]:
-    return {f"{kernel}: {name}": partial(_at_each_size, cases, name) for name in variants}
+def _sizes(variants: dict[str, _Keys], more: int = 0) -> list[tuple[str, int]]:
+    return [(name, _size(keys.type) + keys.value_size + more) for name, keys in variants.items()]
 
 
 SERIES = {
-    **_series("sort_records", _records, *_QUEUES),
-    **_series("sort_pairs", _pairs, *_PAIRS),
-    **_series("argsort", _argsort, "int32", "float32", "int64", "float64", FLOAT_E),
+    **series("sort", _alone, _sizes(_ALONE)),
+    **series("sort_pairs", _pairs, _sizes(_PAIRS)),
+    **series("argsort", _argsort, [*_sizes(_ARGSORTED, 8), (FLOAT_E, 16)]),
 }

@@ -1,4 +1,4 @@
-"""The device under test: its memory, libtriarch's C interface, the peers and PyTorch."""
+"""The device under test: its memory, libtriarch's C interface, the peers, CuPy and PyTorch."""
 
 from __future__ import annotations
 
@@ -14,8 +14,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-TYPES = {"int32": 3, "int64": 4, "uint32": 7, "uint64": 8, "float32": 9, "float64": 10}
+TYPES = {
+    "int8": 1,
+    "int16": 2,
+    "int32": 3,
+    "int64": 4,
+    "uint8": 5,
+    "uint16": 6,
+    "uint32": 7,
+    "uint64": 8,
+    "float16": 11,
+    "bfloat16": 15,
+    "float32": 9,
+    "float64": 10,
+}
 _BACKENDS = {"cpu": 1, "cuda": 2, "hip": 3, "sycl": 4}
+
+
+def storage_of(type_name: str) -> np.dtype[Any]:
+    """NumPy has no bfloat16."""
+    return np.dtype("int16" if type_name == "bfloat16" else type_name)
 
 
 def struct(layout: str, *rows: tuple[Any, ...]) -> NDArray[Any]:
@@ -30,6 +48,8 @@ def _argument(value: Any) -> Any:
         return value.ctypes.data_as(ctypes.c_void_p)
     if hasattr(value, "data_ptr"):
         return ctypes.c_void_p(value.data_ptr())
+    if hasattr(value, "get"):  # CuPy's
+        return ctypes.c_void_p(value.data.ptr)
     if isinstance(value, float):
         return ctypes.c_double(value)
     return ctypes.c_size_t(value) if isinstance(value, int) else value
@@ -60,6 +80,19 @@ class Device:
         on_gpu = torch.cuda.is_available() and ("hip" if torch.version.hip else "cuda")
         return torch if self.backend in ("cpu", on_gpu) else None
 
+    @cached_property
+    def cupy(self) -> Any:
+        try:
+            return importlib.import_module("cupy") if self.has_thrust else None
+        except ImportError:
+            return None
+
+    def memory_bytes(self) -> int:
+        """0 where it is not known."""
+        total = ctypes.c_size_t()
+        self.peer("memory_bytes", ctypes.byref(total))()
+        return total.value
+
     def triarch(self, name: str, *arguments: Any) -> Callable[[], None]:
         """A call of the C interface, ready to be timed."""
         function, ready = self._library[f"triarch_{name}"], [_argument(a) for a in arguments]
@@ -87,7 +120,12 @@ class Device:
         return kept.value
 
     def release_scratch(self) -> None:
+        """Also that of the array libraries."""
         self.triarch("release_scratch")()
+        if self.cupy:
+            self.cupy.get_default_memory_pool().free_all_blocks()
+        if self.torch and self.backend != "cpu":
+            self.torch.cuda.empty_cache()
 
     def destroy_with(self, owner: object, plan: ctypes.c_void_p) -> None:
         weakref.finalize(owner, self._library.triarch_scatter_plan_destroy, plan)
@@ -109,8 +147,9 @@ class Device:
 class Buffer:
     """An array on the device, not yet filled."""
 
-    def __init__(self, device: Device, dtype: str, *shape: int) -> None:
-        self._device, self.shape, self.dtype = device, shape, np.dtype(dtype)
+    def __init__(self, device: Device, type_name: str, *shape: int) -> None:
+        self._device, self.shape = device, shape
+        self.type, self.dtype = type_name, storage_of(type_name)
         self.bytes = math.prod(shape) * self.dtype.itemsize
         pointer, padded = ctypes.c_void_p(), self.bytes // 16 * 16 + 16
         device.triarch("malloc", ctypes.byref(pointer), padded, device.context)()
@@ -134,22 +173,31 @@ class Buffer:
             self._device.peer("differ", ctypes.byref(differs), other, self, size, tolerance)()
         return not differs
 
-    def native(self) -> Any:
-        """The same memory, as NumPy's array on the CPU and as PyTorch's on a GPU."""
-        on_host = self._device.backend == "cpu"
+    def _shared(self) -> Any:
         interface = {
             "version": 3,
             "shape": self.shape,
             "typestr": self.dtype.str,
             "data": (self.address, False),
         }
+        on_host = self._device.backend == "cpu"
         name = "__array_interface__" if on_host else "__cuda_array_interface__"
         shared = _Shared()
         vars(shared).update({name: interface, "owner": self})
-        return np.asarray(shared) if on_host else self._device.torch.as_tensor(shared)
+        return np.asarray(shared) if on_host else shared
+
+    def native(self) -> Any:
+        """The same memory: as NumPy's array if that can hold it, and otherwise as PyTorch's."""
+        in_numpy = self._device.backend == "cpu" and self.type != "bfloat16"
+        return self._shared() if in_numpy else self.tensor()
 
     def tensor(self) -> Any:
-        return self._device.torch.as_tensor(self.native())
+        torch = self._device.torch
+        tensor = torch.as_tensor(self._shared())
+        return tensor.view(torch.bfloat16) if self.type == "bfloat16" else tensor
+
+    def in_cupy(self) -> Any:
+        return self._device.cupy.asarray(self._shared())
 
 
 class _Shared:

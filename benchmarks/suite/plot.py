@@ -12,15 +12,14 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 
 
 def _by_size(axes: Any, kernel: str, variants: dict[str, list[Result]]) -> None:
-    """Each variant's worst and best speed-up at each size."""
-    for colour, (variant, results) in zip(_COLOURS, variants.items()):
+    """Each variant's worst speed-up at each size."""
+    styles = ((colour, marker) for marker in ".x" for colour in _COLOURS)
+    for (colour, marker), (variant, results) in zip(styles, variants.items()):
         counts = sorted({r["count"] for r in results})
-        leads = [[speed_up(r) for r in results if r["count"] == count] for count in counts]
-        worst, best = list(map(min, leads)), list(map(max, leads))
-        axes.plot(counts, worst, ".-", color=colour, label=variant)
-        axes.plot(counts, best, ":", color=colour, linewidth=1)
+        worst = [min(speed_up(r) for r in results if r["count"] == count) for count in counts]
+        axes.plot(counts, worst, marker=marker, color=colour, label=variant)
     axes.axhline(1, color="black", linewidth=1)
-    axes.set_title(f"{kernel}: the worst keys (solid) and the best (dotted)", fontsize=10)
+    axes.set_title(f"{kernel}, with the worst keys", fontsize=10)
     axes.set(xscale="log", xlabel="items", ylabel="speed-up")
     axes.set_yscale("log", base=2)
     axes.yaxis.set_major_formatter("{x:g}")
@@ -58,7 +57,8 @@ def plot(run: dict[str, Any], file_format: str) -> bytes:
         if usual := contested(results):
             kernels.setdefault(kernel, {})[variant] = usual
     others = sorted((r for r in run["results"] if "keys" not in r), key=lambda r: r["kernel"])
-    heights = [2.7] * len(kernels) + [1.2 + 0.26 * len(others)] * bool(others)
+    heights = [max(2.7, 0.6 + 0.2 * len(variants)) for variants in kernels.values()]
+    heights += [1.2 + 0.26 * len(others)] * bool(others)
 
     figure = Figure(figsize=(9, 0.5 + sum(heights)), layout="constrained")
     figure.suptitle(heading(run), fontsize=11)

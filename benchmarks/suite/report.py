@@ -21,13 +21,27 @@ def heading(run: dict[str, Any]) -> str:
 
 
 def ours(result: Result) -> float:
-    """A sort's time from Python if its peers are called from there, and otherwise from C."""
+    """The time that the speed-up is of."""
+    return _ours_beside(result, closest_peer(result) if result["peers"] else "")
+
+
+def _ours_beside(result: Result, peer: str) -> float:
+    """The time from Python beside an array library, and otherwise that from C."""
     times = result["triarch"]
-    return float(times.get("Python") or next(iter(times.values())))
+    from_python = peer.startswith(("numpy.", "cupy.", "torch.")) and times.get("Python")
+    return float(from_python or next(iter(times.values())))
+
+
+def lead(result: Result, peer: str) -> float:
+    return float(result["peers"][peer] / _ours_beside(result, peer))
+
+
+def closest_peer(result: Result) -> str:
+    return min(result["peers"], key=lambda peer: lead(result, peer))
 
 
 def speed_up(result: Result) -> float:
-    return float(min(result["peers"].values()) / ours(result))
+    return lead(result, closest_peer(result))
 
 
 def sorts_of(run: dict[str, Any]) -> Sorts:
@@ -66,9 +80,8 @@ def _extreme(pick: Any, results: list[Result], value: Callable[[Result], float] 
 def _extremes(sorts: Sorts, large: int) -> Iterator[list[Any]]:
     for name, results in sorts.items():
         if usual := contested(results):
-            peers = usual[-1]["peers"]
             from_large = _extreme(min, [r for r in usual if r["count"] >= large])
-            fastest = min(peers, key=peers.get)
+            fastest = closest_peer(usual[-1])
             yield [*name, fastest, _extreme(min, usual), from_large, _extreme(max, usual)]
 
 
@@ -76,7 +89,7 @@ def _landmarks(sorts: Sorts, counts: list[int]) -> Iterator[list[Any]]:
     for name, results in sorts.items():
         for r in results:
             if r["count"] in counts and r["keys"] == "uniform":
-                peer = min(r["peers"].values(), default=None)
+                peer = r["peers"][closest_peer(r)] if r["peers"] else None
                 same_size = [other for other in contested(results) if other["count"] == r["count"]]
                 worst = min(same_size, key=speed_up, default=None)
                 yield [
@@ -85,6 +98,14 @@ def _landmarks(sorts: Sorts, counts: list[int]) -> Iterator[list[Any]]:
                     _ratio(r["scratch_bytes"], r["count"]),
                     _ratio(r.get("peer_scratch_bytes"), r["count"]),
                 ]
+
+
+def _each_peer(sorts: Sorts) -> Iterator[list[Any]]:
+    for name, results in sorts.items():
+        uniform = [r for r in results if r["keys"] == "uniform"]
+        for peer in dict.fromkeys(peer for r in uniform for peer in r["peers"]):
+            leads = (f"{lead(r, peer):.2f} ({amount(r['count'])})" for r in uniform)
+            yield [*name, peer, ", ".join(leads)]
 
 
 def _adversaries(sorts: Sorts) -> Iterator[list[Any]]:
@@ -122,7 +143,8 @@ def _assembly_times(results: list[Result]) -> Iterator[list[Any]]:
 def _assembly_ratios(results: list[Result]) -> Iterator[list[Any]]:
     for r in results:
         time, peers = r["triarch"].get, r["peers"]
-        peer = peers.get("index_add_") or peers.get("numpy.add.at")
+        libraries = ("index_add_", "numpy.add.at", "numpy.bincount")
+        peer = min(filter(None, map(peers.get, libraries)), default=None)
         ratios = [
             _ratio(peer, time(f"Python, {way}")) for way in ("unchecked", "checked", "planned")
         ]
@@ -173,7 +195,7 @@ def summary(run: dict[str, Any]) -> str:
             _assembly_times(assembly),
         ),
         _table(
-            "scatter_add: speed-ups from Python over index_add_ (or else numpy.add.at), and a"
+            "scatter_add: speed-ups from Python over the fastest array library, and a"
             " plan's time from C",
             "index | unchecked | checked | planned | plan / unchecked | plan / checked",
             _assembly_ratios(assembly),
@@ -189,14 +211,15 @@ def summary(run: dict[str, Any]) -> str:
 
 
 def details(run: dict[str, Any]) -> str:
-    """For each sort, a table of every size and all keys."""
-    tables = []
+    """The speed-ups over each peer, and for each sort a table of every size and all keys."""
+    columns = "kernel | data | peer | speed-ups"
+    tables = [_table("Each peer, on uniform keys", columns, _each_peer(sorts_of(run)))]
     for name, results in sorts_of(run).items():
         keys = list(dict.fromkeys(r["keys"] for r in results))
         rows: dict[int, dict[str, str]] = {}
         for r in results:
-            lead = f" ({speed_up(r):.2f})" if r["peers"] else ""
-            rows.setdefault(r["count"], {})[r["keys"]] = _ms(ours(r)) + lead
+            ratio = f" ({speed_up(r):.2f})" if r["peers"] else ""
+            rows.setdefault(r["count"], {})[r["keys"]] = _ms(ours(r)) + ratio
         cells = ([amount(count), *map(row.get, keys)] for count, row in rows.items())
         title = f"{' '.join(name)}: time (speed-up)"
         tables.append(_table(title, " | ".join(["items", *keys]), cells))
