@@ -40,12 +40,12 @@ def folder(tmp_path_factory):
 
 def test_it_checks_and_reports_every_kernel(folder):
     results = json.loads((folder / "r.json").read_text())["results"]
-    names = {"argsort", "sort_records", "sort_pairs", "lulesh_energy", "scatter_add"}
-    assert {result["kernel"] for result in results} == names
+    sorts = {"sort", "argsort", "sort_pairs", "sort_records", "sort_records_copy"}
+    assert {result["kernel"] for result in results} == {*sorts, "lulesh_energy", "scatter_add"}
     assert all(r["triarch"] and r["peers"] and r["floor_ms"] > 0 for r in results)
     records = [r for r in results if r.get("variant") == "by material, double E"]
-    assert {r["count"] for r in records} == {10, 93, 200, 630, 2000}
-    assert len(records) == 5 * 12 and any(r["scratch_bytes"] for r in records)
+    assert {r["count"] for r in records} == {2, 10, 43, 200, 630, 2000}
+    assert len(records) == 6 * 12 and any(r["scratch_bytes"] for r in records)
     summary = (folder / "stdout").read_text()
     assert all(words in summary for words in ("six kernels", "power law, width 3", "adversarial"))
     assert (folder / "r.md").read_text().startswith(summary)
@@ -63,7 +63,9 @@ def test_cases_are_chosen(folder, tmp_path):
     options = ["--only=argsort: int", "--sizes", "50", "--keys", "sorted", "--scale=0.1"]
     benchmark(folder, *options, "--json", tmp_path / "r.json")
     results = json.loads((tmp_path / "r.json").read_text())["results"]
-    assert [r["data"] for r in results] == ["5 int32, sorted", "5 int64, sorted"]
+    assert [r["data"] for r in results] == [
+        f"5 int{bits}, sorted" for bits in (16, 32, 64, "64 below 2^20")
+    ]
     assert "sort_pairs: with 21 bits" in benchmark(folder, "--only=srot", status=1).stderr
 
 
@@ -74,7 +76,7 @@ from suite.device import TYPES, Buffer, Device
 from suite.sweep import KEYS
 
 device, count = Device(pathlib.Path(sys.argv[1])), 50_000
-for dtype in TYPES:
+for dtype in ("int32", "int64", "uint32", "uint64", "float32", "float64"):
     array, keys = Buffer(device, dtype, count), {}
     for shape, name in enumerate(KEYS):
         device.peer("fill_keys", array, TYPES[dtype], shape, count, 8 * array.dtype.itemsize)()
@@ -120,6 +122,13 @@ def test_the_report_names_the_worst_and_the_best():
     assert "| 20 | 1.000 | 6.000 | 6.00 | 3.00 (reversed) | 30.00 |" in text
     assert "| 12.00 (20, periodic) | 0.50 (20, periodic) |" in text
     assert "|  | 1.50 |  | 1.50 (20, uniform) |" in text
+
+
+def test_a_peer_is_compared_with_the_call_from_its_own_language():
+    from suite.report import closest_peer, speed_up
+
+    result = {"triarch": {"C": 2, "Python": 4}, "peers": {"CUB": 5, "cupy.sort": 6}}
+    assert (closest_peer(result), speed_up(result)) == ("cupy.sort", 1.5)
 
 
 def test_a_failure_costs_no_other_result(monkeypatch):

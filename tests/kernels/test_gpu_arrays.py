@@ -94,7 +94,7 @@ def test_tensors_that_are_not_plain_memory(kernels, torch):
     keys = torch.ones(4, device="cuda")
     for tensor, error, words in (
         (keys.clone().requires_grad_(), ValueError, "requires a gradient"),
-        (keys.bfloat16(), TypeError, "Convert it to"),
+        (keys.to(torch.float8_e5m2), TypeError, "Convert it to"),
         (keys.to_sparse(), TypeError, "not a dense tensor"),
     ):
         with pytest.raises(error, match=words):
@@ -126,15 +126,49 @@ def test_too_little_device_memory(kernels, torch):
     ballast = torch.empty(
         torch.cuda.mem_get_info()[0] - (150 << 20), dtype=torch.int8, device="cuda"
     )
-    for call in (
-        lambda: kernels.sort_pairs(keys, values),
-        lambda: kernels.ScatterPlan(keys, 2**26),
-    ):
-        with pytest.raises(MemoryError, match="bytes on a device with"):
-            call()
-    del ballast
-    torch.cuda.empty_cache()
+    with pytest.raises(MemoryError, match="bytes of scratch memory"):
+        kernels.sort_pairs(keys, values)
+    with pytest.raises(MemoryError, match="bytes on a device with"):
+        kernels.ScatterPlan(keys, 2**26)
     assert keys[0] == 49_999_999 and torch.equal(keys, values)
+
+    del ballast  # whose memory stays in PyTorch's cache
+    assert torch.cuda.mem_get_info()[0] < 200 << 20
+    kernels.sort(keys)
+    assert torch.equal(keys, values.flip(0))
+    kernels.ScatterPlan(keys, 2**26)
+    torch.cuda.empty_cache()
+
+
+@pytest.mark.parametrize("library", ["torch", "cupy"])
+def test_emptying_a_librarys_cache_frees_the_scratch(kernels, torch, cupy, library):
+    def free_memory():
+        torch.cuda.synchronize()
+        torch.cuda.empty_cache()
+        cupy.get_default_memory_pool().free_all_blocks()
+        return torch.cuda.mem_get_info()[0]
+
+    keys = torch.rand(100_000_000, dtype=torch.float64, device="cuda")
+    given = cupy.asarray(keys) if library == "cupy" else keys
+    kernels.argsort(given[:1000])  # loads the module
+    kernels.release_scratch()
+    before = free_memory()
+    kernels.argsort(given)
+    assert before - torch.cuda.mem_get_info()[0] > 2 * keys.nbytes
+    assert before - free_memory() < 64 << 20
+
+
+@pytest.mark.parametrize("count", [1_500_000, 7_000_000, 45_000_000])
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float16", "float32", "int64", "float64"])
+def test_large_sorts_are_pytorchs(kernels, torch, dtype, count):
+    keys = (torch.rand(count, device="cuda") * 120 + 1).to(getattr(torch, dtype))
+    expected, order = keys.sort(stable=True, descending=True)
+    assert torch.equal(kernels.argsort(keys, descending=True), order)
+    alone, values = keys.clone(), torch.arange(count, device="cuda")
+    kernels.sort(alone, True)
+    kernels.sort_pairs(keys, values, descending=True)
+    assert torch.equal(alone, expected) and torch.equal(keys, expected)
+    assert torch.equal(values, order)
 
 
 def test_more_than_two_billion_items(kernels, torch):

@@ -119,6 +119,38 @@ def test_too_little_memory(kernels):
     assert keys[0] == 29_999_999 and np.array_equal(keys, values)
 
 
+WITH_LITTLE_MEMORY = """
+import resource, sys
+import numpy as np
+import triarch
+triarch.__path__.append(sys.argv[1] + "/python/triarch")
+from triarch import kernels
+
+keys = np.random.default_rng(0).random(3_000_000)
+expected = np.sort(keys)
+with open("/proc/self/statm") as file:
+    used = int(file.read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (100 << 20), -1))
+kernels.sort(keys)
+print(np.array_equal(keys, expected))
+"""
+
+
+def test_threads_that_cannot_start_are_done_without(built):
+    env = {"OMP_NUM_THREADS": 64, "OPENBLAS_NUM_THREADS": 1, "OMP_STACKSIZE": "16M"}
+    assert run(sys.executable, "-c", WITH_LITTLE_MEMORY, built, env=env).text == "True"
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i2", "f4", "i8"])
+def test_a_sort_of_keys_takes_no_more_scratch_than_they_fill(kernels, built, dtype):
+    keys = np.random.default_rng(0).integers(0, 120, 2_000_000).astype(dtype)
+    kernels.release_scratch()
+    kernels.sort(keys[::2])
+    kept = ctypes.c_size_t()
+    ctypes.CDLL(str(built / "lib/libtriarch.so")).triarch_scratch_bytes(ctypes.byref(kept))
+    assert kept.value <= 1.25 * keys.nbytes
+
+
 def test_another_thread_runs_during_a_call(kernels):
     """The interpreter is told never to switch threads, so only the call can let the other run."""
     keys, out = np.random.default_rng(0).random(3_000_000), np.empty(3_000_000, int)

@@ -53,6 +53,21 @@ def test_structured_arrays_sort_by_fields(kernels, align):
     assert np.array_equal(records, expected)
 
 
+def test_a_sorted_copy_of_rows(kernels, arrays):
+    given = np.random.default_rng(3).integers(99, size=(50_001, 5), dtype="i4")
+    rows, out = arrays.put(given), arrays.put(np.zeros_like(given))
+    assert kernels.sort_records(rows, 3, 1, out=out) is out
+    assert np.array_equal(arrays.get(out), given[np.lexsort((given[:, 1], given[:, 3]))])
+    assert np.array_equal(arrays.get(rows), given)
+    for other, error, words in (
+        (rows, ValueError, "shares memory"),
+        (arrays.put(given[1:]), ValueError, "shape"),
+        (arrays.put(given.astype("f4")), TypeError, "another type"),
+    ):
+        with pytest.raises(error, match=words):
+            kernels.sort_records(rows, 0, out=other)
+
+
 def test_pairs_with_a_bit_limit_and_rows_as_values(kernels, arrays):
     cells = np.random.default_rng(4).integers(1 << 20, size=100_000, dtype="i4")
     for values in (np.arange(100_000, dtype="i4"), np.arange(300_000.0).reshape(-1, 3)):

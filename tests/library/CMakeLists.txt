@@ -17,11 +17,23 @@ function(add_library_test source compiled_for)
 endfunction()
 
 add_library_test(interface HOST)
+add_library_test(allocator HOST)
 add_library_test(sort_results HOST)
 add_library_test(array_sorts HOST)
 add_library_test(scatter HOST)
 add_library_test(energy HOST)
 add_library_test(wave DEVICE)
+# This one calls the core's hidden parts, so it holds the core's objects.
+if(TRIARCH_BACKEND_USED STREQUAL "cpu")
+  add_library_test(cpu/key_kernels HOST)
+  target_include_directories(triarch_test_key_kernels PRIVATE "${PROJECT_SOURCE_DIR}/csrc")
+  target_compile_definitions(triarch_test_key_kernels PRIVATE TRIARCH_DEVICE_CPU=1)
+  find_package(OpenMP QUIET COMPONENTS CXX)
+  target_link_libraries(
+    triarch_test_key_kernels
+    PRIVATE "$<TARGET_OBJECTS:triarch>" $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX> ${CMAKE_DL_LIBS}
+  )
+endif()
 # What only one backend has, such as hip_memory.
 file(GLOB own RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${TRIARCH_BACKEND_USED}_*.cpp)
 # Those in a folder of the module's name call its parts, so they hold its objects.

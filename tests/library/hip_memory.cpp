@@ -113,7 +113,7 @@ __global__ void count_threads(int* count) {
 void a_graph_keeps_a_partial_block_or_it_is_refused() {
   const OnDevice<int> count({0});
   int version = 0;
-  hipStream_t stream;
+  hipStream_t stream = nullptr;
   hipGraph_t graph;
   hipGraphExec_t runnable;
   EXPECT(!hipRuntimeGetVersion(&version) && !hipStreamCreate(&stream));

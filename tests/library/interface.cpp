@@ -44,6 +44,21 @@ void members_as_keys() {
   EXPECT(ids(p.read()) == std::vector<int>({0, 1, 2, 3, 4, 5}));
 }
 
+void a_sorted_copy_leaves_the_records() {
+  const auto photon = Species::photon;
+  const std::vector<Particle> given = {{{0}, photon, 2}, {{1}, photon, 3}, {{2}, photon, 1}};
+  const OnDevice<Particle> p(given), out{std::vector<Particle>(3)};
+  triarch::sort_records_copy(p.begin(), p.end(), out.begin(), &Particle::E);
+  EXPECT(ids(out.read()) == std::vector<int>({2, 0, 1}) && ids(p.read()) == ids(given));
+  triarch::sort_records_copy(p.begin(), p.end(), out.begin(), &Particle::species);
+  EXPECT(ids(out.read()) == ids(given));
+  triarch::sort_records_copy(p.begin() + 2, p.end(), out.begin(), &Particle::E);
+  EXPECT(ids(out.read()) == std::vector<int>({2, 1, 2}));
+  EXPECT_ERROR(triarch_sort_records_copy(p.begin() + 1, p.begin(), 2, sizeof(Particle), &whole_int,
+                                         1, nullptr),
+               invalid, "shares memory with records");
+}
+
 void calls_run_where_the_memory_lives() {
   std::vector<int> host = {3, 1, 2};
   const OnDevice<int> device(host);
@@ -66,6 +81,12 @@ void calls_run_where_the_memory_lives() {
   triarch::check(triarch_backend_of(memory, &where));
   triarch::check(triarch_free(memory, nullptr));
   EXPECT(where == BUILT_BACKEND);
+  for (const int* other : {host.data(), device.begin()}) {
+    triarch::check(triarch_malloc_beside(&memory, 64, other));
+    triarch::check(triarch_backend_of(memory, &where));
+    triarch::check(triarch_free(memory, nullptr));
+    EXPECT(where == (other == host.data() ? TRIARCH_BACKEND_CPU : BUILT_BACKEND));
+  }
 
   if (BUILT_BACKEND == TRIARCH_BACKEND_CPU) return;
   const triarch::context cpu(TRIARCH_BACKEND_CPU), far(BUILT_BACKEND, 999);
@@ -200,10 +221,10 @@ void scratch_is_reused_and_released() {
 }  // namespace
 
 int main() {
-  return run_cases({CASE(members_as_keys), CASE(calls_run_where_the_memory_lives),
-                    CASE(empty_input), CASE(bad_arguments_leave_the_data),
-                    CASE(a_later_versions_context), CASE(a_stream_is_never_ignored),
-                    CASE(memory_the_host_cannot_write), CASE(an_absent_module_is_named),
-                    CASE(backends_and_their_devices), CASE(too_little_memory),
-                    CASE(scratch_is_reused_and_released)});
+  return run_cases({CASE(members_as_keys), CASE(a_sorted_copy_leaves_the_records),
+                    CASE(calls_run_where_the_memory_lives), CASE(empty_input),
+                    CASE(bad_arguments_leave_the_data), CASE(a_later_versions_context),
+                    CASE(a_stream_is_never_ignored), CASE(memory_the_host_cannot_write),
+                    CASE(an_absent_module_is_named), CASE(backends_and_their_devices),
+                    CASE(too_little_memory), CASE(scratch_is_reused_and_released)});
 }

@@ -118,8 +118,13 @@ struct Table {
     return sorted;
   }
 
+  // A sorted copy first, and then the sort in place.
   void check() const {
     check([&](unsigned char* records) {
+      const OnDevice<unsigned char> copy(bytes);
+      triarch::check(triarch_sort_records_copy(copy.begin() + skew, records, count, size,
+                                               keys.data(), keys.size(), nullptr));
+      EXPECT(copy.read() == sorted_on_host());
       triarch::check(triarch_sort_records(records, count, size, keys.data(), keys.size(), nullptr));
     });
   }

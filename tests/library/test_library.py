@@ -110,14 +110,14 @@ def test_the_cpu_backend_under_sanitizers(openmp, tmp_path):
         "ASAN_OPTIONS": "allocator_may_return_null=1",
     }
     output = run("ctest", "--test-dir", tree.folder, "--output-on-failure", env=env).text
-    assert "100% tests passed" in output and "out of 6" in output
+    assert "100% tests passed" in output and "out of 8" in output
 
 
 def build_module(backend, env, architectures, sort_library, tmp_path, tests=True):
     tree = build_preset("auto", env, tmp_path, f"-DTRIARCH_BUILD_TESTS={tests}")
     module = tree / f"lib/libtriarch_{backend}.so"
     assert holds(module) == holds(tree / "benchmarks/triarch_sort_queue") == architectures
-    assert sort_library in module.read_bytes()
+    assert sort_library in (tree / "benchmarks/triarch_sort_queue").read_bytes()
     return tree
 
 
@@ -136,7 +136,7 @@ def install_and_use(tree, backend, can_run, tmp_path):
 @sm_90_and_gfx942
 def test_the_cuda_module(toolchain, can_run, openmp_compilers, tmp_path):
     env = {**toolchain("cuda"), "TRIARCH_MACHINE": sample("h100")}
-    tree = build_module("cuda", env, ["sm_90"], b"DeviceRadixSortOnesweep", tmp_path)
+    tree = build_module("cuda", env, ["sm_90"], b"DeviceMergeSort", tmp_path)
     installed = install_and_use(tree, "cuda", can_run, tmp_path)
     program = offload_example(installed, {**env, **openmp_compilers("gcc")}, tmp_path)
     assert b".target sm_80" in program.read_bytes()
@@ -145,7 +145,7 @@ def test_the_cuda_module(toolchain, can_run, openmp_compilers, tmp_path):
 @pytest.mark.matrix
 def test_the_cuda_module_for_volta(toolchain, tmp_path):
     env = {**toolchain("cuda12"), "TRIARCH_MACHINE": sample("v100")}
-    build_module("cuda", env, ["sm_70"], b"DeviceRadixSortOnesweep", tmp_path, tests=False)
+    build_module("cuda", env, ["sm_70"], b"DeviceMergeSort", tmp_path, tests=False)
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_the_hip_module_with_rocm_6(
     tree = build_module("hip", env, architectures, b"rocprim", tmp_path)
     hip_module.assert_built_by(tree, clang)
     if clang != 18:  # which spills one register of finish_buckets
-        hip_module.assert_no_kernel_of_ours_spills(tree / "lib/libtriarch_hip.so", *instinct)
+        hip_module.assert_no_kernel_spills(tree / "lib/libtriarch_hip.so", *instinct)
     for arch in instinct:
         hip_module.assert_every_kernel_runs(tree, arch, "--hip=6.4")
     installed = install_and_use(tree, "hip", can_run, tmp_path)

@@ -1,7 +1,5 @@
 """Checks of a build tree that holds libtriarch_hip.so, and its tests."""
 
-import re
-
 from support.programs import EMULATOR, run, triarch_json
 
 
@@ -9,21 +7,17 @@ def kernels(module, arch):
     return [k for k in triarch_json("inspect", module)["kernels"] if k["arch"] == arch]
 
 
-def is_ours(kernel):
-    return "triarch::impl" in kernel["name"] and "rocprim" not in kernel["name"]
-
-
 def assert_built_by(tree, clang):
     comments = run("readelf", "--string-dump=.comment", tree / "lib/libtriarch_hip.so").text
     assert f"clang version {clang}." in comments
 
 
-def assert_no_kernel_of_ours_spills(module, *architectures):
+def assert_no_kernel_spills(module, *architectures):
     for arch in architectures:
-        ours = list(filter(is_ours, kernels(module, arch)))
-        for part in ("EnergyJob", "AddRows<double, 9u>", "SumPiece", "finish_buckets", "Unpack"):
-            assert any(part in k["name"] for k in ours)
-        assert [k["name"] for k in ours if k["spills"] != 0 or k["stack_bytes"] != 0] == []
+        every = kernels(module, arch)
+        for part in ("EnergyJob", "AddRows<double, 9u>", "SumPiece", "finish_buckets", "ArrayPass"):
+            assert any(part in k["name"] for k in every)
+        assert [k["name"] for k in every if k["spills"] != 0 or k["stack_bytes"] != 0] == []
 
 
 def emulate(tree, *command):
@@ -48,16 +42,8 @@ def assert_every_kernel_runs(tree, arch, *options):
     ctest = ["ctest", "--test-dir", tree, "--output-on-failure", "-j2"]
     ran |= emulate(tree, *options, *ctest, "-E", "^(sort_queue|scatter)$")
     every = kernels(tree / "lib/libtriarch_hip.so", arch)
-    idle = [k["name"] for k in every if is_ours(k) and f"kernel {k['symbol']}" not in ran]
+    idle = [k["name"] for k in every if f"kernel {k['symbol']}" not in ran]
     assert all("EachItem<128u" in name for name in idle), idle  # which is for waves of 32
-    # Each of rocPRIM's methods, for words and for pairs.
-    symbols = [k["symbol"] for k in every if f"kernel {k['symbol']}" in ran]
-    for method in ("block_sort_config", "block_merge_config", "onesweep_config"):
-        for types in (r"mNS\w*?10empty_type", "jj"):
-            assert any(re.search(rf"{method}\w{{1,60}}?E{types}E", s) for s in symbols), (
-                method,
-                types,
-            )
     assert_the_queue_sorts(tree, *options)
 
 

@@ -23,7 +23,7 @@ def mi300(toolchain, tmp_path_factory):
 @in_mi300s_tree
 def test_every_kernel_runs(mi300):
     assert holds(mi300 / "lib/libtriarch_hip.so") == ["gfx942"]
-    hip_module.assert_no_kernel_of_ours_spills(mi300 / "lib/libtriarch_hip.so", "gfx942")
+    hip_module.assert_no_kernel_spills(mi300 / "lib/libtriarch_hip.so", "gfx942")
     hip_module.assert_every_kernel_runs(mi300, "gfx942")
 
 
@@ -38,9 +38,9 @@ def test_where_the_runtimes_differ(mi300, version):
         run(EMULATOR, f"--hip={version}", program, env={"ONLY_CASE": case})
 
 
-def python(tree, *arguments):
+def python(tree, *arguments, under=()):
     program = ROOT / "tests/projects/hip_arrays/use_kernels.py"
-    return run(EMULATOR, sys.executable, program, tree, *arguments).text
+    return run(EMULATOR, *under, sys.executable, program, tree, *arguments).text
 
 
 @in_mi300s_tree
@@ -53,6 +53,21 @@ def test_a_stream_of_another_runtime_is_waited_for_and_not_used(mi300, tmp_path)
     other = tmp_path / "libamdhip64-0a1b2c3d.so"
     run("cc", "-shared", "-fPIC", ROOT / "tests/projects/hip_arrays/other_runtime.c", "-o", other)
     assert python(mi300, other) == "sorted after the other runtime's work"
+
+
+@in_mi300s_tree
+def test_a_runtime_that_came_first_does_not_hide_the_devices_memory(mi300, tmp_path):
+    """It is neither of the emulator's libraries, and knows no address."""
+    source = tmp_path / "first.c"
+    source.write_text(
+        "static int fail(void) { return 1; }\n"
+        'int hsa_amd_pointer_info(void) __attribute__((alias("fail")));\n'
+        'int hsa_agent_get_info(void) __attribute__((alias("fail")));\n'
+    )
+    first = tmp_path / "libhsa-runtime64-0a1b2c3d.so"
+    run("cc", "-shared", "-fPIC", source, "-o", first)
+    in_front = ["sh", "-c", 'LD_PRELOAD=$0:$LD_PRELOAD exec "$@"', first]
+    assert python(mi300, under=in_front) == "sorted and added on hip"
 
 
 @pytest.mark.matrix

@@ -1,48 +1,30 @@
 // The methods of the CUDA and HIP sorts that only huge inputs or bad luck would reach. The program
 // holds the module's own objects, and calls them with small inputs.
-#include "../table.hpp"
-#include "backends/cuda_hip/radix_sorts.hpp"
+#include "../ordering.hpp"
+#include "backends/cuda_hip/radix_sort.hpp"
 #include "backends/cuda_hip/sample_sort.hpp"
+#include "on_the_device.hpp"
 
 namespace {
 
 using namespace triarch::impl;
 
-template <class F>
-void on_the_device(const F& f, Stream stream = nullptr) {
-  Pool<DeviceWorkspace> pool;
-  const DeviceScope scope({true, false, 0});
-  DeviceExecutor executor(pool, scope.where(), stream);
-  f(executor);
-  executor.wait();
-}
-
-Ordering ordering_of(const Table& table, const unsigned char* records) {
-  Ordering ordering{table.count, {}, Ordering::Hints::none, {}};
-  for (const triarch_key& key : table.keys) {
-    const auto size = static_cast<std::uint8_t>(size_of(key.type));
-    const Kind kind = key.type >= TRIARCH_FLOAT32 ? Kind::floating
-                      : key.type >= TRIARCH_UINT8 ? Kind::unsigned_integer
-                                                  : Kind::signed_integer;
-    const bool aligned = (table.skew | table.size | key.offset) % size == 0;
-    ordering.keys.key[ordering.keys.count++] = {records, table.size, key.offset,          0,
-                                                size,    kind,       key.descending != 0, aligned};
-  }
-  return ordering;
-}
-
-// Checks `sort(executor, job)` with a SortJob and with an ArgsortJob.
+// Checks `sort(executor, job)` for an argsort, a sorted copy and a sort in place.
 template <class Sort>
-void check_both_jobs(const Table& table, const Sort& sort, Stream stream = nullptr) {
+void check_each_job(const Table& table, const Sort& sort, Stream stream = nullptr) {
   table.check([&](unsigned char* records) {
     const Ordering ordering = ordering_of(table, records);
     const OnDevice<unsigned> order{std::vector<unsigned>(table.count)};
-    const auto both = [&](DeviceExecutor& executor) {
-      sort(executor, ArgsortJob{ordering, {order.begin(), false}});
-      sort(executor, SortJob{ordering, {records, table.size}});
+    const OnDevice<Byte> copy(table.bytes);
+    const Records given{records, table.size};
+    const auto each = [&](DeviceExecutor& executor) {
+      sort(executor, sorting_of(ArgsortJob{ordering, {order.begin(), false}}));
+      sort(executor, sorting_of(SortJob{ordering, given, {copy.begin() + table.skew, table.size}}));
+      sort(executor, sorting_of(SortJob{ordering, given, given}));
     };
-    on_the_device(both, stream);
+    on_the_device(each, stream);
     EXPECT(order.read() == table.order_on_host());
+    EXPECT(copy.read() == table.sorted_on_host());
   });
 }
 
@@ -55,29 +37,63 @@ Table with_keys(std::size_t count, std::size_t size, int key_count, Random& rand
   return table;
 }
 
-Cargo cargo_of(const ArgsortJob& job) {
-  return {{}, 0, job.order};
+// Each record's first bytes go into an array of keys, and the others into one of values. The keys
+// are also sorted into 64-bit positions, in place of values of 4 bytes.
+template <class Sort>
+void check_as_arrays(const Table& table, const Sort& sort) {
+  const std::size_t key_size = size_of(table.keys[0].type), value_size = table.size - key_size;
+  const auto column = [&](const std::vector<unsigned>& order, std::size_t at, std::size_t size) {
+    Bytes bytes(table.skew);
+    for (const unsigned i : order) {
+      bytes.insert(bytes.end(), table.record(i) + at, table.record(i) + at + size);
+    }
+    bytes.resize(bytes.size() + 16);
+    return bytes;
+  };
+  std::vector<unsigned> given(table.count);
+  std::iota(given.begin(), given.end(), 0);
+  const OnDevice<Byte> keys(column(given, 0, key_size)),
+      values(column(given, key_size, value_size));
+  const OnDevice<std::uint64_t> positions{std::vector<std::uint64_t>(table.count)};
+  Ordering ordering = ordering_of(table, keys.begin() + table.skew);
+  ordering.keys.key[0].stride = key_size, ordering.keys.key[0].aligned = true;
+  const bool has_positions = value_size == 4 && key_size <= 4;
+  on_the_device([&](DeviceExecutor& executor) {
+    if (has_positions) sort(executor, sorting_of(ArgsortJob{ordering, {positions.begin(), true}}));
+    sort(executor, sorting_of(PairsJob{ordering,
+                                       {keys.begin() + table.skew, key_size},
+                                       {values.begin() + table.skew, value_size}}));
+  });
+  const std::vector<unsigned> order = table.order_on_host();
+  EXPECT(keys.read() == column(order, 0, key_size));
+  EXPECT(values.read() == column(order, key_size, value_size));
+  if (has_positions) EXPECT(std::equal(order.begin(), order.end(), positions.read().begin()));
 }
 
-Cargo cargo_of(const SortJob& job) {
-  Cargo cargo{};
-  cargo.add(job.records);
-  return cargo;
+// A radix sort by the bits that vary. It is not for keys that are all the same.
+auto by_radix(decltype(&radix_sort_arrays) sort) {
+  return [sort](DeviceExecutor& executor, const Sorting& job) {
+    Ranges ranges = executor.stream ? known_ranges(job) : measure(executor, job);
+    if (!passes_for(job, ranges)) ranges = known_ranges(job);
+    EXPECT(sort(executor, job, ranges, true));
+  };
 }
 
-void sort_in_shape(DeviceExecutor& executor, const Load& load, const SortShape& shape) {
-  sample_sort(executor, load, shape, executor.scratch(sample_sort(executor, load, shape, nullptr)));
+// The pass that moves whole records makes no order.
+void by_moving_records(DeviceExecutor& executor, const Sorting& job) {
+  by_radix(job.order.start ? radix_sort_positions : radix_sort_records)(executor, job);
 }
 
 void buckets_that_do_not_fit_are_taken_in_pieces() {
   Random random(1);
-  for (int trial = 0; trial < 16; ++trial) {
-    check_both_jobs(with_keys(3001, 32, trial % 4 + 1, random), [&](auto& executor, auto job) {
-      const Load load{static_cast<unsigned>(job.count), job.keys, cargo_of(job)};
-      SortShape shape = shape_for(executor, load).value();
-      shape.levels = trial / 4, shape.oversampling = 1;
-      shape.capacity = 512, shape.bucket_threads = 64;
-      sort_in_shape(executor, load, shape);
+  for (int trial = 0; trial < 8; ++trial) {
+    const Table table = with_keys(33001, 32, trial % 4 + 1, random);
+    check_each_job(table, [&](DeviceExecutor& executor, const Sorting& job) {
+      ComparisonSort sort(executor, job);
+      SampleShape& shape = sort.shape.value();
+      shape.levels = 3 + trial / 2, shape.oversampling = 1;
+      shape.capacity = 1024, shape.bucket_threads = 128;
+      sort.run();
     });
   }
 }
@@ -87,131 +103,156 @@ void many_samples_are_merged_in_two_steps() {
   Random random(7);
   Table table(70001, 12, random);
   table.add_key(0, TRIARCH_INT64, false, multiples, random);
-  check_both_jobs(table, [&](auto& executor, auto job) {
-    const Load load{static_cast<unsigned>(job.count), job.keys, cargo_of(job)};
-    SortShape shape = shape_for(executor, load).value();
-    shape.oversampling = 65536 >> shape.levels;
-    sort_in_shape(executor, load, shape);
+  check_each_job(table, [&](DeviceExecutor& executor, const Sorting& job) {
+    ComparisonSort sort(executor, job);
+    sort.shape.value().oversampling = 65536 >> sort.shape->levels;
+    sort.run();
   });
 }
 
-const auto by_radix = [](DeviceExecutor& executor, const auto& job) { radix_sort(executor, job); };
+void the_input_is_split_into_segments() {
+  Random random(9);
+  for (int keys = 1; keys <= 4; ++keys) {
+    for (const Spread spread : {any_bits, few_values}) {
+      Table table(40009, 8 * keys + 4, random);
+      for (int k = 0; k < keys; ++k) table.add_key(8 * k, TRIARCH_FLOAT64, k % 2, spread, random);
+      check_each_job(table, [&](DeviceExecutor& executor, const Sorting& job) {
+        ComparisonSort sort(executor, job);
+        // An argsort cannot carry more than one such key, and so is left in one piece.
+        if (keys == 1) {
+          sort.shape = sort.shape_in_segments().value();
+          sort.shape->segments = 5, sort.shape->levels = 3;
+        } else if (job.order.start) {
+          EXPECT(!sort.shape_in_segments());
+        } else {
+          sort.shape = SampleShape{3, 4, 16, 512, 4, 2048, 256};
+        }
+        sort.run();
+      });
+    }
+  }
+}
 
-// The sizes take each unit of a move, and the last is too long to cluster.
-void the_radix_sort_takes_any_keys_with_a_stream_or_without() {
+// The sizes take each unit of a move.
+void positions_are_sorted_by_any_keys_with_a_stream_or_without() {
   Random random(2);
   Stream stream;
   EXPECT(!TRIARCH_GPU(StreamCreate)(&stream));
+  const auto sort = by_radix(radix_sort_positions);
   for (const std::size_t size : {32, 33, 34, 36, 40, 200}) {
     for (int keys = 1; keys <= 4; ++keys) {
-      check_both_jobs(with_keys(keys % 2 ? 9001 : 300, size, keys, random), by_radix);
+      check_each_job(with_keys(keys % 2 ? 9001 : 300, size, keys, random), sort);
     }
-    check_both_jobs(with_keys(9001, size, 2, random), by_radix, stream);
+    check_each_job(with_keys(9001, size, 2, random), sort, stream);
   }
   EXPECT(!TRIARCH_GPU(StreamDestroy)(stream));
 }
 
-// Enough for several clusters, and for rocPRIM to radix-sort where it would merge up to 2^20.
-void the_radix_sort_of_a_million_records() {
+// The spreads take odd and even numbers of passes.
+void records_move_in_each_pass() {
   Random random(3);
-  Table table(1100003, 24, random);
-  table.add_key(0, TRIARCH_INT32, true, few_values, random);
-  table.add_key(8, TRIARCH_FLOAT64, false, any_bits, random);
-  table.check([&](unsigned char* records) {
-    const SortJob job{ordering_of(table, records), {records, table.size}};
-    on_the_device([&](DeviceExecutor& executor) { radix_sort(executor, job); });
-  });
-}
-
-void the_radix_sort_survives_a_wrong_hint() {
-  Random random(4);
-  Table table(9001, 8, random);
-  table.add_key(0, TRIARCH_UINT32, false, multiples, random);
-  for (const EncodedKey greatest : {100, 48000}) {
-    check_both_jobs(table, [&](DeviceExecutor& executor, auto job) {
-      job.hinted = Ordering::Hints::unproven, job.hints.of[0] = {5, greatest, ~EncodedKey{0}};
-      radix_sort(executor, job);
-    });
+  for (const std::size_t size : {7, 8, 10, 20, 24}) {
+    for (const Spread spread : {few_values, multiples, any_bits}) {
+      Table one(9001, size, random, size == 20 ? 4 : 0), two = one;
+      one.add_key(size % 4, spread == any_bits ? TRIARCH_FLOAT32 : TRIARCH_INT32, true, spread,
+                  random);
+      check_each_job(one, by_moving_records);
+      two.add_key(4, TRIARCH_INT16, false, spread, random);
+      two.add_key(1, TRIARCH_UINT8, true, few_values, random);
+      check_each_job(two, by_moving_records);
+    }
   }
 }
 
-void an_outlier_that_the_sample_misses_still_widens_the_keys() {
+void plain_arrays_of_every_type() {
+  Random random(6);
+  for (triarch_type type = TRIARCH_INT8; type <= TRIARCH_FLOAT64; ++type) {
+    for (const std::size_t value_size : {0, 4, 8}) {
+      if (size_of(type) + value_size == 1) continue;
+      for (const Spread spread : {any_bits, extremes, multiples}) {
+        Table table(12007, size_of(type) + value_size, random);
+        table.add_key(0, type, random() % 2, spread, random);
+        check_as_arrays(table, by_radix(radix_sort_arrays));
+      }
+    }
+  }
+}
+
+// Enough for the longer tiles, which wait for many before them.
+void plain_arrays_in_many_tiles() {
+  Random random(10);
+  std::size_t count = 0;
+  on_the_device([&](DeviceExecutor& executor) {
+    using Pass = policy::ArrayPass;
+    count = Pass::least_tiles_per_processor * executor.processors() * Pass::threads *
+            Pass::items_per_thread(2, 4);
+  });
+  Table table(count + 77, 6, random);
+  table.add_key(0, TRIARCH_INT16, true, any_bits, random);
+  check_as_arrays(table, by_radix(radix_sort_arrays));
+}
+
+// The arrays start and end within a vector.
+void short_integers_are_counted() {
+  Random random(11);
+  for (const triarch_type type : {TRIARCH_INT8, TRIARCH_UINT8, TRIARCH_INT16, TRIARCH_UINT16}) {
+    for (const Spread spread : {any_bits, few_values, extremes}) {
+      Table table(spread == extremes ? 5 : 150001, size_of(type), random, 6);
+      table.add_key(0, type, random() % 2, spread, random);
+      check_as_arrays(table, [](DeviceExecutor& executor, const Sorting& job) {
+        EXPECT(can_count(job));
+        counting_sort(executor, job);
+      });
+    }
+  }
+}
+
+// Each sort must notice the key beyond the guess before it has moved anything.
+void a_wrong_guess_of_the_range_changes_nothing() {
+  Random random(4);
+  Table table(9001, 8, random);
+  table.add_key(0, TRIARCH_UINT32, false, one_outlier, random);
+  const auto guessing = [](decltype(&radix_sort_arrays) sort) {
+    return [sort](DeviceExecutor& executor, const Sorting& job) {
+      const bool has_no_order = sort == radix_sort_records && job.order.start;
+      const auto usable = has_no_order ? radix_sort_positions : sort;
+      for (const EncodedKey greatest : {100, 48000}) {
+        EXPECT(!usable(executor, job, {{{0, greatest, ~EncodedKey{0}}}}, false));
+      }
+      EXPECT(usable(executor, job, known_ranges(job), false));
+    };
+  };
+  check_each_job(table, guessing(radix_sort_positions));
+  check_each_job(table, guessing(radix_sort_records));
+  check_as_arrays(table, guessing(radix_sort_arrays));
+}
+
+void a_guess_from_a_sample_holds_unless_there_is_an_outlier() {
   Random random(8);
-  for (const Spread spread : {few_values, one_outlier, any_bits}) {
-    Table table(9001, 8, random);
+  for (const Spread spread : {few_values, multiples, one_outlier}) {
+    Table table(40009, 8, random);
     table.add_key(0, TRIARCH_INT32, false, spread, random);
-    check_both_jobs(table, [&](DeviceExecutor& executor, auto job) {
-      const std::optional<Ranges> ranges = measure_if_narrow(executor, job, 16);
-      EXPECT(ranges.has_value() == (spread == few_values));
-      if (ranges) job.hinted = Ordering::Hints::certain, job.hints = *ranges;
-      radix_sort(executor, job);
+    check_each_job(table, [&](DeviceExecutor& executor, const Sorting& job) {
+      const Ranges guess = widened(job, measure_sample(executor, job)).value();
+      EXPECT(passes_for(job, guess) <= 2);
+      const bool held = radix_sort_positions(executor, job, guess, false);
+      EXPECT(held == (spread != one_outlier));
+      if (!held) by_radix(radix_sort_positions)(executor, job);
     });
   }
 }
 
 // Each record is a key and a value, which go as two strided arrays.
-void the_radix_sort_of_strided_pairs() {
+void the_radix_sorts_take_strided_pairs() {
   Random random(5);
-  for (const Spread spread : {few_values, constant}) {
-    Table table(9001, 20, random);
-    table.add_key(0, TRIARCH_FLOAT32, true, spread, random);
-    table.check([&](unsigned char* records) {
-      const PairsJob job{ordering_of(table, records), {records, 4, 20}, {records + 4, 16, 20}};
-      on_the_device([&](DeviceExecutor& executor) { radix_sort(executor, job); });
-    });
-  }
-}
-
-// Each record's first bytes are the key, and the others the value. Returns whether it could.
-bool vendor_sorts(const Table& table, int bits) {
-  const triarch_key& key = table.keys[0];
-  const std::size_t key_size = size_of(key.type), value_size = table.size - key_size;
-  const auto column = [&](const std::vector<unsigned>& order, std::size_t at, std::size_t size) {
-    Bytes bytes;
-    for (const unsigned i : order)
-      bytes.insert(bytes.end(), table.record(i) + at, table.record(i) + at + size);
-    return bytes;
-  };
-  std::vector<unsigned> given(table.count);
-  std::iota(given.begin(), given.end(), 0);
-  const OnDevice<Byte> keys(column(given, 0, key_size)),
-      values(column(given, key_size, value_size));
-  PairsJob job{
-      ordering_of(table, keys.begin()), {keys.begin(), key_size}, {values.begin(), value_size}};
-  Table compared = table;
-  if (bits) {
-    job.limit_to(bits);
-    compared.keys[0].type = bits == 8 ? TRIARCH_UINT8 : TRIARCH_UINT16;
-  }
-  if (!vendor_can_sort(job)) return false;
-  on_the_device([&](DeviceExecutor& executor) { vendor_sort(executor, job); });
-  const std::vector<unsigned> order = compared.order_on_host();
-  EXPECT(keys.read() == column(order, 0, key_size));
-  EXPECT(values.read() == column(order, key_size, value_size));
-  return true;
-}
-
-void the_vendor_sorts_plain_pairs() {
-  Random random(6);
-  const auto pairs = [&](std::size_t count, triarch_type type, std::size_t value_size,
-                         bool descending, Spread spread) {
-    Table table(count, size_of(type) + value_size, random);
-    table.add_key(0, type, descending, spread, random);
-    return table;
-  };
-  // rocPRIM has a method for each of these counts.
-  for (const std::size_t count : {300, 9001, 1100003}) {
-    EXPECT(vendor_sorts(pairs(count, TRIARCH_INT32, 4, false, any_bits), 8));
-  }
-  if (BUILT_BACKEND != TRIARCH_BACKEND_CUDA) return;
-  for (const std::size_t value_size : {0, 4, 8}) {
-    EXPECT(vendor_sorts(pairs(9001, TRIARCH_INT64, value_size, false, any_bits), 16));
-    EXPECT(vendor_sorts(pairs(9001, TRIARCH_INT32, value_size, true, any_bits), 16));
-    for (const triarch_type type : {TRIARCH_INT32, TRIARCH_UINT32, TRIARCH_FLOAT32}) {
-      for (const Spread spread : {any_bits, extremes}) {
-        EXPECT(vendor_sorts(pairs(300007, type, value_size, false, spread), 0));
-        EXPECT(vendor_sorts(pairs(300007, type, value_size, true, spread), 0));
-      }
+  for (const auto sort : {radix_sort_positions, radix_sort_records}) {
+    for (const Spread spread : {few_values, constant}) {
+      Table table(9001, 20, random);
+      table.add_key(0, TRIARCH_FLOAT32, true, spread, random);
+      table.check([&](unsigned char* records) {
+        const PairsJob job{ordering_of(table, records), {records, 4, 20}, {records + 4, 16, 20}};
+        on_the_device([&](DeviceExecutor& executor) { by_radix(sort)(executor, sorting_of(job)); });
+      });
     }
   }
 }
@@ -221,9 +262,11 @@ void the_vendor_sorts_plain_pairs() {
 int main() {
   return run_cases({CASE(buckets_that_do_not_fit_are_taken_in_pieces),
                     CASE(many_samples_are_merged_in_two_steps),
-                    CASE(the_radix_sort_takes_any_keys_with_a_stream_or_without),
-                    CASE(the_radix_sort_of_a_million_records),
-                    CASE(the_radix_sort_survives_a_wrong_hint),
-                    CASE(an_outlier_that_the_sample_misses_still_widens_the_keys),
-                    CASE(the_radix_sort_of_strided_pairs), CASE(the_vendor_sorts_plain_pairs)});
+                    CASE(the_input_is_split_into_segments),
+                    CASE(positions_are_sorted_by_any_keys_with_a_stream_or_without),
+                    CASE(records_move_in_each_pass), CASE(plain_arrays_of_every_type),
+                    CASE(plain_arrays_in_many_tiles), CASE(short_integers_are_counted),
+                    CASE(a_wrong_guess_of_the_range_changes_nothing),
+                    CASE(a_guess_from_a_sample_holds_unless_there_is_an_outlier),
+                    CASE(the_radix_sorts_take_strided_pairs)});
 }
