@@ -105,7 +105,8 @@ def _alone(variant: str, sweep: Sweep, device: Device, count: int) -> Iterator[C
     given, work, expected = (Buffer(device, keys.type, count) for _ in range(3))
     arguments = work, TYPES[keys.type], work.dtype.itemsize, count, int(keys.descending)
     ours: Contenders = {"C": device.triarch("sort_keys", *arguments, None)}
-    peers, facts = _library_sorts(device, keys, work), {}
+    peers = _library_sorts(device, keys, work)
+    facts: dict[str, int] = {}
     if peers:
         array = work.in_cupy() if "cupy.sort" in peers else work.native()
         ours["Python"] = device.waited(lambda: kernels.sort(array, keys.descending))

@@ -37,7 +37,7 @@ def lead(result: Result, peer: str) -> float:
 
 
 def closest_peer(result: Result) -> str:
-    return min(result["peers"], key=lambda peer: lead(result, peer))
+    return str(min(result["peers"], key=lambda peer: lead(result, peer)))
 
 
 def speed_up(result: Result) -> float:

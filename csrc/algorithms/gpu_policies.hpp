@@ -28,14 +28,14 @@ struct Choice {
 
   // From this count, a call that may wait looks at a sample of the keys, in case they vary in few
   // enough bits for a radix sort. The wait takes about 15 microseconds.
-  static constexpr std::size_t sample_ranges_from = 6000000;
+  static constexpr std::size_t sample_ranges_from = 8000000;
   // The same where more is to be gained, in a copy of long records, and where less is: with plain
   // keys of at most 32 bits.
   static constexpr std::size_t sample_long_copies_from = 1000000;
   static constexpr std::size_t sample_narrow_ranges_from = 32000000;
 
   // Integers without values are counted from here on: those of 8 bits, and those of 16.
-  static constexpr std::size_t count_from[] = {20000, 1300000};
+  static constexpr std::size_t count_from[] = {24000, 1300000};
 
   // The tile merge takes up to this many items: with keys of one 64-bit word, and of two.
   static constexpr std::size_t merge_up_to[] = {32768, 24576};
@@ -55,7 +55,16 @@ struct Ranges {
 
 struct CountingSort {
   static constexpr unsigned threads = 1024, vectors_per_thread = 4;
+  // For each thread. A block with 2^16 counters needs more work to pay for them.
+  static constexpr unsigned least_vectors(std::size_t key_bytes) { return key_bytes == 1 ? 1 : 4; }
   static constexpr unsigned fill_threads = 256;
+};
+
+// The radix sort of one block. The tile merge is faster for more items than these.
+struct BlockSort {
+  static constexpr unsigned threads = 512, most_items_per_thread = 10;
+  // With 1, 2, 3 and 4 passes.
+  static constexpr unsigned most_items[] = {5120, 5120, 3072, 2048};
 };
 
 // The pass of the radix sort that moves plain keys and values.
@@ -67,9 +76,6 @@ struct ArrayPass {
   }
   // With fewer tiles than this for each processor, blocks of half the size spread the work better.
   static constexpr unsigned least_tiles_per_processor = 3;
-  // If more lanes than this share the first lane's digit, their atomics on shared memory would
-  // queue up, and ballots rank the keys faster.
-  static constexpr unsigned most_peers_for_atomics = 3;
 
   static constexpr unsigned histogram_threads = 512, histogram_items_per_thread = 16;
   static constexpr unsigned histogram_blocks_per_processor = 3;
@@ -87,6 +93,8 @@ struct PackKeys {
   static constexpr unsigned threads = 256, items_per_thread = 4, blocks_per_processor = 6;
   // A block copies this much at a time, so that the keys are still in the cache when it reads them.
   static constexpr std::size_t copied_bytes = 20 << 10;
+  // Longer items are left to the runtime's copy, which gains more than a second read of keys costs.
+  static constexpr std::size_t most_item_bytes_copied = 128;
   static constexpr unsigned vectors_per_thread = 5;  // which take that much in one round
 };
 
@@ -113,7 +121,8 @@ struct TileMerge {
 
 struct SampleSort {
   // A longer item fills its cache lines alone, and is better moved once its place is known.
-  static constexpr std::size_t most_item_bytes = 128;
+  // A sorted copy then moves it once and not twice, so that pays sooner.
+  static constexpr std::size_t most_item_bytes = 128, most_item_bytes_in_a_copy = 48;
   // An argsort copies this many bytes of its keys aside. More would take more scratch memory than
   // the radix sort does.
   static constexpr unsigned most_staged_key_bytes = 12;

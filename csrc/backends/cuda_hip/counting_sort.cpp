@@ -47,20 +47,27 @@ __global__ void __launch_bounds__(Policy::threads)
   const auto count = [&](unsigned key) {
     if (sizeof(Bits) == 1 || (key ^ flip) < bins) atomicAdd(counts + (key ^ flip), 1u);
   };
-  for (std::size_t first = std::size_t{blockIdx.x} * threads * depth + threadIdx.x;
-       first < in.vectors(); first += std::size_t{gridDim.x} * threads * depth) {
-    if (in.is_whole(first) && in.is_whole(first + (depth - 1) * threads)) {
-      typename Vectors<Bits>::Vector loaded[depth];
-      TRIARCH_UNROLL
-      for (unsigned d = 0; d < depth; ++d) loaded[d].whole = in.at(first + d * threads);
-      TRIARCH_UNROLL
-      for (unsigned k = 0; k < depth * in.width; ++k) count(loaded[k / in.width].key[k % in.width]);
-      continue;
+  using Vector = typename Vectors<Bits>::Vector;
+  const std::size_t step = std::size_t{gridDim.x} * threads;
+  for (std::size_t first = std::size_t{blockIdx.x} * threads + threadIdx.x; first < in.vectors();
+       first += step * depth) {
+    Vector loaded[depth];
+    TRIARCH_UNROLL
+    for (unsigned d = 0; d < depth; ++d) {
+      if (in.is_whole(first + d * step)) loaded[d].whole = in.at(first + d * step);
     }
-    _Pragma("unroll 8") for (unsigned k = 0; k < depth * in.width; ++k) {
-      const std::size_t at = in.first(first + k / in.width * threads) + k % in.width;
-      if (at < in.count) count(in.keys[at]);
+    TRIARCH_UNROLL
+    for (unsigned d = 0; d < depth; ++d) {
+      if (!in.is_whole(first + d * step)) continue;
+      TRIARCH_UNROLL
+      for (const Bits key : loaded[d].key) count(key);
     }
+  }
+  // The first block counts the keys in the first and the last vector, unless those are whole.
+  if (blockIdx.x == 0 && threadIdx.x < (in.vectors() > 1 ? 2 : 1) * in.width) {
+    const std::size_t vector = threadIdx.x < in.width ? 0 : in.vectors() - 1;
+    const std::size_t at = in.first(vector) + threadIdx.x % in.width;
+    if (!in.is_whole(vector) && at < in.count) count(in.keys[at]);
   }
   __syncthreads();
   for (unsigned bin = threadIdx.x; bin < bins; bin += threads) {
@@ -91,8 +98,18 @@ __device__ inline unsigned bin_at(const unsigned* ends, std::size_t position, un
 
 template <class Bits>
 __global__ void __launch_bounds__(Policy::fill_threads)
-    write_values(const Vectors<Bits> out, const unsigned* __restrict__ ends) {
+    write_values(const Vectors<Bits> out, const unsigned* __restrict__ counts_or_ends) {
   constexpr unsigned depth = Policy::vectors_per_thread, threads = Policy::fill_threads;
+  const unsigned* ends = counts_or_ends;
+  // Bytes have so few values that each block finds their ends itself.
+  if constexpr (sizeof(Bits) == 1) {
+    static_assert(threads == Vectors<Bits>::values);
+    __shared__ unsigned found[threads];
+    const unsigned count = counts_or_ends[threadIdx.x];
+    found[threadIdx.x] = block_prefix(count).before + count;
+    __syncthreads();
+    ends = found;
+  }
   // The block's first and last bin are mostly the same, or close.
   __shared__ unsigned edge[2];
   const std::size_t start = std::size_t{blockIdx.x} * threads * depth;
@@ -134,15 +151,16 @@ void sort_as(DeviceExecutor& executor, const Sorting& job) {
   while (bins * sizeof(unsigned) > executor.local_limit()) bins /= 2;
   const std::size_t slices = values / bins, resident = sizeof(Bits) == 1 ? 2 : 1;
   const std::size_t blocks =
-      std::min(blocks_for(keys.vectors(), Policy::threads * Policy::vectors_per_thread),
+      std::min(blocks_for(keys.vectors(), Policy::threads * Policy::least_vectors(sizeof(Bits))),
                std::max<std::size_t>(1, resident * executor.processors() / slices));
   executor.with_local(count_values<Bits>, dim3(blocks, slices), Policy::threads,
                       bins * sizeof(unsigned))(keys, bins, histogram);
-  const unsigned scanned = std::min(values, max_threads);
-  launch(find_ends, values / scanned, scanned, executor.stream)(histogram, ends);
+  if (sizeof(Bits) > 1) {
+    launch(find_ends, values / max_threads, max_threads, executor.stream)(histogram, ends);
+  }
   launch(write_values<Bits>,
          blocks_for(keys.vectors(), Policy::fill_threads * Policy::vectors_per_thread),
-         Policy::fill_threads, executor.stream)(keys, ends);
+         Policy::fill_threads, executor.stream)(keys, sizeof(Bits) > 1 ? ends : histogram);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ bool radix_sort_positions(DeviceExecutor& executor, const Sorting& job, const Ra
   // One array that is sorted in place is copied aside while its keys are read. Several share one
   // copy, which takes the place of the words when those are done with.
   const bool copies_first = job.is_in_place() && job.moves.size() == 1 &&
+                            job.item_bytes() <= policy::PackKeys::most_item_bytes_copied &&
                             Payload::can_hold(job.moves[0].from) && count <= Payload::most_items;
   unsigned *word_arrays[2], *position_arrays[2];
   Byte* spare = nullptr;

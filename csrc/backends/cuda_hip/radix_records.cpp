@@ -7,7 +7,6 @@ namespace triarch::impl {
 namespace {
 
 using Policy = policy::RecordPass;
-using Partition = TilePartition<false>;
 
 // Digits that an earlier kernel has stored.
 struct StoredDigits {
@@ -66,7 +65,7 @@ struct TileShape {
 
   // The counters, whose memory later holds each rank's digit and item. The columns follow them.
   TRIARCH_INLINE unsigned head_bytes() const {
-    const unsigned counters = Partition::local_bytes(threads), routes = 4 * items();
+    const unsigned counters = TilePartition::local_bytes(threads), routes = 4 * items();
     return counters > routes ? counters : routes;
   }
 
@@ -95,7 +94,7 @@ __global__ void TRIARCH_SHARED_PROCESSOR(Policy::threads, Policy::blocks_per_pro
   constexpr unsigned depth = Policy::most_items_per_thread, batch = 4;
   Bytes16* const local_memory = shared_memory_on_a_line();
   __shared__ unsigned offsets[radix_bins];
-  Partition partition(job.state, local_memory);
+  TilePartition partition(job.state, local_memory, job.count);
   const unsigned tile = job.shape.items(), rounds = job.shape.rounds, start = partition.tile * tile;
   const unsigned size = min(tile, job.count - start), first = partition.first_item(rounds);
   // Calls f(column, memory) for each column, and its part of the shared memory.

@@ -69,6 +69,10 @@ class PassStates {
   unsigned* memory_;
 };
 
+// radix_block.cpp takes few items, with one key of at most a word, in arrays of plain numbers.
+bool fits_one_block(const Sorting& job);
+void radix_sort_in_one_block(DeviceExecutor& executor, const Sorting& job);
+
 // radix_arrays.cpp moves one contiguous key, with values of 4 or 8 bytes or with its positions.
 bool has_plain_arrays(const Sorting& job);
 bool radix_sort_arrays(DeviceExecutor& executor, const Sorting& job, const Ranges& ranges,

@@ -182,7 +182,8 @@ void ComparisonSort::sort(ScratchArrays& arrays, const Positions& order) const {
   });
   executor_.with_local(finish_buckets, dim3(buckets, segments.count), shape->bucket_threads,
                        bytes_to_finish(shape->capacity, shape->bucket_threads))(
-      {partition, keys_in_copies, copied_keys, shape->capacity, order, positions});
+      {partition, keys_in_copies, static_cast<unsigned>(words), copied_keys, shape->capacity, order,
+       positions});
 }
 
 void ComparisonSort::run() const {

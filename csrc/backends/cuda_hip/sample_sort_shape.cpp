@@ -40,7 +40,10 @@ Payload keys_as_payload(const Keys& keys) {
 ComparisonSort::ComparisonSort(DeviceExecutor& executor, const Sorting& job)
     : executor_(executor), job_(job) {
   const std::optional<Payload> arrays = payload_of(job);
-  const auto is_long = [](const Move& move) { return move.from.size > Policy::most_item_bytes; };
+  const auto is_long = [](const Move& move) {
+    return move.from.size >
+           (move.is_in_place() ? Policy::most_item_bytes : Policy::most_item_bytes_in_a_copy);
+  };
   finds_order_ =
       job.order.start || !arrays || std::any_of(job.moves.begin(), job.moves.end(), is_long);
   payload_ = finds_order_ ? keys_as_payload(job.keys) : *arrays;

@@ -65,6 +65,10 @@ std::optional<Ranges> try_narrow_ranges(DeviceExecutor& executor, const Sorting&
 }
 
 void sort(DeviceExecutor& executor, const Sorting& job) {
+  if (fits_one_block(job) &&
+      job.count <= policy::BlockSort::most_items[passes_for(job.keys.key[0].bits()) - 1]) {
+    return radix_sort_in_one_block(executor, job);
+  }
   if (can_count(job) && job.count >= Choice::count_from[job.keys.key[0].size - 1]) {
     return counting_sort(executor, job);
   }

@@ -167,6 +167,8 @@ class PyTorch(Library):
         torch = self._torch = sys.modules["torch"]
         self._default = 0 if torch.version.hip else _CUDA_DEFAULT
         self._export = torch.utils.dlpack.to_dlpack
+        self._forward = torch.autograd.forward_ad
+        self._allocator = functools.cache(self._allocator_for)
         # The public way takes longer than launching a kernel.
         self._stream = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
             lambda device: torch.cuda.current_stream(device).cuda_stream
@@ -175,7 +177,9 @@ class PyTorch(Library):
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
         if array.requires_grad:
             raise ValueError(f"{name} requires a gradient, and none is recorded. Detach it.")
-        if self._has_tangent(array):
+        # Outside forward-mode differentiation the level is -1, and unpacking would only take time.
+        may_be_dual = getattr(self._forward, "_current_level", 0) >= 0
+        if may_be_dual and self._forward.unpack_dual(array).tangent is not None:
             raise ValueError(f"{name} has a tangent, and no derivative is recorded. Detach it.")
         if array.is_neg() or array.is_conj():
             raise ValueError(f"{name} is a lazily negated or conjugated view. Pass a clone.")
@@ -185,8 +189,9 @@ class PyTorch(Library):
             raise TypeError(f"{name} is not a dense tensor in memory: {error}") from None
         view = View(name, capsule, written)
         if array.is_cuda:
-            allocator = functools.partial(self._allocate, array.device)
-            return BorrowedArray(view, self._stream(view.device) or self._default, True, allocator)
+            device = view.device
+            stream = self._stream(device) or self._default
+            return BorrowedArray(view, stream, True, self._allocator(device))
         if view.dlpack_type == DLPACK_ONEAPI:
             self._torch.xpu.synchronize(array.device)
         return BorrowedArray(view)
@@ -194,18 +199,17 @@ class PyTorch(Library):
     def positions(self, like: Any, view: View) -> Any:
         return like.new_empty(view.length(), dtype=self._torch.int64)
 
-    def _has_tangent(self, array: Any) -> bool:
-        forward = self._torch.autograd.forward_ad
-        # Outside forward-mode differentiation the level is -1, and unpacking would only take time.
-        is_active = getattr(forward, "_current_level", 0) >= 0
-        return is_active and forward.unpack_dual(array).tangent is not None
+    def _allocator_for(self, number: int) -> Allocator:
+        storage, device = self._torch.UntypedStorage, self._torch.device("cuda", number)
 
-    def _allocate(self, device: Any, size: int) -> tuple[int, object] | None:
-        try:
-            memory = self._torch.UntypedStorage(size, device=device)
-        except self._torch.cuda.OutOfMemoryError:
-            return None
-        return memory.data_ptr(), memory
+        def allocate(size: int) -> tuple[int, object] | None:
+            try:
+                memory = storage(size, device=device)
+            except self._torch.cuda.OutOfMemoryError:
+                return None
+            return memory.data_ptr(), memory
+
+        return allocate
 
     def note_write(self, array: Any) -> None:
         """Autograd then refuses to use what it has saved of this tensor or of its views."""

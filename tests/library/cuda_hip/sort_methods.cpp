@@ -178,6 +178,42 @@ void plain_arrays_of_every_type() {
   }
 }
 
+// With all bits sorted, these keys have a pass that only copies: first, last or in between.
+void a_digit_that_all_keys_share() {
+  Random random(12);
+  for (const Spread spread : {constant, multiples}) {
+    for (const std::size_t value_size : {0, 4, 8}) {
+      for (const triarch_type type : {TRIARCH_UINT32, TRIARCH_FLOAT32, TRIARCH_INT64}) {
+        Table table(12007, size_of(type) + value_size, random);
+        table.add_key(0, type, random() % 2, spread, random);
+        check_as_arrays(table, [](DeviceExecutor& executor, const Sorting& job) {
+          EXPECT(radix_sort_arrays(executor, job, known_ranges(job), true));
+        });
+      }
+    }
+  }
+}
+
+void one_block_takes_every_length() {
+  Random random(13);
+  using Block = policy::BlockSort;
+  const auto sort = [](DeviceExecutor& executor, const Sorting& job) {
+    EXPECT(fits_one_block(job));
+    radix_sort_in_one_block(executor, job);
+  };
+  for (unsigned most = Block::threads * Block::most_items_per_thread; most > 1;
+       most = most * 5 / 6) {
+    for (const triarch_type type : {TRIARCH_INT8, TRIARCH_UINT16, TRIARCH_FLOAT32}) {
+      Table pairs(most, size_of(type) + (1 << random() % 4), random), records(most, 8, random);
+      for (Table* table : {&pairs, &records}) {
+        table->add_key(0, type, random() % 2, Spread(random() % spreads), random);
+      }
+      check_as_arrays(pairs, sort);
+      check_each_job(records, sort);
+    }
+  }
+}
+
 // Enough for the longer tiles, which wait for many before them.
 void plain_arrays_in_many_tiles() {
   Random random(10);
@@ -265,6 +301,7 @@ int main() {
                     CASE(the_input_is_split_into_segments),
                     CASE(positions_are_sorted_by_any_keys_with_a_stream_or_without),
                     CASE(records_move_in_each_pass), CASE(plain_arrays_of_every_type),
+                    CASE(a_digit_that_all_keys_share), CASE(one_block_takes_every_length),
                     CASE(plain_arrays_in_many_tiles), CASE(short_integers_are_counted),
                     CASE(a_wrong_guess_of_the_range_changes_nothing),
                     CASE(a_guess_from_a_sample_holds_unless_there_is_an_outlier),

@@ -107,13 +107,43 @@ struct ArrayPass {
 
   static std::size_t local_bytes(unsigned threads) {
     return std::max<std::size_t>(threads * depth * (sizeof(Bits) + ValueSize),
-                                 TilePartition<true>::local_bytes(threads));
+                                 TilePartition::local_bytes(threads));
   }
 
   __device__ unsigned digit_of(typename Encoder<Bits>::Word code) const {
     return static_cast<unsigned>(code >> shift) & mask;
   }
 };
+
+// The pass for a digit that all keys have in common.
+template <class Bits, unsigned ValueSize>
+__device__ void copy_tile(const ArrayPass<Bits, ValueSize>& job, unsigned start, unsigned size) {
+  using Value = typename ArrayPass<Bits, ValueSize>::Value;
+  constexpr unsigned depth = ArrayPass<Bits, ValueSize>::depth / 2;
+  _Pragma("unroll 1") for (unsigned first = threadIdx.x; first < size;
+                           first += depth * blockDim.x) {
+    Bits keys[depth];
+    Value values[depth];
+    // A thread whose items end early copies its first one again.
+    const auto item = [&](unsigned i) {
+      return start + (first + i * blockDim.x < size ? first + i * blockDim.x : first);
+    };
+    TRIARCH_UNROLL
+    for (unsigned i = 0; i < depth; ++i) {
+      keys[i] = job.keys[item(i)];
+      values[i] = ValueSize && job.values ? job.values[item(i)] : item(i);
+    }
+    TRIARCH_UNROLL
+    for (unsigned i = 0; i < depth; ++i) {
+      if (job.sorted_keys) job.sorted_keys[item(i)] = keys[i];
+      if (job.widens) {
+        static_cast<std::uint64_t*>(job.sorted_values)[item(i)] = values[i];
+      } else if (ValueSize) {
+        static_cast<Value*>(job.sorted_values)[item(i)] = values[i];
+      }
+    }
+  }
+}
 
 // A tile is put in order in shared memory first, so that each bin's items are written side by side.
 template <class Bits, unsigned ValueSize>
@@ -124,9 +154,10 @@ __global__ void TRIARCH_SHARED_PROCESSOR(policy::ArrayPass::threads,
   constexpr unsigned depth = ArrayPass<Bits, ValueSize>::depth;
   extern __shared__ Bytes16 local_memory[];
   __shared__ unsigned offsets[radix_bins];
-  TilePartition<true> partition(job.state, local_memory);
+  TilePartition partition(job.state, local_memory, job.count);
   const unsigned tile = blockDim.x * depth, start = partition.tile * tile;
   const unsigned size = min(tile, job.count - start), first = partition.first_item(depth);
+  if (partition.has_one_bin) return partition.skip(), copy_tile(job, start, size);
   const auto is_inside = [&](unsigned i) {
     return static_cast<int>(i * lane_group) < static_cast<int>(size - first);
   };
@@ -138,12 +169,6 @@ __global__ void TRIARCH_SHARED_PROCESSOR(policy::ArrayPass::threads,
   typename Encoder<Bits>::Word keys[depth] = {};
   const Bits* const own_keys = job.keys + start + first;
   for_own([&](unsigned i, unsigned offset) { keys[i] = own_keys[offset]; });
-  if (ValueSize && job.values) {
-    constexpr unsigned in_line = 128 / sizeof(Value);
-    for (unsigned at = threadIdx.x * in_line; at < size; at += blockDim.x * in_line) {
-      prefetch(job.values + start + at);
-    }
-  }
   unsigned ranks[depth];
   job.encoder.with_fastest([&](const auto& encoded) {
     TRIARCH_UNROLL

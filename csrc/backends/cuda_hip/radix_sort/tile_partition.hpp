@@ -12,31 +12,37 @@
 
 namespace triarch::impl {
 
-// With `HasMasks`, lanes may find their peers by atomics on a mask for each bin, which takes fewer
-// instructions than a ballot for each bit.
-template <bool HasMasks>
 class TilePartition {
  public:
-  static constexpr unsigned words_per_group = radix_bins * (HasMasks ? 2 : 1);
-
   TRIARCH_INLINE static unsigned local_bytes(unsigned threads) {
-    return threads / lane_group * words_per_group * sizeof(unsigned);
+    return threads / lane_group * radix_bins * sizeof(unsigned);
   }
 
   // Takes the next tile. They are taken in order, so every tile that this one waits for is running.
-  __device__ TilePartition(const PassState& state, Bytes16* local)
-      : state_(state), counters_(reinterpret_cast<unsigned*>(local)) {
+  __device__ TilePartition(const PassState& state, Bytes16* local, unsigned count)
+      : state_(&state), counters_(reinterpret_cast<unsigned*>(local)), is_alone_(false) {
     __shared__ unsigned taken;
+    const unsigned in_bin = threadIdx.x < radix_bins ? state.histogram[threadIdx.x] : 0;
     if (threadIdx.x == 0) taken = atomicAdd(state.next_tile, 1u);
-    TRIARCH_UNROLL
-    for (unsigned v = 0; v < words_per_group / 4; v += lane_group) {
-      reinterpret_cast<uint4*>(own_counters())[v + lane()] = make_uint4(0, 0, 0, 0);
-    }
-    __syncthreads();
+    clear_counters();
+    has_one_bin = __syncthreads_or(in_bin == count);
     tile = taken;
   }
 
-  unsigned tile;
+  // For a sort that has one tile, and so only needs `rank`.
+  __device__ explicit TilePartition(Bytes16* local)
+      : counters_(reinterpret_cast<unsigned*>(local)), is_alone_(true) {
+    clear_counters();
+    __syncthreads();
+  }
+
+  unsigned tile = 0;
+  bool has_one_bin = false;  // in all tiles together
+
+  // What a tile must still do if it neither ranks its items nor looks back.
+  __device__ void skip() const {
+    if (threadIdx.x < radix_bins) clear_next_count();
+  }
 
   __device__ static unsigned lane() { return threadIdx.x % lane_group; }
 
@@ -49,12 +55,7 @@ class TilePartition {
   // bits. Items past the end must have the last bin. The shared memory is free afterwards.
   template <unsigned N>
   __device__ void rank(unsigned (&items)[N], unsigned rounds = N) {
-    bool by_masks = HasMasks;
-    if constexpr (HasMasks) {
-      const auto alike = wave_ballot(items[0] == wave_broadcast(items[0]));
-      by_masks = __popcll(alike) <= int{policy::ArrayPass::most_peers_for_atomics};
-    }
-    by_masks ? rank_in_group<HasMasks>(items, rounds) : rank_in_group<false>(items, rounds);
+    rank_in_group(items, rounds);
     __syncthreads();
     scan_counters();
     __syncthreads();
@@ -73,7 +74,7 @@ class TilePartition {
     if (bin >= radix_bins) return;
     unsigned earlier = 0;
     if (tile) {
-      const unsigned* other = state_.counts + std::size_t{tile - 1} * radix_bins + bin;
+      const unsigned* other = state_->counts + std::size_t{tile - 1} * radix_bins + bin;
       unsigned seen;
       while ((seen = load_relaxed(other)) < as_total) {
         if (seen) earlier += seen - as_own_count, other -= radix_bins;
@@ -90,38 +91,39 @@ class TilePartition {
   static constexpr unsigned as_own_count = 1, as_total = 1 << 16;
 
   __device__ unsigned* own_counters() const {
-    return counters_ + threadIdx.x / lane_group * words_per_group;
+    return counters_ + threadIdx.x / lane_group * radix_bins;
   }
 
   __device__ void publish(unsigned count) const {
-    store_relaxed(state_.counts + std::size_t{tile} * radix_bins + threadIdx.x, count);
+    store_relaxed(state_->counts + std::size_t{tile} * radix_bins + threadIdx.x, count);
   }
 
-  template <bool ByMasks, unsigned N>
+  __device__ void clear_counters() const {
+    TRIARCH_UNROLL
+    for (unsigned v = 0; v < radix_bins / 4; v += lane_group) {
+      reinterpret_cast<uint4*>(own_counters())[v + lane()] = make_uint4(0, 0, 0, 0);
+    }
+  }
+
+  __device__ void clear_next_count() const {
+    state_->next_counts[std::size_t{tile} * radix_bins + threadIdx.x] = 0;
+  }
+
+  template <unsigned N>
   __device__ void rank_in_group(unsigned (&items)[N], unsigned rounds) const {
     unsigned* const counters = own_counters();
-    unsigned* const masks = counters + radix_bins;
     TRIARCH_UNROLL
     for (unsigned i = 0; i < N; ++i) {
       if (i >= rounds) continue;
       const unsigned digit = items[i];
       unsigned peers = ~0u;  // the lanes with this digit
-      if constexpr (ByMasks) {
-        atomicOr(masks + digit, 1u << lane());
-        wave_barrier();
-        peers = masks[digit];
-      } else {
-        TRIARCH_UNROLL
-        for (unsigned bit = 0; bit < radix_bits; ++bit) peers &= lanes_alike(digit, 1u << bit);
-      }
+      TRIARCH_UNROLL
+      for (unsigned bit = 0; bit < radix_bits; ++bit) peers &= lanes_alike(digit, 1u << bit);
       const unsigned rank = counters[digit] + __popc(peers & ((1u << lane()) - 1));
       wave_barrier();
-      if (peers >> lane() == 1) {  // the last of them
-        counters[digit] = rank + 1;
-        if (ByMasks) masks[digit] = 0;
-      }
+      if (peers >> lane() == 1) counters[digit] = rank + 1;  // by the last of them
       wave_barrier();
-      items[i] = digit << 16 | rank;
+      items[i] = opaque(digit << 16 | rank);  // so that the two share a register
     }
   }
 
@@ -133,15 +135,17 @@ class TilePartition {
     const unsigned groups = blockDim.x / lane_group;
     unsigned in_tile = 0, in_all = 0;  // the items of earlier bins
     if (bin < radix_bins) {
-      const unsigned of_all_tiles = state_.histogram[bin];
+      const unsigned of_all_tiles = is_alone_ ? 0 : state_->histogram[bin];
       for (unsigned g = 0; g < groups; g += scanning_groups) {
         TRIARCH_UNROLL
         for (unsigned j = 0; j < scanning_groups; ++j) {
-          count_ += counters_[(g + j) * words_per_group + bin];
+          count_ += counters_[(g + j) * radix_bins + bin];
         }
       }
-      publish(count_ + (tile ? as_own_count : as_total));
-      state_.next_counts[std::size_t{tile} * radix_bins + bin] = 0;
+      if (!is_alone_) {
+        publish(count_ + (tile ? as_own_count : as_total));
+        clear_next_count();
+      }
       in_tile = prefix_of_32(count_), in_all = prefix_of_32(of_all_tiles);
       if (lane() == lane_group - 1) {
         of_group[0][group] = in_tile + count_, of_group[1][group] = in_all + of_all_tiles;
@@ -155,15 +159,16 @@ class TilePartition {
     for (unsigned g = 0; g < groups; g += scanning_groups) {
       TRIARCH_UNROLL
       for (unsigned j = 0; j < scanning_groups; ++j) {
-        unsigned& counter = counters_[(g + j) * words_per_group + bin];
+        unsigned& counter = counters_[(g + j) * radix_bins + bin];
         const unsigned count = counter;
         counter = in_tile, in_tile += count;
       }
     }
   }
 
-  const PassState& state_;
+  const PassState* state_ = nullptr;
   unsigned* counters_;
+  bool is_alone_;
   unsigned count_ = 0, offset_ = 0;  // of this thread's bin, if it has one
 };
 

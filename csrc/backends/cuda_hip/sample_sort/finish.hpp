@@ -9,6 +9,7 @@ namespace triarch::impl {
 struct Finish {
   Partition from;
   Keys keys;
+  unsigned key_words;
   unsigned staged;    // a bit for each key that is read at an item's slot, not at its position
   unsigned capacity;  // the items that fit a block
   // If it has a start, the items' positions go here, and the payload stays aside.
@@ -66,7 +67,7 @@ class Bucket {
   // How many of the first keys are equal in the splitters on both sides, and so in all items.
   __device__ unsigned keys_in_common() const {
     const Finish& job = reread(finish_);
-    const Splitters tree = job.from.splitters.own(job.keys.words());
+    const Splitters tree = job.from.splitters.own(job.key_words);
     if (blockIdx.x == 0 || blockIdx.x + 1 == gridDim.x) return 0;
     const unsigned common = 64 - width_of(tree.words[node_of(blockIdx.x - 1, tree.levels)] ^
                                           tree.words[node_of(blockIdx.x, tree.levels)]);
@@ -107,14 +108,14 @@ class Bucket {
       const Partition::Run run =
           t < segment.tiles ? job.from.run_of(segment, blockIdx.x, t) : Partition::Run{};
       const unsigned tile_start = segment.begin + t * job.from.tile, slot = tile_start + run.begin;
-      _Pragma("unroll 1") for (unsigned i = 0; i < min(run.size, lane_group); ++i) {
+      _Pragma("unroll 4") for (unsigned i = 0; i < min(run.size, lane_group); ++i) {
         note(at + i, slot + i, tile_start);
       }
       for (unsigned left = ballot_of_32(run.size > lane_group); left; left &= left - 1) {
         const unsigned owner = __ffs(static_cast<int>(left)) - 1, size = shuffle(run.size, owner);
         const unsigned its_at = shuffle(at, owner), its_slot = shuffle(slot, owner);
         const unsigned its_start = shuffle(tile_start, owner);
-        _Pragma("unroll 1") for (unsigned i = lane_group + lane; i < size; i += lane_group) {
+        _Pragma("unroll 4") for (unsigned i = lane_group + lane; i < size; i += lane_group) {
           note(its_at + i, its_slot + i, its_start);
         }
       }
@@ -127,19 +128,22 @@ class Bucket {
     const Finish& job = reread(finish_);
     list(0, slots_, positions_);
     if (LocalSort::own(0) >= total) return total;
-    unsigned loaded[depth];
-    TRIARCH_UNROLL
-    for (unsigned d = 0; d < depth; ++d) {
-      const unsigned slot = slots_[min(LocalSort::own(d), total - 1)];
-      loaded[d] = job.position_of(slot, 0);
-      if (job.staged & 1) prefetch(job.keys.key[0].in(slot));
-    }
-    TRIARCH_UNROLL
-    for (unsigned d = 0; d < depth; ++d) {
-      if (LocalSort::own(d) >= total) break;
-      unsigned& position = positions_[LocalSort::own(d)];
-      position = job.positions ? loaded[d] : position + loaded[d];
-    }
+    // With no branch between them, the loads overlap.
+    const auto add_from = [&](const auto* array, unsigned kept_bits) {
+      unsigned loaded[depth];
+      TRIARCH_UNROLL
+      for (unsigned d = 0; d < depth; ++d) {
+        const unsigned slot = slots_[min(LocalSort::own(d), total - 1)];
+        loaded[d] = array[slot];
+        if (job.staged & 1) prefetch(job.keys.key[0].in(slot));
+      }
+      TRIARCH_UNROLL
+      for (unsigned d = 0; d < depth; ++d) {
+        const unsigned item = LocalSort::own(d);
+        if (item < total) positions_[item] = (positions_[item] & kept_bits) + loaded[d];
+      }
+    };
+    job.positions ? add_from(job.positions, 0) : add_from(job.from.origins, ~0u);
     return total;
   }
 

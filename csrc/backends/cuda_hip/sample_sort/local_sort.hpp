@@ -108,8 +108,8 @@ class LocalSort {
       ties = ties.of_block();
     }
     const float tie_scale = float(1u << room) / (float(static_cast<unsigned>(ties.span())) + 1);
-    const unsigned prefixs = (static_cast<unsigned>(extent.span() >> dropped) + 1) << room;
-    const unsigned scale = ((block_size() * Counters::per_thread - 1) << 16) / prefixs;
+    const unsigned prefixes = (static_cast<unsigned>(extent.span() >> dropped) + 1) << room;
+    const unsigned scale = ((block_size() * Counters::per_thread - 1) << 16) / prefixes;
     bool overfull = false;
     for_own([&](unsigned d, unsigned item) {
       auto prefix = static_cast<unsigned>((words[item] - extent.least) >> dropped) << room;
