@@ -33,6 +33,8 @@ struct Choice {
   // keys of at most 32 bits.
   static constexpr std::size_t sample_long_copies_from = 1000000;
   static constexpr std::size_t sample_narrow_ranges_from = 32000000;
+  // A caller's hint takes the sample's place, but checking it still takes a wait.
+  static constexpr std::size_t take_hints_from = 1000000;
 
   // Integers without values are counted from here on: those of 8 bits, and those of 16.
   static constexpr std::size_t count_from[] = {24000, 1300000};

@@ -162,7 +162,7 @@ def test_the_hip_module_with_rocm_6(
     instinct = [arch for arch in architectures if arch != "gfx1100"]  # which the emulator runs
     tree = build_module("hip", env, architectures, b"rocprim", tmp_path)
     hip_module.assert_built_by(tree, clang)
-    if clang != 18:  # which spills one register of finish_buckets
+    if clang != 18:  # which spills a few registers
         hip_module.assert_no_kernel_spills(tree / "lib/libtriarch_hip.so", *instinct)
     for arch in instinct:
         hip_module.assert_every_kernel_runs(tree, arch, "--hip=6.4")

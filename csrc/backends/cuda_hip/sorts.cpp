@@ -74,8 +74,9 @@ void sort(DeviceExecutor& executor, const Sorting& job) {
   }
   const ComparisonSort by_comparing(executor, job);
   std::optional<Ranges> ranges = known_ranges(job);
+  const bool is_hinted = job.hinted == Ordering::Hints::unproven;
   if (!executor.stream && job.hinted != Ordering::Hints::certain &&
-      job.count >= least_count_to_sample(job)) {
+      job.count >= (is_hinted ? Choice::take_hints_from : least_count_to_sample(job))) {
     ranges = try_narrow_ranges(executor, job, !by_comparing.is_possible());
     if (!ranges) return;
   }

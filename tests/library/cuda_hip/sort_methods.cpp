@@ -278,6 +278,24 @@ void a_guess_from_a_sample_holds_unless_there_is_an_outlier() {
   }
 }
 
+// The hint may be right, too narrow, or of one value, which leaves nothing to sort if it is right.
+void a_hint_is_taken_and_checked() {
+  Random random(14);
+  for (const Spread spread : {constant, one_outlier}) {
+    Table table(policy::Choice::take_hints_from, 4, random);
+    table.add_key(0, TRIARCH_UINT32, false, spread, random);
+    const OnDevice<Byte> keys(table.bytes);
+    const std::vector<unsigned> expected = table.order_on_host();
+    for (const Range hint : {Range{42, 42, 0}, Range{0, 99, ~EncodedKey{0}}}) {
+      const OnDevice<unsigned> order{std::vector<unsigned>(table.count, 7)};
+      ArgsortJob job{ordering_of(table, keys.begin()), {order.begin(), false}};
+      job.hinted = Ordering::Hints::unproven, job.hints.of[0] = hint;
+      on_the_device([&](DeviceExecutor& executor) { run(executor, job); });
+      EXPECT(order.read() == expected);
+    }
+  }
+}
+
 // Each record is a key and a value, which go as two strided arrays.
 void the_radix_sorts_take_strided_pairs() {
   Random random(5);
@@ -305,5 +323,5 @@ int main() {
                     CASE(plain_arrays_in_many_tiles), CASE(short_integers_are_counted),
                     CASE(a_wrong_guess_of_the_range_changes_nothing),
                     CASE(a_guess_from_a_sample_holds_unless_there_is_an_outlier),
-                    CASE(the_radix_sorts_take_strided_pairs)});
+                    CASE(a_hint_is_taken_and_checked), CASE(the_radix_sorts_take_strided_pairs)});
 }

@@ -141,7 +141,11 @@ void counting_sort(Codes<T> codes, std::size_t* counters, std::size_t threads) {
     std::size_t at = 0;
     for (int code = std::numeric_limits<T>::min(); at < end; ++code) {
       const std::size_t next = at + counters[static_cast<Bits>(code)];
-      if (next > begin) {
+      // Short runs have lengths that no branch predicts. Later ones overwrite what is too much.
+      constexpr std::size_t burst = 32 / sizeof(T);
+      if (next - at <= burst && at >= begin && at + burst <= end) {
+        std::fill_n(codes.start + at, burst, static_cast<T>(code));
+      } else if (next > begin) {
         std::fill(codes.start + std::max(at, begin), codes.start + std::min(next, end),
                   static_cast<T>(code));
       }

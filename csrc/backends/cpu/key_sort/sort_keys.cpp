@@ -63,7 +63,9 @@ class KeySort {
     if (nans) std::copy_if(keys, end, tied + zeros, is_nan);
 
     if (order == KeyOrder::falling) {
-      std::reverse(keys, end);
+      detail::run_parts(count_ / 2, threads_, [&](std::size_t, std::size_t from, std::size_t to) {
+        std::swap_ranges(keys + from, keys + to, std::make_reverse_iterator(end - from));
+      });
     } else {
       const bool is_identity = !map_.magnitude && !map_.flip && !map_.bias;
       if (!is_identity)
@@ -92,18 +94,17 @@ class KeySort {
     const std::size_t first = std::min<std::size_t>(count_, policy::Grain::sort);
     const KeyOrder at_first = kernels_.order_of(keys, first, map_);
     if (at_first == KeyOrder::none || first == count_) return at_first;
-    std::atomic<bool> falls{false}, has_none{false};
-    // Each part takes the next one's first key too.
-    const auto for_parts = [&](const auto& f) {
-      in_parts(keys,
-               [&](T* part, std::size_t size) { f(part, size + (part + size < keys + count_)); });
-    };
-    for_parts([&](T* part, std::size_t size) {
+    std::atomic<bool> falls{false}, rises{false};
+    in_parts(keys, [&](T* part, std::size_t size) {
+      size += part + size < keys + count_;  // the next part's first key
       const KeyOrder order = kernels_.order_of(part, size, map_);
-      if (order != KeyOrder::rising) (order == KeyOrder::falling ? falls : has_none) = true;
+      if (order != KeyOrder::rising) falls = true;
+      // A part of equal keys suits either order.
+      if (order == KeyOrder::none || (order == KeyOrder::rising && part[0] != part[size - 1])) {
+        rises = true;
+      }
     });
-    if (has_none || !falls) return has_none ? KeyOrder::none : KeyOrder::rising;
-    return threads_ == 1 ? KeyOrder::falling : kernels_.order_of(keys, count_, map_);
+    return !falls ? KeyOrder::rising : rises ? KeyOrder::none : KeyOrder::falling;
   }
 
   void sort_codes(Codes<T> codes, Byte* scratch) const {

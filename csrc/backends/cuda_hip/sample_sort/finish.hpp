@@ -115,7 +115,10 @@ class Bucket {
         const unsigned owner = __ffs(static_cast<int>(left)) - 1, size = shuffle(run.size, owner);
         const unsigned its_at = shuffle(at, owner), its_slot = shuffle(slot, owner);
         const unsigned its_start = shuffle(tile_start, owner);
-        _Pragma("unroll 4") for (unsigned i = lane_group + lane; i < size; i += lane_group) {
+        // Sorted keys make long runs, and a loop with a known count takes them faster.
+        const unsigned rounds = (size - lane - 1) / lane_group;
+        _Pragma("unroll 8") for (unsigned round = 0; round < rounds; ++round) {
+          const unsigned i = (round + 1) * lane_group + lane;
           note(its_at + i, its_slot + i, its_start);
         }
       }
