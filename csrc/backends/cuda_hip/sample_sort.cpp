@@ -178,7 +178,7 @@ void ComparisonSort::sort(ScratchArrays& arrays, const Positions& order) const {
     executor_.with_local(partition_tiles<decltype(constant)::value>,
                          dim3(shape->tile_blocks, segments.count), max_threads,
                          bytes_to_partition(words, buckets, shape->tile, longest_item_in_place))(
-        keys, partition);
+        partition, keys);
   });
   executor_.with_local(finish_buckets, dim3(buckets, segments.count), shape->bucket_threads,
                        bytes_to_finish(shape->capacity, shape->bucket_threads))(

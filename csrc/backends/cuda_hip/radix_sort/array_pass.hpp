@@ -41,15 +41,16 @@ struct CountDigits {
 
 template <class Bits>
 __global__ void __launch_bounds__(policy::ArrayPass::histogram_threads)
-    count_digits(const CountDigits<Bits> job) {
+    count_digits(const CountDigits<Bits> given) {
   constexpr unsigned threads = policy::ArrayPass::histogram_threads, most_passes = sizeof(Bits);
   constexpr unsigned depth = policy::ArrayPass::histogram_items_per_thread, tile = threads * depth;
   __shared__ unsigned counts[most_passes * radix_bins];
   for (unsigned bin = threadIdx.x; bin < most_passes * radix_bins; bin += threads) counts[bin] = 0;
   __syncthreads();
   bool is_outside = false;
-  for (std::size_t start = std::size_t{blockIdx.x} * tile; start < job.count;
+  for (std::size_t start = std::size_t{blockIdx.x} * tile; start < given.count;
        start += std::size_t{gridDim.x} * tile) {
+    const CountDigits<Bits>& job = reread(given);
     const unsigned size =
         job.count - start < tile ? static_cast<unsigned>(job.count - start) : tile;
     const auto for_own = [&](const auto& f) {
@@ -82,6 +83,7 @@ __global__ void __launch_bounds__(policy::ArrayPass::histogram_threads)
       });
     }
   }
+  const CountDigits<Bits>& job = reread(given);
   if (is_outside) *job.out_of_range = 1;
   __syncthreads();
   for (unsigned bin = threadIdx.x; bin < job.bits.passes * radix_bins; bin += threads) {

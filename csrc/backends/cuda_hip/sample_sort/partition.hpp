@@ -51,20 +51,21 @@ __device__ inline void reorder_in_place(const Column& column, unsigned start, un
 
 template <int Words>
 __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads)
-    partition_tiles(const Keys keys, const Partition job) {
+    partition_tiles(const Partition given, const Keys keys) {
   constexpr int depth = Words <= 2 ? 4 : 2;
   Bytes16* const local_memory = shared_memory_on_a_line();
-  const unsigned buckets = job.splitters.buckets();
+  const unsigned buckets = given.splitters.buckets();
   const Counters counters{reinterpret_cast<uint4*>(local_memory)};
   auto* const origin = reinterpret_cast<std::uint16_t*>(counters.vectors + blockDim.x);
-  auto* const tree_words = reinterpret_cast<EncodedKey*>(origin + job.tile);
+  auto* const tree_words = reinterpret_cast<EncodedKey*>(origin + given.tile);
   auto* const tree_positions = reinterpret_cast<unsigned*>(tree_words + Words * buckets);
   // Each item's bucket, above its rank there. They start on a line.
   unsigned* const ranks =
       tree_positions + buckets + (0 - (2 * Words + 1) * buckets) % (cache_line / 4);
-  BucketFinder<Words> finder(job.splitters, tree_words, tree_positions);
+  BucketFinder<Words> finder(given.splitters, tree_words, tree_positions);
 
   for (unsigned t = blockIdx.x;; t += gridDim.x) {
+    const Partition& job = reread(given);
     const Segment segment = job.segments.own();
     if (t >= segment.tiles) return;
     const unsigned start = segment.begin + t * job.tile, size = job.size_of(segment, t);
@@ -77,7 +78,7 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads)
       unsigned items[depth], bucket[depth];
       TRIARCH_UNROLL
       for (int i = 0; i < depth; ++i) items[i] = start + min(first + i * lane_group, size - 1);
-      finder.find(Words == max_keys ? reread(keys) : keys, items, bucket);
+      finder.find(keys, items, bucket);
       TRIARCH_UNROLL
       for (int i = 0; i < depth; ++i) {
         const unsigned item = first + i * lane_group;
