@@ -19,7 +19,6 @@ triarch_add_library(
   SOURCES
   checks.cpp
   inputs.cpp
-  keys_alone.cpp
   pairs_32.cpp
   pairs_64.cpp
   pairs_float.cpp
@@ -29,6 +28,10 @@ triarch_add_library(
   record_peers.cpp
   six_kernels.cpp
 )
+# On the CPU, the peer for keys alone is NumPy.
+if(NOT TRIARCH_BACKEND_USED STREQUAL "cpu")
+  triarch_target_sources(triarch_peers keys_alone.cpp)
+endif()
 target_link_libraries(triarch_peers PRIVATE triarch::kernels triarch::sort triarch_vendor_sort)
 set_target_properties(
   triarch_peers

@@ -120,23 +120,26 @@ struct Table {
 
   // A sorted copy first, and then the sort in place.
   void check() const {
-    check([&](unsigned char* records) {
-      const OnDevice<unsigned char> copy(bytes);
+    const OnDevice<unsigned char> copy(bytes);
+    const Bytes sorted = check([&](unsigned char* records) {
       triarch::check(triarch_sort_records_copy(copy.begin() + skew, records, count, size,
                                                keys.data(), keys.size(), nullptr));
-      EXPECT(copy.read() == sorted_on_host());
       triarch::check(triarch_sort_records(records, count, size, keys.data(), keys.size(), nullptr));
     });
+    EXPECT(copy.read() == sorted);
   }
 
+  // Returns the bytes that it has found to be right.
   template <class Sort>
-  void check(const Sort& sort) const {
+  Bytes check(const Sort& sort) const {
     const OnDevice<unsigned char> device(bytes);
     sort(device.begin() + skew);
     std::string what = std::to_string(count) + " records of " + std::to_string(size) + ", keys";
     for (const triarch_key& key : keys) {
       what += " " + std::to_string(key.type) + "@" + std::to_string(key.offset);
     }
-    expect(device.read() == sorted_on_host(), __FILE__, __LINE__, what);
+    const Bytes sorted = device.read();
+    expect(sorted == sorted_on_host(), __FILE__, __LINE__, what);
+    return sorted;
   }
 };

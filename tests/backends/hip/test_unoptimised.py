@@ -1,4 +1,4 @@
-"""The sample sort's kernels, as a Debug build or a subproject with no build type compiles them."""
+"""The sorts' kernels, as a Debug build or a subproject with no build type compiles them."""
 
 import re
 
@@ -15,9 +15,18 @@ def clang(toolchain):
     return [*flags["compiler"], *flags["compile"], *own]
 
 
-def test_they_compile_without_optimisation(clang):
-    code = run(*clang, "-O0", ROOT / "csrc/backends/cuda_hip/sample_sort.cpp").stdout
-    assert "finish_buckets" in code and "partition_tiles" in code
+@pytest.mark.parametrize(
+    ("source", "kernel"),
+    [
+        ("sample_sort", "finish_buckets"),
+        ("radix_arrays", "partition_arrays"),
+        ("radix_block", "sort_in_one_block"),
+        ("radix_records", "partition_tiles_of_records"),
+        ("counting_sort", "write_values"),
+    ],
+)
+def test_they_compile_without_optimisation(source, kernel, clang):
+    assert kernel in run(*clang, "-O0", ROOT / f"csrc/backends/cuda_hip/{source}.cpp").stdout
 
 
 @pytest.mark.parametrize(("options", "kernels"), [("-O2 -fno-inline", 0), ("-Og", 1)])
