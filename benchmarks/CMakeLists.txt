@@ -29,7 +29,8 @@ triarch_add_library(
   six_kernels.cpp
 )
 # On the CPU, the peer for keys alone is NumPy.
-if(NOT TRIARCH_BACKEND_USED STREQUAL "cpu")
+_triarch_get(MODULE_FOLDER)
+if(MODULE_FOLDER)
   triarch_target_sources(triarch_peers keys_alone.cpp)
 endif()
 target_link_libraries(triarch_peers PRIVATE triarch::kernels triarch::sort triarch_vendor_sort)

@@ -93,6 +93,14 @@ def test_autograd_goes_on_after_a_read_or_a_refused_call(kernels, torch):
     assert weights.grad.tolist() == [2, 1]
 
 
+def test_pytorchs_allocator_gives_memory_that_its_owner_holds(kernels, torch):
+    """As for a GPU's scratch, with the one device that every machine has."""
+    from triarch._arrays.libraries import PyTorch
+
+    address, owner = PyTorch()._allocator(torch.zeros(1).device)(4096)
+    assert (owner.data_ptr(), owner.nbytes()) == (address, 4096)
+
+
 def test_tensors_of_inference_mode_and_with_tangents(kernels, torch):
     with torch.inference_mode():
         keys = torch.tensor([2.0, 1.0])

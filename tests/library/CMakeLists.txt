@@ -23,8 +23,9 @@ add_library_test(array_sorts HOST)
 add_library_test(scatter HOST)
 add_library_test(energy HOST)
 add_library_test(wave DEVICE)
-# This one calls the core's hidden parts, so it holds the core's objects.
-if(TRIARCH_BACKEND_USED STREQUAL "cpu")
+_triarch_get(MODULE_FOLDER)
+# This one calls the core's hidden parts, so it holds the core's objects. It needs no module.
+if(NOT MODULE_FOLDER)
   add_library_test(cpu/key_kernels HOST)
   target_include_directories(triarch_test_key_kernels PRIVATE "${PROJECT_SOURCE_DIR}/csrc")
   target_compile_definitions(triarch_test_key_kernels PRIVATE TRIARCH_DEVICE_CPU=1)
@@ -37,7 +38,6 @@ endif()
 # What only one backend has, such as hip_memory.
 file(GLOB own RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${TRIARCH_BACKEND_USED}_*.cpp)
 # Those in a folder of the module's name call its parts, so they hold its objects.
-_triarch_get(MODULE_FOLDER)
 if(MODULE_FOLDER)
   file(GLOB inside RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${MODULE_FOLDER}/*.cpp)
 endif()

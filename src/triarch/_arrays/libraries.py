@@ -189,9 +189,8 @@ class PyTorch(Library):
             raise TypeError(f"{name} is not a dense tensor in memory: {error}") from None
         view = View(name, capsule, written)
         if array.is_cuda:
-            device = view.device
-            stream = self._stream(device) or self._default
-            return BorrowedArray(view, stream, True, self._allocator(device))
+            stream = self._stream(view.device) or self._default
+            return BorrowedArray(view, stream, True, self._allocator(array.device))
         if view.dlpack_type == DLPACK_ONEAPI:
             self._torch.xpu.synchronize(array.device)
         return BorrowedArray(view)
@@ -199,8 +198,8 @@ class PyTorch(Library):
     def positions(self, like: Any, view: View) -> Any:
         return like.new_empty(view.length(), dtype=self._torch.int64)
 
-    def _allocator_for(self, number: int) -> Allocator:
-        storage, device = self._torch.UntypedStorage, self._torch.device("cuda", number)
+    def _allocator_for(self, device: Any) -> Allocator:
+        storage = self._torch.UntypedStorage
 
         def allocate(size: int) -> tuple[int, object] | None:
             try:
