@@ -9,8 +9,6 @@
 
 namespace triarch::impl::policy {
 
-constexpr std::size_t never = ~std::size_t{0};
-
 // Which method sorts a job. A radix sort takes a pass for each 8 bits of the keys, and the sorts
 // that compare take the same time for any keys.
 struct Choice {

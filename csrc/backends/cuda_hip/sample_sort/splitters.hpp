@@ -118,16 +118,22 @@ __device__ bool is_above(const Splitters& tree, unsigned node, const WideKey<Wor
   return splitter.precedes(key, tree.positions[node] < position);
 }
 
+// Takes N items from the root to their leaves side by side, so that their loads overlap.
+template <int N, class GoesRight>
+__device__ void descend(const Splitters& tree, unsigned (&node)[N], const GoesRight& goes_right) {
+  TRIARCH_UNROLL
+  for (int i = 0; i < N; ++i) node[i] = 1;
+  for (unsigned level = 0; level < tree.levels; ++level) {
+    TRIARCH_UNROLL
+    for (int i = 0; i < N; ++i) node[i] += node[i] + goes_right(i);
+  }
+}
+
 // Searches by the first word, which mostly decides. False if several splitters tie with a key.
 template <int Words, int N>
 __device__ bool find_buckets_quickly(const Splitters& tree, const WideKey<Words> (&keys)[N],
                                      const unsigned (&positions)[N], unsigned (&bucket)[N]) {
-  TRIARCH_UNROLL
-  for (int i = 0; i < N; ++i) bucket[i] = 1;
-  for (unsigned level = 0; level < tree.levels; ++level) {
-    TRIARCH_UNROLL
-    for (int i = 0; i < N; ++i) bucket[i] += bucket[i] + (tree.words[bucket[i]] < keys[i].word[0]);
-  }
+  descend(tree, bucket, [&](int i) { return tree.words[bucket[i]] < keys[i].word[0]; });
   bool settled = true;
   TRIARCH_UNROLL
   for (int i = 0; i < N; ++i) {
@@ -143,13 +149,7 @@ __device__ bool find_buckets_quickly(const Splitters& tree, const WideKey<Words>
 template <int Words, int N>
 __device__ void find_buckets(const Splitters& tree, const WideKey<Words> (&keys)[N],
                              const unsigned (&positions)[N], unsigned (&bucket)[N]) {
-  TRIARCH_UNROLL
-  for (int i = 0; i < N; ++i) bucket[i] = 1;
-  for (unsigned level = 0; level < tree.levels; ++level) {
-    TRIARCH_UNROLL
-    for (int i = 0; i < N; ++i)
-      bucket[i] += bucket[i] + is_above(tree, bucket[i], keys[i], positions[i]);
-  }
+  descend(tree, bucket, [&](int i) { return is_above(tree, bucket[i], keys[i], positions[i]); });
   TRIARCH_UNROLL
   for (int i = 0; i < N; ++i) bucket[i] -= tree.buckets();
 }
