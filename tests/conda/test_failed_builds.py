@@ -15,7 +15,7 @@ outputs:
     build: {noarch: generic}
     test:
       commands:
-        - echo this error is expected
+        - seq 5000 && echo this error is expected
         - sh -c 'echo the module lacks sm_$((80 + 10)) >&2; exit 3'
   - name: tiny-two
     build: {noarch: generic}
@@ -68,8 +68,8 @@ def package(tmp_path):
         (tmp_path / folder).mkdir(parents=True)
     (tmp_path / "recipe/meta.yaml").write_text(RECIPE)
 
-    def fail(programs):
-        env = {"PATH": f"{programs}:{os.environ['PATH']}"}
+    def fail(programs, **variables):
+        env = {"PATH": f"{programs}:{os.environ['PATH']}", **variables}
         options = ["--backend=cpu", "--output=channel"]
         return triarch("package", *options, cwd=tmp_path, env=env, status=2).stderr
 
@@ -103,3 +103,12 @@ def test_packages_that_cannot_be_indexed_are_kept_each_time(package, tmp_path):
         said = package(tmp_path / "bin")
         assert "error: no index" in said and str(kept) in said
     assert [p.read_text() for p in tmp_path.glob("channel/failed/*/*.conda")] == ["content\n"] * 2
+
+
+@pytest.mark.parametrize("given", ["mine/site.yaml", "mine"])
+def test_the_users_own_condarc_still_counts(package, tmp_path, given):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/site.yaml").write_text("error: from the user's file\n")
+    for name in ("conda", "conda-build"):
+        script(tmp_path / "bin" / name, '[ "$1" = index ] || { cat "$CONDARC"/*.yaml; exit 1; }')
+    assert "from the user's file" in package(tmp_path / "bin", CONDARC=str(tmp_path / given))

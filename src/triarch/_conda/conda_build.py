@@ -70,6 +70,24 @@ def _keep(backend: str, work: Path, log: Path, channel: Channel) -> str:
         return f"Its packages could not be kept: {error.strerror}."
 
 
+def _configuration(folder: Path) -> str:
+    """Returns a value for CONDARC that adds one setting to the user's own.
+
+    By default conda-build relays a script's stdout through a thread, and its stderr directly. The
+    log would then show a command's output after the trace of a later one, as the cause of that
+    one's failure.
+    """
+    folder.mkdir()
+    own = Path(os.path.expanduser(os.environ.get("CONDARC") or os.devnull))
+    if own.is_dir():
+        shutil.copytree(own, folder, dirs_exist_ok=True)
+    elif own.is_file():
+        shutil.copyfile(own, folder / "user.yaml")
+    setting = {"conda_build": {"no_rewrite_stdout_env": "true"}}
+    (folder / "zz-triarch.yaml").write_text(json.dumps(setting))  # the last by name wins
+    return str(folder)
+
+
 def build(conda: str, checkout: Path, variant: Variant, channel: Channel) -> list[str]:
     """Builds and tests in a folder of its own, and only then adds to the channel."""
     backend = variant.keys["backend"]
@@ -88,6 +106,7 @@ def build(conda: str, checkout: Path, variant: Variant, channel: Channel) -> lis
         environment = {
             **{k: v for k, v in os.environ.items() if not k.startswith("TRIARCH_")},
             **variant.environment,
+            "CONDARC": _configuration(work / "condarc.d"),
             "PYTHONPATH": str(work / "plugin"),
             "PYTHONUNBUFFERED": "1",
         }
