@@ -6,8 +6,9 @@ Call it after project(), outside any function, in a folder at or above every tar
 links device code. Calling it again is harmless.
 
 Sets TRIARCH_BACKEND_USED, TRIARCH_ARCH_USED and TRIARCH_SORT_LIBRARY, and defines triarch::sort,
-triarch::openmp, triarch::runtime, triarch::blas, triarch::fft and triarch::rand. What no target links
-need not be installed, and a project that links only triarch::openmp needs no device compiler.
+triarch::openmp, triarch::runtime, and the vendor's libraries triarch::blas, ::fft, ::rand, ::sparse,
+::solver, ::driver and ::rtc. What no target links need not be installed, and a project that links
+only triarch::openmp needs no device compiler.
 
   project(transport CXX)
   find_package(Triarch REQUIRED)

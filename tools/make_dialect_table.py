@@ -5,7 +5,7 @@
 
 Two names are a pair if they are of one kind and differ only in the vendor's prefix, or by one of
 RESPELLINGS. Two functions must also take and return the same types. Give the folders of the oldest
-and the newest versions: a pair counts if any two of them have it. triarch._cmake.dialect_table
+and the newest versions: a pair counts if any two of them have it. triarch._dialect.table
 describes the rows.
 """
 
@@ -26,7 +26,7 @@ from typing import Any
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 sys.path.insert(0, str(SOURCE))
 
-from triarch._cmake.dialect_table import TABLE  # noqa: E402
+from triarch._dialect.table import TABLE  # noqa: E402
 from triarch._system.files import write_atomically  # noqa: E402
 
 # Those whose names are paired. Each brings the first with it.
@@ -38,12 +38,36 @@ HEADERS = (
     ("cufft.h", "hipfft/hipfft.h"),
     ("curand.h", "hiprand/hiprand.h"),
     ("curand_kernel.h", "hiprand/hiprand_kernel.h"),
+    ("cusparse.h", "hipsparse/hipsparse.h"),
+    ("cusolverDn.h", "hipsolver/hipsolver.h"),
 )
 # A header, and another that it includes.
-BRINGS = {"cublas_v2.h": "cuComplex.h", "cufft.h": "cuComplex.h", "curand_kernel.h": "curand.h"}
+BRINGS = {
+    **dict.fromkeys(("cublas_v2.h", "cufft.h", "cusparse.h"), "cuComplex.h"),
+    "curand_kernel.h": "curand.h",
+    "cusolverDn.h": "cublas_v2.h",
+}
+# A header's pairs whose first name has no prefix.
+UNPREFIXED = {
+    "cusolverDn.h": [
+        ("gesvdjInfo_t", "hipsolverGesvdjInfo_t"),
+        ("syevjInfo_t", "hipsolverSyevjInfo_t"),
+    ]
+}
+# The driver's functions are written by hand. The table has these of its enumerations, whole.
+DRIVER = ("cuda.h", "hip/hip_runtime.h")
+OF_THE_DRIVER = {
+    "cudaError_enum": "CUresult",
+    **{
+        f"CU{name}_enum": f"CU{name}"
+        for name in """device_attribute function_attribute jit_option computemode ctx_flags
+        stream_flags event_flags memAttach_flags""".split()
+    },
+}
+# Programs name every status, as in a switch. So these get the members that HIP lacks too.
+STATUSES = re.compile(r"cudaError|cufftResult_t|cu\w+Status(_t)?")
 # Those with no prefixed names of their own.
 FORWARDED = (
-    ("cuda.h", "hip/hip_runtime.h"),
     ("builtin_types.h", "hip/hip_runtime.h"),
     ("device_launch_parameters.h", "hip/hip_runtime.h"),
     ("vector_functions.h", "hip/hip_runtime.h"),
@@ -59,6 +83,7 @@ FOLDERS = (("cub", "hipcub"), ("thrust/system/cuda", "thrust/system/hip"))
 # Where the vendors chose different words for one thing.
 RESPELLINGS = {
     r"^Dev(ice)?Attr(?!ibute)": "DeviceAttribute",
+    r"GpuOverlap": "DeviceOverlap",
     r"GlobalMemoryBusWidth": "MemoryBusWidth",
     r"^PointerAttributes": "PointerAttribute",
     r"^HostAlloc": "HostMalloc",
@@ -68,11 +93,15 @@ RESPELLINGS = {
     r"^FloatComplex": "Complex",
     r"^FFT_INVERSE$": "FFT_BACKWARD",
     r"^(blas\w+)_v2": r"\1",
+    r"^solver(Operation|FillMode|SideMode)": r"blas\1",
+    r"^solver(Handle|GesvdjInfo|SyevjInfo)": r"solverDn\1",
+    r"^(gesvdj|syevj)Info": r"solverDn\1Info",
     r"R0[0-9]00$": "",
     r"_t$": "",
 }
 # Parts of the headers' own machinery, and numbers on each vendor's own scale.
-UNPAIRED = re.compile(r"VER(SION|_)|_H_?$|API$|EXPORT|DEPRECATED|_CB$")
+# hipSOLVER's gesvda does not compute the residual that it is asked for.
+UNPAIRED = re.compile(r"(?<!SOL)VER(SION(?!_MISMATCH)|_)|_H_?$|API$|EXPORT|DEPRECATED|_CB$|gesvda")
 # Enumerations that keep HIP's numbers though a few differ from CUDA's: two errors of textures, two
 # counts of members, and a mode that AMD's surfaces ignore. HIP's structures and Thrust hold them.
 KEEP_HIP_NUMBERS = {
@@ -81,9 +110,12 @@ KEEP_HIP_NUMBERS = {
     "cudaGraphNodeType",
     "cudaSurfaceBoundaryMode",
 }
-_PREFIX = re.compile(r"^(make_)?(?:cuda|cu(?=[A-Z]|blas|fft|rand)|hip|CUDART|CUDA|CU(?=[BFR])|HIP)")
+_PREFIX = re.compile(
+    r"^(make_)?(?:cuda|cu(?=[A-Z]|blas|fft|rand|sparse|solver)|hip|CUDART|CUDA|CU(?=[BFRS_])|HIP)"
+)
 _SAME_TYPES = {
     **dict.fromkeys(("int64_t", "hipblasStride"), "longlong"),
+    "hipblasHalf": "__half",
     "hipDevice_t": "int",
     "hipDeviceptr_t": "void*",
 }
@@ -157,6 +189,10 @@ def _agree(first: Name, second: Name) -> bool:
     return first.kind != "function" or any(fits(a, b) or fits(b, a) for a, b in both)
 
 
+def is_listed(text: str, name: Name) -> bool:
+    return name.enumeration in OF_THE_DRIVER or not UNPAIRED.search(text)
+
+
 def names_in(clang: list[str], header: str) -> dict[str, Name]:
     def ask(*options: str) -> str:
         command = [*clang, "-w", *options, "-"]
@@ -176,7 +212,7 @@ def names_in(clang: list[str], header: str) -> dict[str, Name]:
     for macro, body in re.findall(r"^#define (\w+) (.+)$", ask("-E", "-dM"), re.MULTILINE):
         if _PREFIX.match(macro):
             names[macro] = names.get(body) or names.get(macro) or Name("constant")
-    return {text: name for text, name in names.items() if not UNPAIRED.search(text)}
+    return {text: name for text, name in names.items() if is_listed(text, name)}
 
 
 def merged(clang: list[str], folders: list[Path], header: str) -> dict[str, Name]:
@@ -228,14 +264,26 @@ def errors_by_number(cuda: dict[str, Name], hip: dict[str, Name]) -> list[tuple[
 
 
 def name_rows(
-    found: list[tuple[str, str]], cuda: dict[str, Name], hip: dict[str, Name]
+    found: list[tuple[str, str]],
+    given: set[tuple[str, str]],
+    cuda: dict[str, Name],
+    hip: dict[str, Name],
 ) -> Iterator[tuple[object, ...]]:
+    """`given` has the pairs of earlier headers, whose enumerations this one's functions take."""
     differing = {
         cuda[first].enumeration
         for first, second in found
         if hip[second].enumeration and cuda[first].number != hip[second].number
     }
     renumbered = {meaning(name): name for name in differing - KEEP_HIP_NUMBERS if name}
+    found = [pair for pair in found if pair not in given]
+    paired = {first for first, _ in (*found, *given)}
+    own = {cuda[first].enumeration for first, _ in found} - {
+        cuda[first].enumeration for first, _ in given if first in cuda
+    }
+    for text, name in cuda.items():
+        if name.enumeration in own and STATUSES.fullmatch(name.enumeration) and text not in paired:
+            yield "constant", text, "", name.enumeration, name.number
     for first, second in found:
         name = cuda[first]
         types = {meaning(word) for word in re.findall(r"\w+", name.prototype)}
@@ -270,8 +318,13 @@ def rows(clang: str, cuda: list[Path], hip: list[Path]) -> Iterator[tuple[object
             yield "include", BRINGS[first], dict(HEADERS)[BRINGS[first]]
         ours, theirs = merged(as_cuda, cuda, first), merged(as_hip, hip, second)
         found = dict.fromkeys(pairs(ours, theirs) + errors_by_number(ours, theirs))
-        yield from name_rows([pair for pair in found if pair not in given], ours, theirs)
+        yield from name_rows(list(found), given, ours, theirs)
+        yield from (("name", *pair) for pair in UNPREFIXED.get(first, ()))
         given.update(found)
+    yield "header", *DRIVER
+    for text, name in merged(as_cuda, cuda, DRIVER[0]).items():
+        if name.enumeration in OF_THE_DRIVER:
+            yield "constant", text, "", OF_THE_DRIVER[name.enumeration], name.number
     yield from (("header", *pair) for pair in FORWARDED)
     for first, second in FOLDERS:
         left, right = headers_in(cuda, first), headers_in(hip, second)

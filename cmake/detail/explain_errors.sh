@@ -1,9 +1,12 @@
-# usage: explain_errors.sh TARGET COMMAND...
+# usage: explain_errors.sh TARGET TOOL_FOLDER COMMAND...
 #
-# Compiles a source of a target that is not SEPARABLE, and adds the fix to errors that lack one. Device
-# code that needs another file's is an error even where the compiler leaves the failure to run time.
+# Compiles a source of a target with device code, and adds the fix to errors that lack one. Device code
+# that needs another file's is an error even where the compiler leaves the failure to run time.
+#
+# TOOL_FOLDER may be empty. It joins PATH here and not in the command, which clangd must be able to read.
 target=$1
-shift
+PATH=$PATH${2:+:$2}
+shift 2
 {
     said=$("$@" 2>&1 >&3)
     status=$?
@@ -20,6 +23,37 @@ case $status$* in
         fi
         before=$word
     done
+    ;;
+esac
+
+needs_dialect() {
+    echo "Triarch: this source looks as if it is written in $1, and the build is for another vendor." >&2
+    echo "  Give DIALECT $1 to $target, as in triarch_target_sources($target DIALECT $1)." >&2
+    exit $status
+}
+
+# A target with the other vendor's DIALECT has the folder of its headers among its options.
+case $status$* in
+0*) ;;
+*/triarch/dialect*)
+    while IFS='	' read -r pattern cause fix; do
+        case $pattern in "#"*) continue ;; esac
+        case $said in *$pattern*) printf 'Triarch: %s\n  %s\n' "$cause" "$fix" ;; esac
+    done <"${0%/*}/cuda_errors.tsv" | awk '!seen[$0]++' >&2
+    ;;
+*TRIARCH_BACKEND_IS_HIP*)
+    case $said in
+    *"'cuda"*".h' file not found"* | *"'cub/"*"' file not found"* | *" cuda"*".h: No such file"* | \
+        *"undeclared identifier 'cuda"[A-Z]* | *"unknown type name 'cuda"[A-Z]* | \
+        *"undeclared identifier 'threadIdx'"* | *"undeclared identifier 'blockIdx'"*)
+        case $said in *"'cuda"* | *" cuda"* | *"'cub/"* | *".cu:"*) needs_dialect CUDA ;; esac
+        ;;
+    esac
+    ;;
+*TRIARCH_BACKEND_IS_CUDA*)
+    case $said in
+    *" hip"*"/"*": No such file"* | *'identifier "hip'[A-Z]*) needs_dialect HIP ;;
+    esac
     ;;
 esac
 

@@ -10,10 +10,20 @@ function(_triarch_declare_targets)
     return()
   endif()
   _triarch_include_dir(headers)
+  set(
+    libraries
+    blas
+    fft
+    rand
+    sparse
+    solver
+    driver
+    rtc
+  )
   foreach(
     name
     IN
-    ITEMS device sort separable openmp runtime blas fft rand
+    ITEMS device sort separable openmp runtime ${libraries}
   )
     add_library(triarch::${name} INTERFACE IMPORTED GLOBAL)
   endforeach()
@@ -22,8 +32,6 @@ function(_triarch_declare_targets)
     TARGET triarch::sort triarch::separable
     PROPERTY INTERFACE_LINK_LIBRARIES triarch::device
   )
-  set_property(
-    TARGET triarch::blas triarch::fft triarch::rand
-    PROPERTY INTERFACE_LINK_LIBRARIES triarch::runtime
-  )
+  list(TRANSFORM libraries PREPEND triarch::)
+  set_property(TARGET ${libraries} PROPERTY INTERFACE_LINK_LIBRARIES triarch::runtime)
 endfunction()

@@ -94,6 +94,10 @@ function(_triarch_finish_tree)
     blas
     fft
     rand
+    sparse
+    solver
+    driver
+    rtc
     separable
   )
   _triarch_report_project("${folder}/report.json")

@@ -56,3 +56,10 @@ def test_comments_are_read_and_never_lost(missing, tmp_path):
 
     (tmp_path / "CMakePresets.json").rename(tmp_path / "CMakeUserPresets.json")
     assert triarch_json("init", tmp_path)["kept"] == ["cpu"]
+
+
+def test_a_projects_own_settings_for_clangd_are_kept(tmp_path):
+    assert "Wrote .clangd" in triarch("init", project(tmp_path)).stdout
+    (tmp_path / ".clangd").write_text("mine")
+    assert ".clangd" not in triarch("init", tmp_path).stdout
+    assert (tmp_path / ".clangd").read_text() == "mine"

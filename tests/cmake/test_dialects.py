@@ -8,7 +8,7 @@ from support.programs import EMULATOR, ROOT, run
 from support.selection import in_matrix
 from support.trees import USE, project
 
-from triarch._cmake.dialect_table import read_table
+from triarch._dialect.table import read_table
 
 pytestmark = pytest.mark.slow
 
@@ -232,6 +232,12 @@ NO_EQUAL = {
     "*p = __isConstant(p);": "AMD's cards have no address space for constants",
     "*p = cudaBoundaryModeClamp;": "AMD's cards have no surfaces that clamp",
     "*p = __lanemask_lt();": "undeclared identifier",
+    'asm("mov.u32 %0, %%laneid;" : "=r"(*p));': "inline PTX, which only NVIDIA's cards can run",
+    "k<<<1, 1>>>(p);": "AMD's cards have no dynamic parallelism",
+    "*p = tex1Dfetch<int>(0, 1);": "have no texture units",
+    "}\n#include <mma.h>\nvoid f() { using namespace nvcuda::wmma; "
+    "fragment<accumulator, 16, 16, 16, float> sum;": "AMD's cards have no tensor cores",
+    "}\n#include <nvml.h>\nvoid f() {": "NVML manages only NVIDIA's cards",
 }
 
 
@@ -246,6 +252,25 @@ def test_what_has_no_true_equal_does_not_compile(tree_for, tmp_path):
     failures = tree.build("--", "-k0", status="failure").stdout.split("FAILED: ")[1:]
     said = {int(re.search(r"k(\d+)\.cu", text)[1]): text for text in failures}
     assert all(words in said[i] for i, words in enumerate(NO_EQUAL.values()))
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "dialect"),
+    [
+        ("hip7", "#include <cuda_runtime.h>", "CUDA"),
+        ("hip7", "__global__ void k(int* p) { *p = threadIdx.x; }", "CUDA"),
+        ("hip7", "void f() { mistake(); }", None),
+        ("cuda", "#include <hip/hip_runtime.h>", "HIP"),
+    ],
+)
+def test_a_source_that_lacks_only_its_dialect_gets_a_hint(
+    name, source, dialect, tree_for, tmp_path
+):
+    body = "triarch_add_library(k STATIC SOURCES k.cu SEPARABLE)\n"
+    tree = tree_for(name, project(tmp_path / "p", USE + body, k_cu=source))
+    tree.configure()
+    said = tree.build(status="failure").text
+    assert f"Give DIALECT {dialect} to k" in said if dialect else "DIALECT" not in said
 
 
 def test_a_logical_warp_of_64_does_not_compile_on_nvidia(tree_for, tmp_path):
@@ -351,7 +376,9 @@ bool use(cublasHandle_t blas, cufftHandle fft, curandGenerator_t random, cuDoubl
 }
 """
 HIP_HEADERS = {header.cuda: header.hip for header in reversed(read_table())}
-HIP_NAMES = {row.cuda: row.hip for header in read_table() for row in reversed(header.names)}
+HIP_NAMES = {
+    row.cuda: row.hip for header in read_table() for row in reversed(header.names) if row.hip
+}
 
 
 @pytest.mark.parametrize(("name", "dialect"), [("hip7", "CUDA"), ("cuda", "HIP")])
@@ -376,8 +403,8 @@ def test_the_maths_libraries(name, dialect, with_maths, tree_for, tmp_path):
 def test_the_table_pairs_equals_and_nothing_else():
     assert HIP_NAMES["cudaDevAttrMultiProcessorCount"] == "hipDeviceAttributeMultiprocessorCount"
     assert HIP_NAMES["cublasSgemm_v2"] == HIP_NAMES["cublasSgemm"] == "hipblasSgemm"
-    # HIP has functions of these names, which take other arguments.
-    assert not {"cudaGraphExecUpdate", "cublasHgemm"} & set(HIP_NAMES)
+    # HIP has functions of these names. One takes other arguments, and one ignores an argument.
+    assert not {"cudaGraphExecUpdate", "cusolverDnSgesvdaStridedBatched"} & set(HIP_NAMES)
 
 
 @pytest.mark.parametrize(

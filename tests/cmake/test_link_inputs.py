@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support.programs import run, script
 
 from triarch._cmake import device_link
-from triarch._cmake.linking import inputs, response_files
+from triarch._linking import inputs, response_files
 from triarch._model.errors import TriarchError
 
 # Each of these files defines f(), which returns the file's number.

@@ -1,9 +1,9 @@
-"""triarch::runtime, blas, fft, rand and sort: from the plan's toolkit, and only where linked."""
+"""The vendor's libraries, such as triarch::blas: from the plan's toolkit, and only where linked."""
 
 import pytest
 from support.programs import EMULATOR, run
 from support.selection import in_matrix
-from support.trees import USE, project
+from support.trees import USE, Tree, project
 
 pytestmark = pytest.mark.slow
 
@@ -38,7 +38,7 @@ def linking(names):
         ("cuda", "triarch::runtime", "cudaErrorInvalidValue"),
         ("hip7", "triarch::runtime", "a device"),
         ("sycl", "triarch::runtime", "a platform"),
-        ("cpu", "triarch::blas triarch::fft triarch::rand", "cpu"),
+        ("cpu", "triarch::blas triarch::fft triarch::rand triarch::sparse triarch::solver", "cpu"),
     ],
 )
 def test_a_host_source_gets_the_runtime(name, names, said, tree_for, tmp_path):
@@ -58,12 +58,20 @@ def test_the_runtime_follows_cmakes_choice_of_a_shared_one(tree_for, tmp_path):
 MKL = """
 #include <cstdio>
 #include <oneapi/mkl/blas.hpp>
+#include <oneapi/mkl/lapack.hpp>
+#include <oneapi/mkl/spblas.hpp>
 int main() {
   sycl::queue queue;
   float* x = sycl::malloc_shared<float>(3, queue);
   x[0] = 3, x[1] = 4;
   oneapi::mkl::blas::column_major::nrm2(queue, 2, x, 1, x + 2).wait();
-  std::printf("%g", x[2]);
+  // The Cholesky factor of a matrix of one element is its root.
+  const auto size = oneapi::mkl::lapack::potrf_scratchpad_size<float>(queue, {}, 1, 1);
+  float* scratch = sycl::malloc_shared<float>(size + 1, queue);
+  oneapi::mkl::lapack::potrf(queue, {}, 1, x + 1, 1, scratch, size).wait();
+  oneapi::mkl::sparse::matrix_handle_t matrix = nullptr;
+  oneapi::mkl::sparse::init_matrix_handle(&matrix);
+  std::printf("%g %g %d", x[2], x[1], matrix != nullptr);
 }
 """
 
@@ -71,16 +79,40 @@ int main() {
 def test_onemkl(tree_for, prints, tmp_path):
     body = "triarch_add_executable(app SOURCES main.cpp)\n"
     body += "target_link_libraries(app PRIVATE triarch::blas triarch::fft triarch::rand)\n"
+    body += "target_link_libraries(app PRIVATE triarch::sparse triarch::solver)\n"
     tree = tree_for("sycl", project(tmp_path / "p", USE + body, main_cpp=MKL))
     tree.configure()
     tree.build()
-    prints(tree, tree.folder / "app", "5")
+    prints(tree, tree.folder / "app", "5 2 1")
+
+
+SPARSE = """
+#include <cusolverDn.h>
+#include <cusparse.h>
+bool start(cusparseHandle_t* sparse, cusolverDnHandle_t* dense) {
+  return cusparseCreate(sparse) == CUSPARSE_STATUS_SUCCESS && !cusolverDnCreate(dense);
+}
+"""
+
+
+@pytest.mark.parametrize(("name", "vendor"), [("hip7", "hip"), in_matrix("cudalibs", "cu")])
+def test_the_sparse_library_and_the_solver(name, vendor, toolchain, tmp_path):
+    body = "add_library(k SHARED k.cpp)\ntriarch_target_sources(k DIALECT CUDA)\n"
+    body += "target_link_libraries(k PRIVATE triarch::sparse triarch::solver -Wl,-z,defs)\n"
+    env = {**toolchain(name), "TRIARCH_ARCH": "gfx942" if vendor == "hip" else "sm_90"}
+    tree = Tree(project(tmp_path / "p", USE + body, k_cpp=SPARSE), tmp_path / "build", env)
+    tree.configure()
+    tree.build()
+    used = run("nm", "-Du", tree.folder / "libk.so").text
+    assert f"{vendor}sparseCreate" in used and f"{vendor}solverDnCreate" in used
 
 
 @pytest.mark.parametrize(
     ("name", "library", "package"),
     [
         ("cuda12", "blas", "libcublas-dev-12-9"),
+        ("cuda12", "rtc", "cuda-nvrtc-dev-12-9"),
+        ("sycl", "driver", "Link it only on cuda and hip"),
         in_matrix("hip", "fft", "hipfft-dev"),
         in_matrix("sycl2024", "rand", "intel-oneapi-mkl-devel-2024.2"),
     ],

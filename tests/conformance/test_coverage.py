@@ -7,14 +7,17 @@ import pytest
 import record
 from support.programs import ROOT, run, triarch_json
 
-from triarch._cmake import dialect
+from triarch._dialect.headers import write_headers
 
 pytestmark = pytest.mark.slow
 
 CUDA_HEADERS = "cuda_runtime.h cuda_fp16.h cuda_bf16.h cuComplex.h".split()
-MORE_HEADERS = "cooperative_groups/reduce.h cub/warp/warp_scan.cuh curand_kernel.h cufft.h".split()
+MORE_HEADERS = """cooperative_groups/reduce.h cub/warp/warp_scan.cuh curand_kernel.h cufft.h cuda.h
+    nvrtc.h cuda_profiler_api.h nvtx3/nvtx3.hpp cuda_fp8.h cuda/atomic cuda/functional
+    cuda/std/complex""".split()
 # The emulator has no textures and ROCm's libraries cannot run on it, so these programs stand in.
 OTHER_PROGRAMS = sorted(Path(__file__).with_name("libraries").glob("*.c*"))
+OTHER_PROGRAMS += sorted(Path(__file__).with_name("stated").glob("*.cu"))
 # What only the dialect's own code calls.
 INTERNAL = re.compile(
     r"""triarch_detail_(reach.*|as_texel|lanes_of_group|dispatch_id)
@@ -41,8 +44,8 @@ def text_of(preprocessed, wanted):
 def on_amd(toolchain, tmp_path_factory):
     """The compiler and its options for a source in CUDA's spelling."""
     folder = tmp_path_factory.mktemp("dialect")
-    dialect.write_headers("CUDA", str(folder))
     flags = triarch_json("flags", "--arch=gfx90a", env=toolchain("hip7"))
+    write_headers("CUDA", str(folder), flags["compiler"], [])
     options = [f"-I{folder}", *flags["compile"], "--cuda-device-only", "-include", "cuda_runtime.h"]
     return flags["compiler"][0], options
 
@@ -81,7 +84,7 @@ def test_each_function_for_cuda_has_a_check(on_amd, tmp_path):
 
 def test_each_function_for_hip_has_a_check(prefix, tmp_path):
     """nvcc has no listing of declarations, so these are found by their shape."""
-    dialect.write_headers("HIP", str(tmp_path))
+    write_headers("HIP", str(tmp_path), [], [])
     nvcc = f"{prefix('cuda')}/bin/nvcc"
     options = ["-x", "cu", "-arch=sm_90", f"-I{tmp_path}", f"-I{ROOT}/csrc/include"]
     expanded = run(nvcc, *options, "-E", source_with(["hip/hip_runtime.h"], tmp_path)).stdout

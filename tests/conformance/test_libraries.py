@@ -26,7 +26,15 @@ def test_cublas_has_its_own_numbers(built):
         *("no atomics", "0"),
         *("left lower plain general 1 2 3 4", "0"),
         *("right upper transposed unit -1 2 3 4", "7"),
-        *("1", "0", "1"),
+        *("1", "0", "1", "CUBLAS_STATUS_INVALID_VALUE"),
+    ]
+
+
+def test_cusolver_and_cusparse_have_their_own_numbers(built):
+    assert run(EMULATOR, built / "solver").stdout.splitlines() == [
+        *("vectors upper 2 3", "0"),
+        *("values lower -1 3", "9"),
+        *("transposed double csr", "10"),
     ]
 
 

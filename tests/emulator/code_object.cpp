@@ -94,8 +94,8 @@ void CodeObject::map(const char* elf) {
   const auto symbols =
       entries<Elf64_Sym>(elf, dynamic.sh_offset, dynamic.sh_size / sizeof(Elf64_Sym));
   for (const Elf64_Sym& symbol : symbols) {
-    symbols_[elf + sections[dynamic.sh_link].sh_offset + symbol.st_name] =
-        memory_->address + symbol.st_value;
+    const char* const name = elf + sections[dynamic.sh_link].sh_offset + symbol.st_name;
+    symbols_[name] = memory_->address + symbol.st_value, sizes_[name] = symbol.st_size;
   }
   for (const Elf64_Shdr& section : sections) {
     if (section.sh_type != SHT_RELA) continue;

@@ -43,6 +43,7 @@ class CodeObject {
   // Null, or 0, if there is none.
   const Kernel* kernel(const std::string& symbol) const;
   U64 address_of(const std::string& symbol) const;
+  U64 size_of(const std::string& symbol) const { return sizes_.at(symbol); }
 
   const Instruction& instruction_at(U64 address) const;
   const Allocation& memory() const { return *memory_; }
@@ -53,7 +54,7 @@ class CodeObject {
   void read_kernels(std::string_view elf);
 
   const Allocation* memory_ = nullptr;
-  std::map<std::string, U64> symbols_;
+  std::map<std::string, U64> symbols_, sizes_;
   std::vector<Instruction> instructions_;
   std::map<std::string, Kernel> kernels_;
 };

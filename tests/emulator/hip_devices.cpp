@@ -85,6 +85,31 @@ hipError_t hipSetDevice(int device) {
   return api([&] { require_device(device), current_device = device; });
 }
 
+hipError_t hipDeviceReset() {
+  return hipDeviceSynchronize();
+}
+
+hipError_t hipDeviceSetCacheConfig(hipFuncCache_t) {
+  return api([] {});
+}
+
+hipError_t hipDeviceGetName(char* name, int size, int device) {
+  return api([&] { require_device(device), std::snprintf(name, size, "emulator"); });
+}
+
+hipError_t hipDeviceTotalMem(size_t* size, int device) {
+  return api([&] { require_device(device), *size = memory_size; });
+}
+
+// Neither device can reach the other's memory.
+hipError_t hipDeviceCanAccessPeer(int* can, int device, int peer) {
+  return api([&] { require_device(device), require_device(peer), *can = 0; });
+}
+
+hipError_t hipDeviceEnablePeerAccess(int, unsigned) {
+  return api([] { require(false, hipErrorInvalidDevice); });
+}
+
 hipError_t hipDeviceGetByPCIBusId(int* device, const char* bus_id) {
   return api([&] {
     U32 bus = 0;
@@ -127,7 +152,11 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
       {hipDeviceAttributeClockRate, p.clockRate},
       {hipDeviceAttributeComputeMode, p.computeMode},
       {hipDeviceAttributeMaxGridDimX, p.maxGridSize[0]},
+      {hipDeviceAttributeMaxThreadsPerMultiProcessor, p.maxThreadsPerMultiProcessor},
+      {hipDeviceAttributeIntegrated, p.integrated},
+      {hipDeviceAttributeVirtualMemoryManagementSupported, 1},
       {hipDeviceAttributePageableMemoryAccess, p.pageableMemoryAccess}};
+  if (int(attribute) < 0) return remember(hipErrorInvalidValue);
   if (!known.contains(attribute)) stop("unknown device attribute " + std::to_string(attribute));
   *value = known.at(attribute);
   return hipSuccess;

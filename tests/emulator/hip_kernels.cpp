@@ -3,6 +3,7 @@
 #include "runtime.hpp"
 
 #include <cstring>
+#include <fstream>
 
 using namespace emulator;
 
@@ -10,10 +11,17 @@ using namespace emulator;
 struct ihipModule_t {
   const void* image;
   std::unique_ptr<CodeObject> loaded;
+  std::map<std::string, void*> managed;  // the memory of each __managed__ variable
 
   const CodeObject& code() {
-    if (!loaded) loaded = CodeObject::load(image);
+    if (loaded) return *loaded;
+    loaded = CodeObject::load(image);
     require(loaded != nullptr, hipErrorNoBinaryForGpu);
+    // In the code, such a variable is a pointer.
+    for (const auto& [symbol, memory] : managed) {
+      const Allocation& own = loaded->memory();
+      std::memcpy(own.bytes + (loaded->address_of(symbol) - own.address), &memory, sizeof memory);
+    }
     return *loaded;
   }
 };
@@ -48,6 +56,8 @@ hipFunction_t function_of(const void* stub) {
 
 std::vector<Byte> packed(const Kernel& kernel, void** values, void** extra) {
   if (extra) {
+    require(extra[0] == HIP_LAUNCH_PARAM_BUFFER_POINTER &&
+            extra[2] == HIP_LAUNCH_PARAM_BUFFER_SIZE && extra[4] == HIP_LAUNCH_PARAM_END);
     const auto* const start = static_cast<const Byte*>(extra[1]);
     return {start, start + *static_cast<size_t*>(extra[3])};
   }
@@ -104,6 +114,13 @@ void __hipRegisterVar(hipModule_t module, const void* variable, const char*, con
   __hipRegisterFunction(module, variable, nullptr, symbol);
 }
 
+void __hipRegisterManagedVar(hipModule_t module, void** pointer, const void* initial,
+                             const char* symbol, size_t size, unsigned) {
+  if (hipMallocManaged(pointer, size)) stop("no memory for " + std::string(symbol));
+  std::memcpy(*pointer, initial, size);
+  module->managed[symbol] = *pointer;
+}
+
 hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared, hipStream_t stream) {
   return api([&] { configurations.push_back({grid, block, shared, stream}); });
 }
@@ -156,6 +173,26 @@ hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void* stub)
   });
 }
 
+hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute which, hipFunction_t function) {
+  return api([&] {
+    const bool is_bound = which == HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+    *value = is_bound ? reinterpret_cast<const Kernel*>(function)->largest_block : 0;
+  });
+}
+
+// AMD's cards have nothing for these to set.
+hipError_t hipFuncSetAttribute(const void* stub, hipFuncAttribute, int) {
+  return api([&] { function_of(stub); });
+}
+
+hipError_t hipFuncSetCacheConfig(const void* stub, hipFuncCache_t) {
+  return api([&] { function_of(stub); });
+}
+
+hipError_t hipFuncSetSharedMemConfig(const void* stub, hipSharedMemConfig) {
+  return api([&] { function_of(stub); });
+}
+
 hipError_t hipModuleLaunchKernel(hipFunction_t function, U32 x, U32 y, U32 z, U32 bx, U32 by,
                                  U32 bz, U32 shared, hipStream_t stream, void** values,
                                  void** extra) {
@@ -180,11 +217,38 @@ hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*
   return api([&] { *blocks = 1; });
 }
 
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t, int,
+                                                              size_t) {
+  return api([&] { *blocks = 1; });
+}
+
+hipError_t hipModuleOccupancyMaxPotentialBlockSize(int* blocks, int* threads,
+                                                   hipFunction_t function, size_t, int limit) {
+  return api([&] {
+    const int largest = reinterpret_cast<const Kernel*>(function)->largest_block;
+    *blocks = compute_units, *threads = limit ? std::min(limit, largest) : largest;
+  });
+}
+
 hipError_t hipOccupancyMaxPotentialBlockSize(int* blocks, int* threads, const void* stub, size_t,
                                              int limit) {
+  hipFunction_t function = nullptr;
+  const hipError_t status = hipGetFuncBySymbol(&function, stub);
+  return status ? status
+                : hipModuleOccupancyMaxPotentialBlockSize(blocks, threads, function, 0, limit);
+}
+
+hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return remember(hipErrorFileNotFound);
+  return hipModuleLoadData(module, std::string(std::istreambuf_iterator<char>(file), {}).data());
+}
+
+hipError_t hipModuleGetGlobal(void** address, size_t* size, hipModule_t module, const char* name) {
   return api([&] {
-    const int largest = reinterpret_cast<const Kernel*>(function_of(stub))->largest_block;
-    *blocks = compute_units, *threads = limit ? std::min(limit, largest) : largest;
+    require(module->code().address_of(name), hipErrorNotFound);
+    if (address) *address = reinterpret_cast<void*>(module->code().address_of(name));
+    if (size) *size = module->code().size_of(name);
   });
 }
 

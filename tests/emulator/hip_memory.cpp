@@ -1,6 +1,7 @@
 // HIP's memory of each kind, its copies, and what it tells of a pointer.
 #include "runtime.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 
@@ -49,7 +50,27 @@ hipError_t then_wait(hipError_t status) {
   return status ? status : hipDeviceSynchronize();
 }
 
+template <class T>
+hipError_t fill(void* to, T value, size_t count, hipStream_t stream) {
+  return api([&] {
+    T* const start = reinterpret_cast<T*>(bytes_of(to, count * sizeof value));
+    enqueue(stream, [=] { std::fill_n(start, count, value); });
+  });
+}
+
 }  // namespace
+
+#define FILL(bits, T)                                                                       \
+  hipError_t hipMemsetD##bits##Async(void* to, T value, size_t count, hipStream_t stream) { \
+    return fill(to, value, count, stream);                                                  \
+  }                                                                                         \
+  hipError_t hipMemsetD##bits(void* to, T value, size_t count) {                            \
+    return fill(to, value, count, nullptr);                                                 \
+  }
+FILL(8, unsigned char)
+FILL(16, unsigned short)
+FILL(32, int)
+#undef FILL
 
 hipError_t hipMalloc(void** memory, size_t size) {
   return allocate_as(Origin::device, memory, size);

@@ -165,6 +165,16 @@ hipError_t hipGraphInstantiate(hipGraphExec_t* to, hipGraph_t graph, hipGraphNod
   return hipGraphInstantiateWithFlags(to, graph, 0);
 }
 
+hipError_t hipGraphExecUpdate(hipGraphExec_t ready, hipGraph_t graph, hipGraphNode_t*,
+                              hipGraphExecUpdateResult* result) {
+  return api([&] {
+    const bool is_alike = ready->size() == graph->size();
+    *result = is_alike ? hipGraphExecUpdateSuccess : hipGraphExecUpdateErrorTopologyChanged;
+    require(is_alike, hipErrorGraphExecUpdateFailure);
+    *ready = {*graph};
+  });
+}
+
 hipError_t hipGraphLaunch(hipGraphExec_t graph, hipStream_t stream) {
   return api([&] {
     for (const Work& work : *graph) enqueue(stream, work);

@@ -59,7 +59,8 @@ install_hip7() {
 
     debian "$suite" download "$scratch/rocm" libamdhip64-{dev,7} libhiprtc{7,-builtins7} \
         libhsa-runtime{-dev,64-1} libamd-comgr{-dev,3} librocprim-dev librocthrust-dev libhipcub-dev \
-        libhipblas{-dev,3,-common-dev} libhipfft{-dev,0} libhiprand{-dev,1} librocrand{-dev,1} rocm-device-libs-22
+        libhipblas{-dev,3,-common-dev} libhipfft{-dev,0} libhiprand{-dev,1} librocrand{-dev,1} \
+        libhipsparse{-dev,4} libhipsolver{-dev,1} rocm-device-libs-22
     rocm_headers "$scratch/rocm" $(ls "$scratch"/rocm/usr/lib/*-linux-gnu/cmake)
     cp -r "$scratch/rocm/usr/lib/llvm-22/lib/clang/22/amdgcn/bitcode" "$prefix/amdgcn"
     for library in "$scratch"/rocm/usr/lib/*-linux-gnu/lib*.so*; do
@@ -120,7 +121,7 @@ oneapi() {
 install_sycl2024() { oneapi 2024.2 'onedpl-devel==2022.6.*' 'tbb==2021.13.*'; }
 
 install_sycl() {
-    oneapi 2025.3.2 onedpl-devel 'tbb==2022.3.*' {intel-openmp,mkl,mkl-include,onemkl-sycl-{include,blas,dft,rng}}'==2025.3.*'
+    oneapi 2025.3.2 onedpl-devel 'tbb==2022.3.*' {intel-openmp,mkl,mkl-include,onemkl-sycl-{include,blas,dft,rng,sparse,lapack}}'==2025.3.*'
 
     # This ocloc needs a newer glibc than the host may have, so it runs on the one it came with.
     local tree=$prefix/opt/ocloc ocloc
@@ -136,7 +137,14 @@ EOT
     chmod +x "$prefix/bin/ocloc"
 }
 
-install_cuda() { conda_forge 'cuda-version=13.*' cuda-nvcc cuda-cudart-{dev,static} libcu{blas,fft,rand}-dev; }
+cuda_13() {
+    conda_forge 'cuda-version=13.*' cuda-{nvcc,profiler-api,cudart-static} cuda-{cudart,driver,nvrtc,nvtx}-dev \
+        libcu{blas,fft,rand}-dev "$@"
+}
+
+install_cuda() { cuda_13; }
+
+install_cudalibs() { cuda_13 libcu{sparse,solver}-dev; }
 
 install_cuda12() { conda_forge cuda-version=12.9 cuda-nvcc cuda-cudart-dev cuda-cudart-static; }
 
@@ -197,3 +205,5 @@ install_rattler() { conda_forge rattler-build pixi conda-smithy; }
 install_python39() { conda_forge python=3.9; }
 
 install_ccache() { conda_forge ccache; }
+
+install_buildtools() { conda_forge autoconf automake meson; }

@@ -10,18 +10,10 @@ set(CMAKE_ICPX_DEPENDS_USE_COMPILER TRUE)
 set(CMAKE_ICPX_IMPLICIT_LINK_LIBRARIES ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 set(CMAKE_ICPX_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 
-# icpx looks for ocloc on PATH.
-get_property(_triarch_launcher GLOBAL PROPERTY _TRIARCH_TOOL_DIR)
-if(_triarch_launcher)
-  set(
-    _triarch_launcher
-    "${CMAKE_COMMAND};-E;env;--modify;PATH=path_list_append:${_triarch_launcher}"
-  )
-endif()
 if(NOT CMAKE_SYCL_COMPILER_LAUNCHER AND DEFINED ENV{CMAKE_SYCL_COMPILER_LAUNCHER})
   set(CMAKE_SYCL_COMPILER_LAUNCHER "$ENV{CMAKE_SYCL_COMPILER_LAUNCHER}" CACHE STRING "Runs icpx")
 endif()
-list(APPEND _triarch_launcher ${CMAKE_SYCL_COMPILER_LAUNCHER})
+set(_triarch_launcher ${CMAKE_SYCL_COMPILER_LAUNCHER})
 list(TRANSFORM _triarch_launcher REPLACE "([\"`\\])" "\\\\\\1")
 list(TRANSFORM _triarch_launcher REPLACE "^(.+)$" "\"\\1\" ")
 list(JOIN _triarch_launcher "" _triarch_launcher)

@@ -6,13 +6,25 @@ import argparse
 import os
 import shlex
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from triarch._backends import GPU_BACKENDS
 from triarch._backends.common.variables import needed_flags
 from triarch._cli import common, kokkos
+from triarch._model.errors import TriarchError
 from triarch._model.plan import Plan
+from triarch._model.request import Request
 from triarch._planning.decide import plan_here
 from triarch._system.quoting import cmake_text
+from triarch._toolkit import variables
+
+_LINKS = ("EXE_LINKER", "SHARED_LINKER", "MODULE_LINKER")
+
+
+class _Settings(NamedTuple):
+    for_shell: dict[str, str]
+    for_cmake: dict[str, str]
+    remarks: list[str]  # for the user; some may be empty
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_const", const="json", dest="format", help="--format json"
     )
+    parser.add_argument(
+        "--dialect",
+        type=str.upper,
+        choices=("CUDA",),
+        help="give the shell a CUDA toolkit that builds for the plan's cards, AMD's too",
+    )
+    parser.add_argument("--output", metavar="DIR", help="for that toolkit, in place of the cache")
 
 
 def _linker_flags(plan: Plan) -> list[str]:
@@ -53,47 +72,81 @@ def _flags_for_shell(plan: Plan) -> Iterator[tuple[str, str]]:
 
 def _flags_for_cmake(plan: Plan) -> dict[str, str]:
     """CMake joins these variables to the flags in the environment."""
-    links = dict.fromkeys(("EXE_LINKER", "SHARED_LINKER", "MODULE_LINKER"), _linker_flags(plan))
+    links = dict.fromkeys(_LINKS, _linker_flags(plan))
     needed = {_language(plan): needed_flags(plan), **links}
     return {f"CMAKE_{use}_FLAGS_INIT": shlex.join(flags) for use, flags in needed.items() if flags}
 
 
-def run(arguments: argparse.Namespace) -> int:
-    plan = plan_here(common.request(arguments))
-    writer = plan.target.flags
-    answer = {
-        "TRIARCH_BACKEND_USED": plan.backend,
-        "TRIARCH_ARCH_USED": ";".join(plan.names),
-        "TRIARCH_SORT_LIBRARY": plan.target.sort_library,
-    }
-    roots = kokkos.package_roots(plan)
+def _for_the_plans_language(plan: Plan, is_for_cmake: bool) -> _Settings:
+    writer, roots = plan.target.flags, kokkos.package_roots(plan)
     for_shell = {**writer.environment(plan), **kokkos.environment(plan), **roots}
     for_shell.update(_flags_for_shell(plan))
     # A file for `cmake -C` cannot change the environment in which the build runs.
-    shell = os.environ if arguments.format == "cmake" else {**os.environ, **for_shell}
+    shell = os.environ if is_for_cmake else {**os.environ, **for_shell}
     for_cmake = {**writer.cmake_variables(plan), **kokkos.cmake_variables(plan, shell)}
-    variables = {
-        **answer,
+    # Single words only, so that an unquoted $TRIARCH_CMAKE_ARGS is safe. CMake takes the compilers
+    # from the environment.
+    for_shell["TRIARCH_CMAKE_ARGS"] = " ".join(
+        f"-D{name}={value}" for name, value in for_cmake.items() if "COMPILER" not in name
+    )
+    unused = "The profiles' flags are in no variable. `triarch flags` prints them."
+    remarks = [kokkos.problem(plan), unused if plan.profile_flags else ""]
+    return _Settings(for_shell, {**for_cmake, **roots, **_flags_for_cmake(plan)}, remarks)
+
+
+def _with_own_toolkit(plan: Plan, request: Request, output: str | None) -> _Settings:
+    """The shell gets none of HIP's variables, by which a project might choose its HIP port."""
+    from triarch._toolkit import contents, folder
+
+    root, runtime = folder.write(plan, output), contents.runtime_folders(plan)
+    for_cmake = {"CMAKE_CUDA_COMPILER": f"{root}/bin/nvcc", "CUDAToolkit_ROOT": root}
+    for_cmake["CUDA_TOOLKIT_ROOT_DIR"] = root
+    for kind in _LINKS if runtime else ():
+        for_cmake[f"CMAKE_{kind}_FLAGS_INIT"] = variables.runtime_flags(runtime)
+    return _Settings(variables.of_own_toolkit(request, root, runtime), for_cmake, [])
+
+
+def _settings(plan: Plan, request: Request, arguments: argparse.Namespace) -> _Settings:
+    language = _language(plan)
+    if arguments.dialect:
+        plan.require("compiler")
+        if language == "HIP":
+            return _with_own_toolkit(plan, request, arguments.output)
+        if language != arguments.dialect:
+            raise TriarchError(
+                f"CUDA sources build only for NVIDIA and AMD, and the backend is {plan.backend}.",
+                f"The reason is: {plan.backend_reason}.",
+                "To build for a card that is not here, name it, as with --arch gfx942.",
+            )
+    found = _for_the_plans_language(plan, arguments.format == "cmake")
+    if arguments.dialect:
+        found.for_shell.update(variables.of_toolkit(request, plan.tools.root, plan.tools.compiler))
+        if arguments.output:
+            found.remarks.append(f"--output has no effect, as the toolkit is {plan.tools.root}.")
+    return found
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.output is not None and not (arguments.dialect and arguments.output):
+        raise TriarchError(
+            "--output is for a toolkit.", "Give it a folder, and add --dialect cuda."
+        )
+    request = common.request(arguments)
+    plan = plan_here(request)
+    for_shell, for_cmake, remarks = _settings(plan, request, arguments)
+    for_shell = {
+        "TRIARCH_BACKEND_USED": plan.backend,
+        "TRIARCH_ARCH_USED": ";".join(plan.names),
+        "TRIARCH_SORT_LIBRARY": plan.target.sort_library,
         **for_shell,
-        # Single words only, so that an unquoted $TRIARCH_CMAKE_ARGS is safe. CMake takes the
-        # compilers from the environment.
-        "TRIARCH_CMAKE_ARGS": " ".join(
-            f"-D{name}={value}" for name, value in for_cmake.items() if "COMPILER" not in name
-        ),
     }
     if arguments.format == "json":
-        common.print_json(variables)
+        common.print_json(for_shell)
     elif arguments.format == "cmake":
-        for name, value in {**for_cmake, **roots, **_flags_for_cmake(plan)}.items():
+        for name, value in for_cmake.items():
             print(f'set({name} {cmake_text(value)} CACHE STRING "From triarch env" FORCE)')
     else:
-        for name, value in variables.items():
+        for name, value in for_shell.items():
             print(f"export {name}={shlex.quote(value)}")
-    unused = "The profiles' flags are in no variable. `triarch flags` prints them."
-    common.warn(
-        [
-            *plan.caveats(),
-            *filter(None, [kokkos.problem(plan), unused if plan.profile_flags else ""]),
-        ]
-    )
+    common.warn([*plan.caveats(), *filter(None, remarks)])
     return 0

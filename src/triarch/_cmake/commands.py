@@ -2,19 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from triarch._model.errors import TriarchError
 from triarch._system.files import write_atomically
 from triarch._system.quoting import cmake_error, cmake_text
-
-
-def write_if_changed(path: str, text: str) -> None:
-    """Leaves the file's time alone if it has this text, so that nothing is built again."""
-    if not os.path.exists(path) or Path(path).read_bytes() != os.fsencode(text):
-        write_atomically(path, text)
 
 
 class Commands(list[tuple[str, ...]]):

@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from triarch._cmake import setup
-from triarch._cmake.commands import write_if_changed
 from triarch._cmake.decisions import (
     architectures,
     compilers,
@@ -31,6 +30,7 @@ from triarch._cmake.project import records
 from triarch._cmake.project.records import Folder, Target
 from triarch._model import library
 from triarch._model.errors import TriarchError
+from triarch._system.files import write_if_changed
 
 _NEED_A_PLAN = (*library.NAMES, "separable")
 

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from triarch._backends import GPU_BACKENDS
 from triarch._backends.common import elf
-from triarch._cmake.linking import cmakes_own, device_objects, inputs, response_files
+from triarch._linking import cmakes_own, device_objects, inputs, response_files
 from triarch._model.backend import GpuBackend
 from triarch._model.errors import TriarchError
 

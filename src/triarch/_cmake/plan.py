@@ -87,7 +87,6 @@ def _properties(plan: Plan, setup: Setup, tree: dict[str, Any]) -> dict[str, str
             LANGUAGE_FLAGS=shlex.join(setup.language_flags),
             STANDARDS=";".join(map(str, setup.standards)),
             NEWER_LIBSTDCXX=setup.newer_libstdcxx,
-            TOOL_DIR=setup.tool_dir,
             RUNTIME_LIBRARY=plan.toolchain.runtime_library if plan.toolchain else "",
         )
     return found

@@ -33,6 +33,7 @@ def _with_toolchain(setup: Setup, plan: Plan, request: Request) -> Setup:
             *(*backend.flags.compile_flags(plan), *strict, *setup.probe_command),
         ),
         planned_flags=[word.strip("'\"") for setting in given for word in setting.value.split()],
+        include_dirs=plan.include_dirs,
         standards=tools.standards,
         newer_libstdcxx=tools.newer_libstdcxx,
         tool_dir=tools.tool_dir,

@@ -36,6 +36,7 @@ class Setup(NamedTuple):
     probe_command: Sequence[str] = ()  # compiles a device source; on the CPU it lacks the compiler
     planned_flags: Sequence[str] = ()  # the words of the user's flags that the planner has read
     flags_in_environment: Mapping[str, Mapping[str, str]] = {}  # language -> variable -> flags
+    include_dirs: Sequence[str] = ()  # of the vendor's runtime and libraries
     standards: Sequence[int] = ()
     newer_libstdcxx: str = ""
     tool_dir: str = ""

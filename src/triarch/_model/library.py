@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 # Each is the CMake target triarch::<name>.
-NAMES = ("runtime", "blas", "fft", "rand")
+NAMES = ("runtime", "blas", "fft", "rand", "sparse", "solver", "driver", "rtc")
 
 
 class Library(NamedTuple):

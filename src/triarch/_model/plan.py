@@ -93,6 +93,12 @@ class Plan(NamedTuple):
         return self.toolchain
 
     @property
+    def include_dirs(self) -> list[str]:
+        """Those of the sort library, the vendor's runtime and its other libraries."""
+        folders = (folder for found in self.libraries.values() for folder in found.include_dirs)
+        return list(dict.fromkeys([*self.tools.sort_include_dirs, *folders]))
+
+    @property
     def spelling(self) -> tuple[str, ...]:
         """Words for TRIARCH_ARCH that give these architectures and this PTX again."""
         if isinstance(self.target, GpuBackend):

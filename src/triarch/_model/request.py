@@ -17,6 +17,8 @@ from triarch._model.errors import TriarchError
 
 # The variable in which the build backend tells CMake's planner where its options came from.
 ORIGINS = "_TRIARCH_ORIGINS"
+# The variable in which `triarch env --dialect cuda` names the toolkit that it wrote.
+OWN_TOOLKIT = "TRIARCH_CUDA_TOOLKIT"
 _SWITCHES = {
     **dict.fromkeys(("on", "1", "true", "yes", "y"), True),
     **dict.fromkeys(("off", "0", "false", "no", "n"), False),
@@ -80,10 +82,17 @@ class Request:
         return Setting(value.strip(), origin) if value.strip() else None
 
     def variable(self, name: str) -> Setting | None:
-        """An environment variable alone."""
+        """An environment variable alone. One that leads to Triarch's own toolkit asks nothing."""
         value = self.environment.get(name, "").strip()
+        if self.is_in_own_toolkit(value):
+            return None
         which = "an earlier configure's" if name in self._remembered else "the"
         return Setting(value, f"{name} in {which} environment") if value else None
+
+    def is_in_own_toolkit(self, path: str) -> bool:
+        """Whether the path is in the folder that `triarch env --dialect cuda` gave this shell."""
+        folder = self.environment.get(OWN_TOOLKIT)
+        return bool(folder) and f"{path}/".startswith(f"{folder}/")
 
     def get(self, name: str) -> Setting | None:
         """The option, or else the environment variable."""

@@ -55,5 +55,11 @@ class RealCompiler:
         files = ["-c", compiler_probes.SOURCE, "-o", compiler_probes.OUTPUT]
         commands = [[*self._command, *options, *files] for options in new.values()]
         outcomes = compiler_probes.run_all(Request({}, os.environ), commands, source)
-        self._answers.update((key, not outcome.failure) for key, outcome in zip(new, outcomes))
+        for (key, options), outcome in zip(new.items(), outcomes):
+            # clang says nothing of an option that it does not know, if -Xarch_host is before it.
+            hosts = [word for flag, word in zip(options, options[1:]) if flag == "-Xarch_host"]
+            if hosts and not outcome.failure:
+                asking = [self._command[0], "-###", "-x", "c++", *hosts, *files]
+                (outcome,) = compiler_probes.run_all(Request({}, os.environ), [asking])
+            self._answers[key] = not outcome.failure
         return [bool(self._answers[key]) for key in keys]

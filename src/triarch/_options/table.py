@@ -48,6 +48,10 @@ def find(spelling: str, name: str, value: str | None) -> Row | None:
     return None
 
 
+def names(spelling: str) -> list[str]:
+    return [name.rstrip("*") for name in _rows(spelling)]
+
+
 @functools.cache
 def prefixes(spelling: str) -> tuple[str, ...]:
     """Returns the names to which a value may be joined, as in -DNAME."""

@@ -39,7 +39,8 @@ def for_nvcc(value: str) -> str:
     return re.sub(r'("[^"]*")|,', lambda found: found[1] or "\\,", value)
 
 
-def _values(option: Option) -> list[str]:
+def values_of(option: Option) -> list[str]:
+    """Returns the items of an option's value, which is a list if the option is nvcc's."""
     if option.spelling == table.NVCC and option.value:
         return [value.replace("\\,", ",") for value in _NVCC_VALUE.findall(option.value)]
     return [option.value]
@@ -48,7 +49,7 @@ def _values(option: Option) -> list[str]:
 def _filled(cell: str, option: Option, language: str) -> tuple[str, ...]:
     escape = for_nvcc if SPELLINGS.get(language) == table.NVCC else str
     whole = ",".join(map(escape, option.words))
-    values = _values(option) if "{}" in cell else [""]
+    values = values_of(option) if "{}" in cell else [""]
     return tuple(
         word.replace("{all}", whole) if "{all}" in word else word.replace("{}", escape(value))
         for value in values
@@ -79,8 +80,8 @@ def translate(option: Option, language: str) -> Translation:
             raise NoEqualError("only host code can be given that")
         return Translation(tuple(w for w in inner.words if not w.startswith(("-Xcompiler", "-O"))))
     if cell == "host" and option.name in ("-Xcompiler", "-Xarch_host"):
-        words = [word for value in _values(option) for word in _split(value)]
-        each = (of_nvccs_host(inner, language) for inner in parsing.parse(words, table.CLANG))
+        inner_options = parsing.parse(words_in(option), table.CLANG)
+        each = (of_nvccs_host(inner, language) for inner in inner_options)
         return Translation(tuple(part for found in each for part in found.parts))
     if cell not in ("=", "host"):
         return Translation(_filled(cell, option, language))
@@ -89,9 +90,9 @@ def translate(option: Option, language: str) -> Translation:
     return Translation((option,))
 
 
-def _split(value: str) -> list[str]:
-    """nvcc runs its host compiler through a shell, which splits the value."""
+def words_in(option: Option) -> list[str]:
+    """Returns what an option such as -Xcompiler hands on. nvcc lets a shell split its value."""
     try:
-        return shlex.split(value)
+        return [word for value in values_of(option) for word in shlex.split(value)]
     except ValueError as error:
         raise NoEqualError(f"its value cannot be split into options: {error}") from None

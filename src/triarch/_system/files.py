@@ -116,3 +116,12 @@ def write_atomically(path: str, content: str | bytes) -> None:
     finally:
         if os.path.exists(temporary):
             os.unlink(temporary)
+
+
+def write_if_changed(path: str, content: str | bytes) -> None:
+    """Leaves the file's time alone if it has this content, so that nothing is built again."""
+    if os.path.exists(path):
+        with open(path, "rb") as file:
+            if file.read() == os.fsencode(content):
+                return
+    write_atomically(path, content)

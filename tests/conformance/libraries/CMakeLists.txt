@@ -11,6 +11,8 @@ target_link_libraries(callees PRIVATE triarch::runtime)
 
 triarch_add_executable(blas SOURCES blas.c DIALECT CUDA)
 triarch_add_executable(fft SOURCES fft.cpp DIALECT CUDA)
+triarch_add_executable(solver SOURCES solver.c DIALECT CUDA)
+target_link_libraries(solver PRIVATE callees)
 target_link_libraries(blas PRIVATE callees)
 target_link_libraries(fft PRIVATE callees)
 

@@ -12,4 +12,5 @@ int main(void) {
   printf("%d\n", cublasSetMathMode(blas, 99) != CUBLAS_STATUS_SUCCESS);
   printf("%d\n", cublasSetMathMode(blas, CUBLAS_TENSOR_OP_MATH) || cublasGetMathMode(blas, &mode));
   printf("%d\n", mode);
+  printf("%s\n", cublasGetStatusName(7));
 }

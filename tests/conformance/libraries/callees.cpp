@@ -1,7 +1,9 @@
-// Takes the place of hipBLAS and hipFFT, and says what arrives there.
+// Takes the place of hipBLAS, hipFFT, hipSOLVER and hipSPARSE, and says what arrives there.
 #include <hip/hip_runtime_api.h>
 #include <hipblas/hipblas.h>
 #include <hipfft/hipfft.h>
+#include <hipsolver/hipsolver.h>
+#include <hipsparse/hipsparse.h>
 
 #include <cstdio>
 
@@ -34,6 +36,24 @@ hipblasStatus_t hipblasStrsm(hipblasHandle_t, hipblasSideMode_t side, hipblasFil
               operation == HIPBLAS_OP_N ? "plain" : "transposed",
               diagonal == HIPBLAS_DIAG_NON_UNIT ? "general" : "unit", m, n, lda, ldb);
   return m < 0 ? HIPBLAS_STATUS_INVALID_VALUE : HIPBLAS_STATUS_SUCCESS;
+}
+
+hipsolverStatus_t hipsolverDnDsyevd(hipsolverHandle_t, hipsolverEigMode_t job,
+                                    hipblasFillMode_t fill, int n, double*, int lda, double*,
+                                    double*, int, int*) {
+  std::printf("%s %s %d %d\n", job == HIPSOLVER_EIG_MODE_VECTOR ? "vectors" : "values",
+              fill == HIPBLAS_FILL_MODE_LOWER ? "lower" : "upper", n, lda);
+  return n < 0 ? HIPSOLVER_STATUS_NOT_SUPPORTED : HIPSOLVER_STATUS_SUCCESS;
+}
+
+hipsparseStatus_t hipsparseSpMV(hipsparseHandle_t, hipsparseOperation_t operation, const void*,
+                                hipsparseConstSpMatDescr_t, hipsparseConstDnVecDescr_t, const void*,
+                                const hipsparseDnVecDescr_t, hipDataType type,
+                                hipsparseSpMVAlg_t method, void*) {
+  std::printf("%s %s %s\n", operation == HIPSPARSE_OPERATION_TRANSPOSE ? "transposed" : "plain",
+              type == HIP_R_64F ? "double" : "other",
+              method == HIPSPARSE_SPMV_CSR_ALG1 ? "csr" : "other");
+  return HIPSPARSE_STATUS_NOT_SUPPORTED;
 }
 
 // As rocFFT may, these ruin their input. They give its first and its last element, and the caller

@@ -36,8 +36,9 @@ __global__ void surfaces(cudaSurfaceObject_t s, int2* out) {
   surfCubemapLayeredread(out, s, 8, 1, 2, 3);
 }
 
-cudaChannelFormatDesc format() {
-  return cudaCreateChannelDesc<float4>();
+cudaError_t make_array(cudaArray** array) {
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float4>();
+  return cudaMalloc3DArray(array, &format, make_cudaExtent(1, 2, 3));
 }
 
 __global__ void draw(curandStatePhilox4_32_10_t* philox, curandStateMRG32k3a_t* other,

@@ -8,7 +8,7 @@
 #elif defined(__CUDACC__)
 #define TRIARCH_DEVICE_CUDA 1
 #define TRIARCH_DETAIL_BACKEND on_cuda
-#elif defined(SYCL_LANGUAGE_VERSION)
+#elif defined(SYCL_LANGUAGE_VERSION) || defined(TRIARCH_DEVICE_SYCL)  // the second is for clangd
 #define TRIARCH_DEVICE_SYCL 1
 #define TRIARCH_DETAIL_BACKEND on_sycl
 #elif defined(TRIARCH_DEVICE_CPU)

@@ -105,6 +105,16 @@ def needed(file: Region) -> list[str]:
     return []
 
 
+def symbols(file: Region, starts: tuple[str, ...]) -> dict[str, bool]:
+    """Returns an object's symbols whose names start so, and for each whether it defines it."""
+    entries, _ = _section_table(file)
+    for _, _, at, size, strings in (entry for entry in entries if entry[1] == _SYMBOLS):
+        table = list(struct.iter_unpack("<I2xH16x", file.take(at, size)))
+        names = _strings(file, entries[strings], (name for name, _ in table))
+        return {n: bool(section) for n, (_, section) in zip(names, table) if n.startswith(starts)}
+    return {}
+
+
 def with_hidden(data: bytes, starts: tuple[str, ...]) -> bytes:
     """An object, with the symbols whose names start so kept within whatever it is linked into."""
     file, result = in_memory(data), bytearray(data)

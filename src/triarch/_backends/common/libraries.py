@@ -16,16 +16,20 @@ _LIBRARY_FOLDERS = ("lib", "lib64", "lib/*-linux-gnu", "lib/intel64")
 def _file(prefixes: Sequence[str], name: str) -> str:
     """Vendors' wheels have no link without the version."""
     for prefix in map(glob.escape, prefixes):
-        for pattern in (f"{f}/lib{name}.so{v}" for f in _LIBRARY_FOLDERS for v in ("", ".[0-9]*")):
+        for pattern in (f"{f}/{name}{v}" for f in _LIBRARY_FOLDERS for v in ("", ".[0-9]*")):
             for path in sorted(glob.glob(os.path.join(prefix, pattern))):
                 return os.path.normpath(path)
     return ""
 
 
 def find(prefixes: Sequence[str], header: str, names: Iterable[str], fix: str) -> Library:
-    """`prefixes` must all belong to one toolkit, whose root is the first."""
+    """`prefixes` must all belong to one toolkit, whose root is the first.
+
+    A name is as for -l, and may have a folder within the libraries' before it.
+    """
     include = search.folder_with(header, (f"{prefix}/include" for prefix in prefixes))
-    files = {f"lib{name}.so": _file(prefixes, name) for name in names}
+    wanted = (os.path.join(inner, f"lib{stem}.so") for inner, stem in map(os.path.split, names))
+    files = {name: _file(prefixes, name) for name in wanted}
     lacking = [name for name, path in {header: include, **files}.items() if not path]
     if lacking:
         raise UnsuitableError(f"The toolkit in {prefixes[0]} has no {lacking[0]}.", fix)

@@ -105,7 +105,8 @@ def candidates(request: Request, source: ToolchainSource) -> Iterator[Candidate]
         return
     seen = set()
     for path, origin in _places(request, source):
-        if _is_program(path) and os.path.realpath(path) not in seen:
+        is_new = os.path.realpath(path) not in seen
+        if _is_program(path) and is_new and not request.is_in_own_toolkit(path):
             seen.add(os.path.realpath(path))
             yield Candidate(path, origin)
 

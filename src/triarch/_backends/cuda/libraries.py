@@ -9,7 +9,15 @@ from triarch._model.library import Library
 from triarch._model.request import Request
 from triarch._model.toolchain import Toolchain
 
-_MATH = {"blas": "cublas", "fft": "cufft", "rand": "curand"}
+# Each one's header, its file's stem, and its packages' stems in conda and in pip.
+_LIBRARIES = {
+    **{
+        name: (f"cu{name}.h", f"cu{name}", f"libcu{name}", f"cu{name}")
+        for name in ("blas", "fft", "rand", "sparse")
+    },
+    "solver": ("cusolverDn.h", "cusolver", "libcusolver", "cusolver"),
+    "rtc": ("nvrtc.h", "nvrtc", "cuda-nvrtc", "cuda-nvrtc"),
+}
 
 
 def _prefixes(tools: Toolchain) -> list[str]:
@@ -29,9 +37,13 @@ def find(name: str, tools: Toolchain, request: Request) -> Library:
         return found._replace(
             files=(tools.runtime_library or "cudart_static", "dl", "rt", "pthread")
         )
-    stem = _MATH[name]
+    release = tools.version.replace(".", "-")
+    if name == "driver":  # a toolkit has only a stub of it, and a program loads the driver's own
+        fix = f"Install the package cuda-driver-dev-{release} (cuda-driver-dev in conda)"
+        return libraries.find(prefixes, "cuda.h", ["stubs/cuda"], fix)
+    header, stem, package, wheel = _LIBRARIES[name]
     fix = (
-        f"Install the package lib{stem}-dev-{tools.version.replace('.', '-')} "
-        f"(lib{stem}-dev in conda, nvidia-{stem} in pip) into that toolkit"
+        f"Install the package {package}-dev-{release} "
+        f"({package}-dev in conda, nvidia-{wheel} in pip) into that toolkit"
     )
-    return libraries.find(prefixes, f"{stem}.h", [stem], fix)
+    return libraries.find(prefixes, header, [stem], fix)

@@ -13,17 +13,23 @@ _MATH = {
     "blas": ("hipblas", "hipblas-common"),
     "fft": ("hipfft", ""),
     "rand": ("hiprand", "rocrand"),
+    "sparse": ("hipsparse", ""),
+    "solver": ("hipsolver", ""),
 }
 
 
 def find(name: str, tools: Toolchain, request: Request) -> Library:
-    if name == "runtime":
+    if name in ("runtime", "driver"):  # HIP has one library for both
         return Library(
             (f"{tools.root}/include",), (tools.runtime_library,), ("__HIP_PLATFORM_AMD__",)
         )
     # Spack gives each part a prefix. One with HIP's headers in it is another ROCm.
     parts = [prefix for prefix, _ in search.prefixes(request, ()) if not rocm.version(prefix)]
-    prefixes, (stem, needed) = [tools.root, *parts], _MATH[name]
+    prefixes = [tools.root, *parts]
+    if name == "rtc":
+        fix = "Install the package hip-runtime-amd (libhiprtc-dev on Debian)"
+        return libraries.find(prefixes, "hip/hiprtc.h", ["hiprtc"], fix)
+    stem, needed = _MATH[name]
     fix = f"Install the package {stem}-dev (lib{stem}-dev on Debian, {stem}-devel with RPM)"
     found = libraries.find(prefixes, f"{stem}/{stem}.h", [stem], fix)
     more = needed and search.folder_with(needed, (f"{prefix}/include" for prefix in prefixes))

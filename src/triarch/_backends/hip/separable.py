@@ -30,5 +30,5 @@ def link(run: Runner, compiler: list[str], objects: dict[str, frozenset[str]]) -
     command += ["--hip-link", "-fgpu-rdc", "--no-offload-new-driver", "--emit-static-lib"]
     # The library holds the host's halves too.
     members = archive.objects(elf.in_memory(run([*command, *objects])))
-    (linked,) = (m for m in members if ".hip_fatbin" in elf.section_names(m))
-    return linked.read()
+    # Device functions that no kernel calls leave no code.
+    return next((m.read() for m in members if ".hip_fatbin" in elf.section_names(m)), b"")

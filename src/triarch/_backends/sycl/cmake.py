@@ -13,11 +13,14 @@ host_forms = clang.host_forms
 
 def describe(plan: Plan) -> DeviceLanguage:
     marker = f"{locations.include_dir()}/triarch/detail/needs_device_link.hpp"
+    # icpx has these by itself, and clangd has them only from the command.
+    implied = [f"-idirafter{folder}" for folder in plan.libraries["runtime"].include_dirs[:1]]
+    implied.append("-DTRIARCH_DEVICE_SYCL")
     return DeviceLanguage(
         "SYCL",
         "ICPX",
         module_folder="sycl",
-        source_flags=[*flags.compile_flags(plan), *clang.flags_for_no_paths(plan)],
+        source_flags=[*flags.compile_flags(plan), *clang.flags_for_no_paths(plan), *implied],
         # With -c, the -r in the language's rule does nothing.
         separable_flags=("-c", "-Qunused-arguments", f"--include={marker}"),
         strict_flags=clang.STRICT_OPTIONS,

@@ -7,11 +7,9 @@ import shlex
 from triarch._cmake.decisions.sources import Contents
 from triarch._cmake.decisions.tree import Tree
 from triarch._cmake.project.expressions import literal
+from triarch._dialect import OPTIONS
 
 RUNTIME = "triarch::runtime"
-# CUDA's sources set a variable in one lane and pass it to a shuffle in all. clang would take that
-# for undefined, and conclude that every lane sets it.
-_OPTIONS = {"CUDA": ["-Xclang", "-no-enable-noundef-analysis"], "HIP": []}
 
 
 def decide(tree: Tree, everything: list[Contents]) -> None:
@@ -25,10 +23,12 @@ def decide(tree: Tree, everything: list[Contents]) -> None:
         if contents.dialect == tree.language.name:
             continue
         if not first_header:
-            from triarch._cmake import dialect  # only here, as most projects have no use for it
+            from triarch._dialect import headers  # only here, as most projects have no use for it
 
-            first_header = dialect.write_headers(contents.dialect, folder)
-        words = ["-include", f"{folder}/{first_header}", *_OPTIONS[contents.dialect]]
+            first_header = headers.write_headers(
+                contents.dialect, folder, tree.setup.compiler, tree.setup.include_dirs
+            )
+        words = ["-include", f"{folder}/{first_header}", *OPTIONS[contents.dialect]]
         option = tree.for_device_sources(literal(f"SHELL:{shlex.join(words)}"))
         before = (target.name, "BEFORE", "PRIVATE")
         tree.commands.add("target_include_directories", *before, folder)

@@ -6,13 +6,13 @@ import hashlib
 import json
 import re
 
-from triarch._cmake.commands import write_if_changed
 from triarch._cmake.decisions.sources import Contents
 from triarch._cmake.decisions.tree import Tree
 from triarch._cmake.project.records import Call
 from triarch._grids import compiler, options
 from triarch._grids.declaration import NONUNIFORM, Declaration
 from triarch._model.errors import TriarchError
+from triarch._system.files import write_if_changed
 
 
 def _declaration(calls: list[Call]) -> Declaration:

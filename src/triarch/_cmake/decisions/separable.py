@@ -96,8 +96,8 @@ def decide(
     for contents in everything:
         if contents.target in profile_flags:
             _compile(tree, contents.target)
-        elif contents.needs_runtime:
-            launcher = ["/bin/sh", explain, contents.target.name]
+        if contents.needs_runtime:
+            launcher = ["/bin/sh", explain, contents.target.name, tree.setup.tool_dir]
             _add_launcher(tree, contents.target, "RULE_LAUNCH_COMPILE", launcher)
     if not profile_flags and not tree.project.mentions(MARKER):
         return

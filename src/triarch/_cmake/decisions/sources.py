@@ -98,7 +98,7 @@ def _add_generators(tree: Tree, everything: list[Contents]) -> None:
     linkers = missing.linkers(tree, "triarch::rand") if in_cuda else []
     if not linkers:
         return
-    from triarch._cmake.cuda_on_hip import GENERATORS  # only here, as few projects need it
+    from triarch._dialect.cuda_on_hip import GENERATORS  # only here, as few projects need it
 
     # A static library may leave triarch::rand to the program that links it.
     libraries = {link.target for linker in linkers for link in tree.links.linked(linker)}

@@ -6,6 +6,7 @@
 #include <triarch/detail/dialect/cuda_on_hip/vector_types.h>
 
 #if defined(__cplusplus)
+#include <triarch/detail/dialect/cuda_on_hip/overloads.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/textures.hpp>
 #endif
 
@@ -25,6 +26,7 @@
 #include <triarch/detail/dialect/cuda_on_hip/bessel.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/block.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/conversions.hpp>
+#include <triarch/detail/dialect/cuda_on_hip/diagnostics.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/host_maths.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/integers.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/language.hpp>

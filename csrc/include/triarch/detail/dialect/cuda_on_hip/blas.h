@@ -11,3 +11,9 @@ static inline cublasStatus_t triarch_detail_create_blas(cublasHandle_t* handle) 
 #undef cublasCreate_v2
 #define cublasCreate triarch_detail_create_blas
 #define cublasCreate_v2 triarch_detail_create_blas
+
+static inline const char* cublasGetStatusName(cublasStatus_t status) {
+  const char* const name = triarch_detail_name_in_cublasStatus_t(status);
+  return name ? name : "<unknown>";
+}
+#define cublasGetStatusString cublasGetStatusName

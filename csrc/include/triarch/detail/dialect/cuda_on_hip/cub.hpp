@@ -6,7 +6,8 @@
 #include <triarch/detail/dialect/cuda_on_hip/cub_arrangements.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/cub_collectives.hpp>
 
-namespace cub = hipcub;
+// Sources reopen the namespace to specialise its traits, which an alias would not allow.
+#define cub hipcub
 
 #define CUB_VERSION 200001  // that of CUDA 12.0
 #define CUB_PTX_WARP_THREADS 32

@@ -32,6 +32,13 @@ constexpr int waves_per_unit(int threads, int blocks) {
 #define launch_bounds_impl1(threads, blocks)              \
   __attribute__((amdgpu_flat_work_group_size(1, threads), \
                  amdgpu_waves_per_eu(::triarch_cuda::waves_per_unit(threads, blocks))))
+// A third bound is for clusters of blocks, which no launch here has.
+#undef __launch_bounds__
+#define TRIARCH_DETAIL_TWO_BOUNDS(threads, blocks, ...) launch_bounds_impl1(threads, blocks)
+#define TRIARCH_DETAIL_FOURTH(a, b, c, fourth, ...) fourth
+#define __launch_bounds__(...)                                                       \
+  TRIARCH_DETAIL_FOURTH(__VA_ARGS__, TRIARCH_DETAIL_TWO_BOUNDS, launch_bounds_impl1, \
+                        launch_bounds_impl0, )(__VA_ARGS__)
 
 #define __builtin_align__(bytes) __align__(bytes)
 // These two change a kernel's speed, and none of its results.
@@ -42,7 +49,21 @@ constexpr int waves_per_unit(int threads, int blocks) {
 #undef MASK1
 #undef MASK2
 
+#if !defined(__CUDACC__)
 #define __CUDACC__ 1
+#endif
+#if !defined(__NVCC__)
+#define __NVCC__ 1
+#endif
+#if defined(__CLANG_RDC__)
+#define __CUDACC_RDC__ 1
+#endif
+#if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) && !defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
+#define CUDA_API_PER_THREAD_DEFAULT_STREAM 1
+#endif
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#define __CUDA_ARCH_LIST__ 700
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0

@@ -38,13 +38,3 @@ TRIARCH_DETAIL_REALS(double, , double, double)
 TRIARCH_DETAIL_REALS(double, , float, double)
 TRIARCH_DETAIL_REALS(double, , double, float)
 #undef TRIARCH_DETAIL_REALS
-
-// clang's own template would give two narrow integers their own type. In CUDA they become int.
-#define TRIARCH_DETAIL_NARROW(name)                                                               \
-  template <class T, std::enable_if_t<std::is_integral_v<T> && sizeof(T) < sizeof(int), int> = 0> \
-  TRIARCH_DETAIL_DEVICE int name(T a, T b) {                                                      \
-    return name(int{a}, int{b});                                                                  \
-  }
-TRIARCH_DETAIL_NARROW(min)
-TRIARCH_DETAIL_NARROW(max)
-#undef TRIARCH_DETAIL_NARROW

@@ -10,10 +10,34 @@
 #undef HIP_ENABLE_WARP_SYNC_BUILTINS
 #define HIP_DISABLE_WARP_SYNC_BUILTINS
 
-// First, so that the member of hipDeviceProp_t keeps its name.
+// A host compiler may have been given nothing but the include folder.
+#if !defined(__HIP_PLATFORM_AMD__)
+#define __HIP_PLATFORM_AMD__
+#endif
+// With these, HIP would take the compiler for nvcc.
+#pragma push_macro("__NVCC__")
+#pragma push_macro("__CUDACC__")
+#undef __NVCC__
+#undef __CUDACC__
+
+// CUDA lets a status be ignored.
+#if defined(__cplusplus)
+#define nodiscard
+#endif
 #include <hip/hip_runtime_api.h>
+#undef nodiscard
+
+// These are hidden only now, as they are members of the structures above too.
 #define warpSize triarch_hip_warpSize
+#define gridDim triarch_hip_gridDim
+#define blockDim triarch_hip_blockDim
 #include <hip/hip_runtime.h>
+#undef blockDim
+#undef gridDim
 #undef warpSize
+#undef CUDA_SUCCESS  // which is the driver API's, and of another type
+
+#pragma pop_macro("__CUDACC__")
+#pragma pop_macro("__NVCC__")
 
 #include <triarch/detail/dialect/cuda_on_hip/last_error.h>

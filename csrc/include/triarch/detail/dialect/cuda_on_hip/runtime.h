@@ -5,6 +5,15 @@
 #define CUDART_VERSION 12000
 #define CUDA_VERSION 12000
 #define CUDART_CB
+#define CUDARTAPI
+
+// The structures behind two handles, and older names that sources still use.
+#define cudaArray hipArray
+#define cudaGraphicsResource _hipGraphicsResource
+#define cudaDeviceBlockingSync hipDeviceScheduleBlockingSync
+#define cudaGraphicsMapFlagsNone hipGraphicsRegisterFlagsNone
+#define cudaGraphicsMapFlagsReadOnly hipGraphicsRegisterFlagsReadOnly
+#define cudaGraphicsMapFlagsWriteDiscard hipGraphicsRegisterFlagsWriteDiscard
 
 // Volta's, 7.0. It is the first with the functions of a warp that name their lanes, and what
 // sources use beyond it is mostly PTX, which AMD cannot run.

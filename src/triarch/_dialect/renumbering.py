@@ -11,9 +11,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from triarch._cmake.dialect_table import Row, rename
+from triarch._dialect.table import Row, rename
 
-KINDS = ("enum", "member", "wrapped")
+KINDS = ("enum", "member", "wrapped", "constant")
 # HIP's header may itself rename a function with a macro, so the name is expanded first.
 _SYMBOL = """
 #ifndef TRIARCH_DETAIL_SYMBOL
@@ -22,16 +22,26 @@ _SYMBOL = """
 #endif"""
 
 
-def _enumeration(name: str, members: list[Row]) -> Iterator[str]:
-    """The type and its conversions. HIP refuses -1, and an unknown result becomes CUDA's last."""
+def _type(name: str, members: list[Row]) -> Iterator[str]:
+    """An enumeration with CUDA's numbers. One of errors also gets a function that names them."""
     numbers = {row.cuda: row.details[1] for row in members}
-    to_hip = {row.details[1]: row.details[2] for row in members}
-    to_cuda = {hip: cuda for cuda, hip in to_hip.items()}
     listed = ", ".join(f"{member} = {number}" for member, number in numbers.items())
     yield f"typedef enum {name} {{ {listed} }} {name};"
+    if any(member.endswith("_SUCCESS") for member in numbers):
+        yield f"static inline const char* triarch_detail_name_in_{name}(int number) {{"
+        yield from (f'  if (number == {n}) return "{member}";' for member, n in numbers.items())
+        yield "  return 0;\n}"
+
+
+def _conversions(name: str, members: list[Row]) -> Iterator[str]:
+    """HIP refuses -1. A result that CUDA lacks becomes its internal error, or else its last."""
+    paired = [row for row in members if row.kind == "member"]
+    to_hip = {row.details[1]: row.details[2] for row in paired}
+    to_cuda = {hip: cuda for cuda, hip in to_hip.items()}
+    internal = (row.details[1] for row in paired if row.cuda.endswith("_INTERNAL_ERROR"))
     for result, prefix, cases, otherwise in (
         ("int", "triarch_detail_from_", to_hip, "-1"),
-        (name, "triarch_detail_to_", to_cuda, max(to_hip, key=int)),
+        (name, "triarch_detail_to_", to_cuda, next(internal, max(to_hip, key=int))),
     ):
         yield f"static inline {result} {prefix}{name}(int number) {{\n  switch (number) {{"
         yield from (f"    case {old}: return ({result}){new};" for old, new in cases.items())
@@ -68,15 +78,26 @@ def _wrapper(function: str, prototype: str, enumerations: Mapping[str, str]) -> 
     yield f"  {before}const {result} status = {call}; {after}return status;\n}}"
 
 
-def definitions(rows: list[Row]) -> Iterator[str]:
-    """The lines for those of a header's rows whose kind is one of KINDS."""
-    enumerations = {row.cuda: row.details[0] for row in rows if row.kind == "enum"}
-    for spelling, name in enumerations.items():
-        if spelling == name:
-            members = [row for row in rows if row.kind == "member" and row.details[0] == name]
-            yield from _enumeration(name, members)
+def definitions(rows: list[Row], brought: list[Row]) -> Iterator[str]:
+    """The lines for those of a header's rows whose kind is one of KINDS.
+
+    `brought` has the rows of the headers that it includes.
+    """
+    members: dict[str, list[Row]] = {}
+    for row in (row for row in rows if row.kind in ("member", "constant")):
+        members.setdefault(row.details[0], []).append(row)
+    for name, listed in members.items():
+        if any(row.kind == "member" for row in listed):
+            yield from (*_type(name, listed), *_conversions(name, listed))
+        elif any(row.kind != "constant" for row in rows):  # the type is HIP's
+            for row in listed:
+                yield from rename(row.cuda, f"(({name}){row.details[1]})")
         else:
-            yield from rename(spelling, name)
+            yield from _type(name, listed)
+    for row in rows:
+        if row.kind == "enum" and row.cuda != row.details[0]:
+            yield from rename(row.cuda, row.details[0])
+    enumerations = {row.cuda: row.details[0] for row in (*brought, *rows) if row.kind == "enum"}
     wrapped = [row for row in rows if row.kind == "wrapped"]
     if wrapped:
         yield _SYMBOL

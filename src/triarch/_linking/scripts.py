@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from triarch._cmake.linking.arguments import Argument, Kind
+from triarch._linking.arguments import Argument, Kind
 
 _TOKEN = re.compile(r'/\*.*?\*/|#[^\n]*|("[^"]*"|[();{}]|[^\s(),;{}"][^\s();{}"]*)', re.DOTALL)
 _LISTS = {**dict.fromkeys(("INPUT", "GROUP", "STARTUP"), Kind.FILE), "SEARCH_DIR": Kind.FOLDER}

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from triarch._backends.common import archive, elf
-from triarch._cmake.linking import arguments, folders, response_files, scripts
-from triarch._cmake.linking.arguments import Argument, Kind
+from triarch._linking import arguments, folders, response_files, scripts
+from triarch._linking.arguments import Argument, Kind
 from triarch._model.errors import TriarchError
 from triarch._model.image import DamagedError, Region
 

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from triarch._cmake import renumbering
-from triarch._cmake.dialect_table import Header, includes, rename
+from triarch._dialect import renumbering, small_headers
+from triarch._dialect.small_headers import BY_HAND
+from triarch._dialect.table import Header, includes, rename
 
-# What cannot be had by renaming is written by hand, under this name.
-_BY_HAND = "triarch/detail/dialect/cuda_on_hip"
 # What a header gets after its renamed names.
 _ADDITIONS = {
-    "cuda_runtime.h": f"{_BY_HAND}.h",
-    "cuComplex.h": f"{_BY_HAND}/complex.h",
-    "math_constants.h": f"{_BY_HAND}/math_constants.h",
-    "cublas_v2.h": f"{_BY_HAND}/blas.h",
-    "cufft.h": f"{_BY_HAND}/fft.h",
-    "curand.h": f"{_BY_HAND}/generators.h",
-    "curand_kernel.h": f"{_BY_HAND}/random.hpp",
+    "cuda_runtime.h": f"{BY_HAND}.h",
+    "cuda.h": f"{BY_HAND}/driver.h",
+    "cuComplex.h": f"{BY_HAND}/complex.h",
+    "math_constants.h": f"{BY_HAND}/math_constants.h",
+    "cublas_v2.h": f"{BY_HAND}/blas.h",
+    "cufft.h": f"{BY_HAND}/fft.h",
+    "curand.h": f"{BY_HAND}/generators.h",
+    "curand_kernel.h": f"{BY_HAND}/random.hpp",
 }
 # The names that those define as they stand, and that are therefore not renamed.
 _DEFINED_BY_HAND = re.compile(
@@ -36,6 +36,10 @@ _REPLACEMENTS = {
 }
 # Headers of HIP's that must not be read before the runtime's names are hidden.
 _AFTER_THE_RUNTIME = ("runtime", "runtime_api", "vector_types", "complex")
+# NVIDIA's headers of these names bring the types of 16 bits.
+_WITH_HALVES = ("cublas_v2.h", "cusparse.h")
+# clang reads these before any source. Their templates of min and max clash with a program's own.
+_READ_BY_CLANG = ("__clang_hip_math.h", "__clang_hip_cmath.h", "__clang_cuda_complex_builtins.h")
 
 _ELEMENTS = "char uchar short ushort int uint long ulong longlong ulonglong float double".split()
 _VECTORS = [
@@ -51,7 +55,7 @@ _HIDDEN_IN_HIP = (
     *(f"atomic{name}{scope}" for name in _ATOMICS for scope in ("", "_system")),
     *"__shfl __shfl_up __shfl_down __shfl_xor __ballot __ballot64 __any __all __lane_id".split(),
     *"__lanemask_lt __lanemask_gt __lanemask_eq __ffs __ffsll __smid".split(),
-    *"threadIdx blockIdx blockDim gridDim".split(),
+    *"threadIdx blockIdx".split(),
 )
 # hipCUB's names that depend on its wave.
 _HIDDEN_IN_HIPCUB = """
@@ -67,9 +71,8 @@ _CUB = "triarch/generated/cub.hpp"
 GENERATORS = "triarch/generated/curand.cu"
 
 
-def _hiding(names: Iterable[str], header: str) -> list[str]:
-    """Includes a header with each of the names changed to triarch_hip_NAME."""
-    lines = includes(header)
+def _hiding(names: Iterable[str], lines: list[str]) -> list[str]:
+    """Surrounds lines, so that in them each of the names is changed to triarch_hip_NAME."""
     for name in names:
         hide = [
             f'#pragma push_macro("{name}")',
@@ -101,36 +104,57 @@ def _errors(runtime: Header) -> Iterator[str]:
     yield "  return name;\n}\n#define cudaGetErrorName triarch_detail_name_of"
 
 
-def _names(header: Header) -> Iterator[str]:
+def _needs(header: str) -> list[str]:
+    """Names the package, if this header of one of ROCm's libraries is not installed."""
+    package = header.partition("/")[0]
+    fix = f"Install the package {package}-dev (lib{package}-dev on Debian)"
+    error = f'#error "Triarch: this ROCm has no {package}. {fix}, and set up the build again."'
+    return (
+        [] if package in ("hip", "thrust") else [f"#if !__has_include(<{header}>)", error, "#endif"]
+    )
+
+
+def _names(header: Header, brought: Iterable[Header] = ()) -> Iterator[str]:
     rows = [row for row in header.names if not _DEFINED_BY_HAND.match(row.cuda)]
     for row in rows:
         if row.kind not in renumbering.KINDS:
             yield from rename(row.cuda, row.hip)
-    yield from renumbering.definitions(rows)
+    yield from renumbering.definitions(rows, [row for other in brought for row in other.names])
 
 
-def headers(table: list[Header]) -> dict[str, list[str]]:
+def headers(table: list[Header], for_rtc: Sequence[str]) -> dict[str, list[str]]:
     """Each header's lines, by its name. The runtime's is the first."""
     runtime = table[0]
-    made = {runtime.cuda: ["#pragma once", *_hiding(_HIDDEN_IN_HIP, f"{_BY_HAND}/read_hip.h")]}
+    reading = _hiding(_HIDDEN_IN_HIP, includes(f"{BY_HAND}/read_hip.h"))
+    made = {runtime.cuda: ["#pragma once", *reading]}
     made[runtime.cuda] += [*_errors(runtime), *_names(runtime)]
     for header in table[1:]:
-        brought = includes(runtime.cuda, *(row.cuda for row in header.includes))
+        brought = [other for other in table if other.cuda in (r.cuda for r in header.includes)]
+        lines = ["#pragma once", *includes(runtime.cuda, *(other.cuda for other in brought))]
+        lines += includes("cuda_fp16.h", "cuda_bf16.h") if header.cuda in _WITH_HALVES else []
         # rocRAND's generators are written with HIP's own vector types.
         hidden = _VECTORS if header.cuda == "curand_kernel.h" else ()
-        lines = ["#pragma once", *brought, *_hiding(hidden, header.hip), *_names(header)]
-        made.setdefault(header.cuda, lines)
+        lines += [*_needs(header.hip), *_hiding(hidden, includes(header.hip))]
+        made.setdefault(header.cuda, [*lines, *_names(header, brought)])
         if header.hip.startswith("hipcub/"):
             made[header.hip] = [*includes(_CUB), f"#include_next <{header.hip}>"]
     for name, addition in _ADDITIONS.items():
         made[name] += includes(addition)
     for replacement, names in _REPLACEMENTS.items():
-        made.update(dict.fromkeys(names, includes(runtime.cuda, f"{_BY_HAND}/{replacement}")))
+        made.update(dict.fromkeys(names, includes(runtime.cuda, f"{BY_HAND}/{replacement}")))
     for name in (f"hip/hip_{part}.h" for part in _AFTER_THE_RUNTIME):
         made[name] = [*includes(runtime.cuda), f"#include_next <{name}>"]
-    made[_CUB] = ["#pragma once", *includes(runtime.cuda)]
-    made[_CUB] += _hiding(_HIDDEN_IN_HIPCUB, f"{_BY_HAND}/read_hipcub.hpp")
-    made[_CUB] += includes(f"{_BY_HAND}/cub.hpp")
-    made["thrust/detail/config.h"] = includes(f"{_BY_HAND}/thrust.hpp")
-    made[GENERATORS] = includes(f"{_BY_HAND}/generators.hpp")
+    made[_CUB] = ["#pragma once", *includes(runtime.cuda), *_needs("hipcub/hipcub_version.hpp")]
+    made[_CUB] += _hiding(_HIDDEN_IN_HIPCUB, includes(f"{BY_HAND}/read_hipcub.hpp"))
+    made[_CUB] += includes(f"{BY_HAND}/cub.hpp")
+    made["thrust/detail/config.h"] = includes(f"{BY_HAND}/thrust.hpp")
+    made[GENERATORS] = includes(f"{BY_HAND}/generators.hpp")
+    for name in _READ_BY_CLANG:
+        made[name] = _hiding(("min", "max"), [f"#include_next <{name}>"])
+    made.update(small_headers.headers(for_rtc))
+    for name, guards in small_headers.GUARDS.items():
+        made[name] = [*made[name], *(f"#define {guard}" for guard in guards.split())]
+    # Meson and configure scripts read the version from the text of these.
+    made["cuda_runtime_api.h"].append("#define CUDART_VERSION 12000")
+    made["cuda.h"].append("#define CUDA_VERSION 12000")
     return made

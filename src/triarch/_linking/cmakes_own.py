@@ -11,8 +11,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from triarch._cmake.linking import response_files
-from triarch._cmake.linking.inputs import Inputs
+from triarch._linking import response_files
+from triarch._linking.inputs import Inputs
 from triarch._system.files import write_atomically
 
 _OBJECT = "cmake_device_link.o"

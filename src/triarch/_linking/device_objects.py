@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from triarch._backends.common import elf
-from triarch._cmake.linking import inputs
+from triarch._linking import inputs
 from triarch._model.backend import DeviceLinker, GpuBackend
 from triarch._model.image import Region
 

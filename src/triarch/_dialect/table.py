@@ -10,6 +10,7 @@ A row has a kind, CUDA's word and HIP's. Of several rows with one word, the firs
 | call | functions of the runtime that return an error | |
 | enum | types of an enumeration that the vendors number differently | its name |
 | member | members of such an enumeration | its name, CUDA's number, HIP's number |
+| constant | a member that only CUDA has, and nothing | its enumeration, its number |
 | wrapped | functions that take or return one | CUDA's prototype |
 | name | anything else | |
 """
@@ -21,7 +22,7 @@ from typing import NamedTuple
 
 from triarch._system.files import read_lines
 
-TABLE = os.path.join(os.path.dirname(__file__), "dialect_names.tsv")
+TABLE = os.path.join(os.path.dirname(__file__), "names.tsv")
 
 
 class Row(NamedTuple):

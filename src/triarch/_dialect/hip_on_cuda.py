@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from triarch._cmake.dialect_table import Header, includes, rename
+from triarch._dialect.table import Header, includes, rename
 
 # What cannot be had by renaming is written by hand, under this name.
 _BY_HAND = "triarch/detail/dialect/hip_on_cuda"
@@ -17,7 +17,7 @@ def headers(table: list[Header]) -> dict[str, list[str]]:
         if header.hip.startswith("hipcub/"):
             lines += includes(f"{_BY_HAND}/cub.hpp")
         lines += includes(header.cuda)
-        lines += (line for row in header.names for line in rename(row.hip, row.cuda))
+        lines += (line for row in header.names if row.hip for line in rename(row.hip, row.cuda))
         made.setdefault(header.hip, lines)
     made[runtime.hip] += includes(f"{_BY_HAND}.h")
     made["thrust/detail/config.h"] = includes(f"{_BY_HAND}/thrust.hpp")

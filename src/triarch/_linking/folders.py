@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import subprocess
 
-from triarch._cmake.linking import arguments, response_files, scripts
-from triarch._cmake.linking.arguments import Argument, Kind
+from triarch._linking import arguments, response_files, scripts
+from triarch._linking.arguments import Argument, Kind
 
 _MARK = "-ltriarch_marks_the_linkers_command"
 

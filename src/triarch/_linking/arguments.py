@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from triarch._cmake.linking import response_files
+from triarch._linking import response_files
 
 
 class Kind(Enum):

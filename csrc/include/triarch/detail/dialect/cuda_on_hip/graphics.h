@@ -1,0 +1,11 @@
+// CUDA's <cuda_gl_interop.h>. It is read as C too.
+#pragma once
+#pragma GCC system_header
+
+#include <GL/gl.h>
+#include <hip/hip_gl_interop.h>
+
+#define cudaGraphicsGLRegisterBuffer(...) \
+  TRIARCH_DETAIL_KEEPING_ERRORS(hipGraphicsGLRegisterBuffer(__VA_ARGS__))
+#define cudaGraphicsGLRegisterImage(...) \
+  TRIARCH_DETAIL_KEEPING_ERRORS(hipGraphicsGLRegisterImage(__VA_ARGS__))

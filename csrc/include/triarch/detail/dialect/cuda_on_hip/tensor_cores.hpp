@@ -1,0 +1,34 @@
+// CUDA's <mma.h>. A source may include it, and to use it is an error that says why.
+#pragma once
+#pragma GCC system_header
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#define TRIARCH_DETAIL_NO_TENSOR_CORES                                                      \
+  __attribute__((unavailable(                                                               \
+      "Triarch: AMD's cards have no tensor cores of NVIDIA's shapes. Use cuBLAS, or write " \
+      "this kernel with rocWMMA under #ifdef __HIP__")))
+
+namespace nvcuda {
+namespace wmma {
+
+struct row_major;
+struct col_major;
+struct matrix_a;
+struct matrix_b;
+struct accumulator;
+enum layout_t { mem_row_major, mem_col_major };
+namespace precision {
+struct tf32;
+}
+
+#if defined(__HIP__)
+template <class Use, int m, int n, int k, class T, class Layout = void>
+struct TRIARCH_DETAIL_NO_TENSOR_CORES fragment;
+#endif
+
+}  // namespace wmma
+}  // namespace nvcuda
+
+#undef TRIARCH_DETAIL_NO_TENSOR_CORES

@@ -1,0 +1,102 @@
+"""Compiles nvcc's sources: a .cu file with the plan's clang, and others with the host compiler."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+
+from triarch._options import translation
+from triarch._system.files import write_atomically
+from triarch._toolkit import dependencies, host_compiler, record
+from triarch._toolkit.command_line import CXX, DEVICE, Input, Job
+from triarch._toolkit.running import Runner
+
+# The dialect's headers, rocPRIM and rocThrust need C++17.
+_OLDER_STANDARD = re.compile(r"^(-std=(?:c|gnu)\+\+)(98|03|0x|11|1y|14)$")
+_SUFFIXES = {"-c": ".o", "-fatbin": ".fatbin", "-cubin": ".cubin"}
+
+
+def _device_command(job: Job, toolkit: record.Toolkit) -> list[str]:
+    own = (option for option in job.options if not option.has("step"))
+    words = [
+        *("-std=gnu++17", "-fPIE", "-Wno-unknown-warning-option", "-Qunused-arguments"),
+        # nvcc optimises kernels always, and the host's half only on request.
+        *("-O3", "-Xarch_host", "-O0"),
+        *host_compiler.flags_for_clang(job, toolkit),
+        *(word for option in own for word in translation.translate(option, "HIP").words),
+        *(toolkit.separable_flags if job.is_separable and job.phase != "-fatbin" else ()),
+        *toolkit.profile_flags,
+    ]
+    if "-Werror=source-uses-openmp" in words:  # which -w would hide
+        words = [word for word in words if word != "-w"]
+    words = [_OLDER_STANDARD.sub(r"\g<1>17", word) for word in words]
+    return [*toolkit.compiler, *toolkit.source_flags, *words, *toolkit.language_flags]
+
+
+def _host_command(job: Job, toolkit: record.Toolkit, language: str) -> list[str]:
+    major, minor = record.RELEASE.split(".")
+    macros = ["__NVCC__", f"__CUDACC_VER_MAJOR__={major}", f"__CUDACC_VER_MINOR__={minor}"]
+    macros.append("__CUDACC_VER_BUILD__=0")
+    if job.value("--default-stream") == "per-thread":
+        macros += (f"{vendor}_API_PER_THREAD_DEFAULT_STREAM" for vendor in ("CUDA", "HIP"))
+    shared = [option for option in job.options if option.has("everywhere")]
+    if language != CXX:
+        shared = [o for o in shared if not o.name.startswith(("-std", "-ftemplate"))]
+    return [
+        *host_compiler.command(job, toolkit),
+        *(f"-D{macro}" for macro in macros),
+        *job.host_words,
+        *(word for option in shared for word in translation.translate(option, "CXX").words),
+        *("-isystem", toolkit.include, "-x", language),
+    ]
+
+
+def _stem(source: Input) -> str:
+    return os.path.splitext(os.path.basename(source.path))[0]
+
+
+def output_of(job: Job, source: Input) -> str:
+    """Returns the file in which a source's compilation ends, if the job goes no further."""
+    return job.output(_stem(source) + _SUFFIXES["-cubin" if job.named("-cubin") else job.phase])
+
+
+def _write_dependencies(job: Job, source: Input, lists: list[str]) -> None:
+    plain = os.path.join(job.value("-odir"), f"{_stem(source)}.o")
+    if job.phase in ("-M", "-MM"):
+        target, path = plain, job.value("-o")
+    else:
+        target = job.value("-o") or plain
+        path = f"{os.path.splitext(target)[0]}.d"
+    target = job.value("-MT") or dependencies.escaped(target)
+    text = dependencies.rule(target, lists, bool(job.named("-MP")))
+    if path := job.value("-MF") or path:
+        write_atomically(path, text)
+    else:
+        sys.stdout.buffer.write(os.fsencode(text))
+
+
+def compile_source(job: Job, runner: Runner, source: Input, output: str) -> None:
+    """Takes a source as far as the job's phase, or else to an object. -E may have no `output`."""
+    is_device, phase = source.language == DEVICE, job.phase
+    if is_device:
+        command = _device_command(job, runner.toolkit)
+    else:
+        command = _host_command(job, runner.toolkit, source.language)
+    if phase in ("-E", "-M", "-MM"):
+        # Both halves, so that ccache sees a change in either.
+        command.append("-E")
+    elif is_device and phase == "-fatbin":
+        command += ["-c", "--offload-device-only", "--gpu-bundle-output"]
+    else:
+        command.append("-c")
+    if job.named("-fdevice-syntax-only"):
+        command.append("-fsyntax-only")
+
+    lists = []
+    if job.named("-M", "-MM", "-MD", "-MMD"):
+        lists = [runner.temporary("host.d"), runner.temporary("device.d") if is_device else ""]
+        command += dependencies.flags(lists[0], lists[1], bool(job.named("-M", "-MD")))
+    runner.run([*command, source.path, *(["-o", output] if output else [])], of_device=is_device)
+    if lists and not runner.pretends:
+        _write_dependencies(job, source, list(filter(None, lists)))

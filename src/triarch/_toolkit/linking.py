@@ -1,0 +1,124 @@
+"""nvcc's later steps: the link of relocatable device code, the host's link, and an archive."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from triarch._backends import GPU_BACKENDS
+from triarch._backends.common import elf
+from triarch._linking import device_objects, inputs, response_files
+from triarch._model.image import Region
+from triarch._system.files import write_atomically
+from triarch._toolkit import host_compiler
+from triarch._toolkit.command_line import Job, handed_on
+from triarch._toolkit.record import Toolkit
+from triarch._toolkit.running import Runner
+
+# How the names start by which clang's objects call its OpenMP runtime.
+_OPENMP_CALLS = ("__kmpc_",)
+
+
+def library_folders(toolkit: Toolkit) -> str:
+    """Returns the toolkit's -L as `nvcc -v` prints it. CMake finds the link's line by this text."""
+    return f'"-L{toolkit.lib}"'
+
+
+def _libraries(job: Job) -> list[str]:
+    return [f"{flag}{item}" for flag in ("-L", "-l") for item in job.listed(flag)]
+
+
+def _linker_options(job: Job) -> list[str]:
+    words = (word for option in job.named("-Xlinker") for word in handed_on(option))
+    return [each for word in words for each in ("-Xlinker", word)]
+
+
+def _code_in(job: Job, runner: Runner, files: list[str]) -> list[str]:
+    """Returns the objects and static libraries that a link of these files would read."""
+    words = [*job.host_words, *_linker_options(job), *files, *_libraries(job)]
+    compiler = host_compiler.command(job, runner.toolkit)[0]
+    return [] if runner.pretends else inputs.find(compiler, words).code
+
+
+def _objects(paths: list[str]) -> Iterator[Region]:
+    for path in paths:
+        with inputs.opened(path) as file:
+            yield from inputs.objects_in(file)
+
+
+def _device_code(job: Job, runner: Runner, code: list[str]) -> bytes:
+    """Returns an object with the relocatable device code that no earlier -dlink has linked."""
+    toolkit, folder = runner.toolkit, Path(runner.temporary("device"))
+    backend = GPU_BACKENDS[toolkit.backend]
+    linker, ties = backend.device_linker, backend.device_link_symbols
+    folder.mkdir()
+    objects = device_objects.relocatable(linker, code, folder) if linker else {}
+    if not linker or not objects:
+        return b""
+    symbols = (elf.symbols(member, ties) for member in _objects(code))
+    linked = {name for each in symbols for name, is_defined in each.items() if is_defined}
+    for path in list(objects):
+        own = (elf.symbols(member, ties) for member in _objects([path]))
+        if any(name in linked for each in own for name in each if not each[name]):
+            del objects[path]
+    if not objects:
+        return b""
+
+    def run(command: list[str]) -> bytes:
+        words = response_files.write(command[1:], folder / "device.rsp")
+        runner.run([command[0], words, "-o", str(folder / "linked.a")], of_device=True)
+        return (folder / "linked.a").read_bytes()
+
+    # An object that was compiled with -G stays unoptimised whatever the level here.
+    command = [*toolkit.compiler, "-O3", "-fPIC", "-Qunused-arguments", *toolkit.profile_flags]
+    result = linker.link(run, command, objects)
+    return result and elf.with_hidden(result, ties)
+
+
+def link_device_code(job: Job, runner: Runner, files: list[str]) -> None:
+    """-dlink. With no relocatable code, its object is empty."""
+    output = job.output("a_dlink.o")
+    if code := _device_code(job, runner, _code_in(job, runner, files)):
+        write_atomically(output, code)
+    else:
+        empty = ["-w", "-x", "c", "-c", os.devnull, "-o", output]
+        runner.run([*host_compiler.command(job, runner.toolkit), *empty])
+
+
+def link(job: Job, runner: Runner, files: list[str], output: str) -> None:
+    """The words are in nvcc's order, in which the libraries are one group."""
+    toolkit, code = runner.toolkit, _code_in(job, runner, files)
+    files, folders = list(files), list(toolkit.runtime_folders)
+    if not job.named("-nodlink") and (linked := _device_code(job, runner, code)):
+        files.insert(0, runner.temporary("dlink.o"))
+        Path(files[0]).write_bytes(linked)
+    if toolkit.openmp_runtime and any(elf.symbols(each, _OPENMP_CALLS) for each in _objects(code)):
+        # Before libgomp, whose calls it also answers, so that the program has one set of threads.
+        files.insert(0, toolkit.openmp_runtime)
+        folders.append(os.path.dirname(toolkit.openmp_runtime))
+
+    before = [*host_compiler.command(job, toolkit), *job.host_words, *_linker_options(job)]
+    before += (option.name for option in job.named("-shared", "-pg"))
+    if job.named("-r", "--host-relocatable-link"):
+        runner.run([*before, "-r", "-nostdlib", *files, *_libraries(job), "-o", output])
+        return
+    before += ["-Wl,--start-group", *files, *_libraries(job)]
+    runtime = [] if job.value("-cudart") == "none" else ["-lcudart_static"]
+    after = ["-lcudadevrt", *runtime, "-lrt", "-lpthread", "-ldl", "-Wl,--end-group", "-o", output]
+    # -ccbin may name a C compiler, and nvcc's programs always get C++'s libraries.
+    hidden = ["-lstdc++", "-lm", *(w for f in folders for w in ("-Xlinker", f"-rpath={f}"))]
+    shown = " ".join([shlex.join(before), library_folders(toolkit), shlex.join(after)])
+    runner.run([*before, f"-L{toolkit.lib}", *after, *hidden], shown_as=shown)
+
+
+def archive(job: Job, runner: Runner, files: list[str]) -> None:
+    """-lib. The archive holds only these objects, as it is made afresh."""
+    output = job.output("a.a")
+    options = (word for option in job.named("-Xarchive") for word in handed_on(option))
+    if not runner.pretends:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(output)
+    runner.run([job.value("-arbin") or "ar", "qcs", *options, output, *files])

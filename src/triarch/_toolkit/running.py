@@ -1,0 +1,75 @@
+"""Runs the compilers for one call of nvcc, and explains the errors that are AMD's."""
+
+from __future__ import annotations
+
+import fnmatch
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+
+from triarch._model.errors import TriarchError
+from triarch._system.files import read_lines
+from triarch._toolkit import record
+
+_UNDEFINED = (
+    "device code uses a function or variable that it is not linked with.\n"
+    "  If another file defines it, compile both with -rdc=true."
+)
+# Beside those in the shared table, whose advice is the same with CMake.
+_OWN_EXPLANATIONS = {
+    "lld: error: undefined*symbol": _UNDEFINED,
+    "source-uses-openmp": "this clang has no OpenMP runtime.\n  Install the libomp that suits it.",
+    "hip-omp-target-directives": "a .cu file has a target region.\n  Move it to a .cpp file.",
+}
+
+
+class StepFailedError(Exception):
+    """A program has failed, and has said why. The argument is its exit status."""
+
+
+class Runner:
+    """`shows` is for -v, and `pretends` for --dryrun."""
+
+    def __init__(self, toolkit: record.Toolkit, folder: str, shows: bool, pretends: bool) -> None:
+        self.toolkit, self.pretends = toolkit, pretends
+        self._folder, self._shows, self._count = folder, shows or pretends, 0
+
+    def temporary(self, name: str) -> str:
+        """Returns a new path, which lasts until nvcc ends."""
+        self._count += 1
+        return os.path.join(self._folder, f"{self._count}_{name}")
+
+    def show(self, line: str) -> None:
+        """Prints a line as `nvcc -v` does. CMake and Autotools read those."""
+        if self._shows:
+            print(f"#$ {line}", file=sys.stderr, flush=True)
+
+    def _explanations(self, said: str) -> Iterator[str]:
+        lines = read_lines(os.path.join(self.toolkit.root, record.EXPLANATIONS))
+        rows = (line.split("\t") for line in lines if not line.startswith("#"))
+        shared = {pattern: f"{cause}\n  {fix}" for pattern, cause, fix in rows}
+        for pattern, text in {**shared, **_OWN_EXPLANATIONS}.items():
+            if fnmatch.fnmatchcase(said, f"*{pattern}*"):
+                yield f"Triarch: {text}"
+
+    def run(self, command: Sequence[str], *, of_device: bool = False, shown_as: str = "") -> None:
+        self.show(shown_as or shlex.join(command))
+        if self.pretends:
+            return
+        try:
+            # The descriptors stay open for make's jobserver.
+            errors = subprocess.PIPE if of_device else None
+            done = subprocess.run(command, stderr=errors, close_fds=False)
+        except OSError as error:
+            raise TriarchError(
+                f"cannot run {command[0]}: {error.strerror}.",
+                "Check -ccbin. If a compiler has moved, run `triarch env --dialect cuda` again.",
+            ) from None
+        sys.stderr.buffer.write(done.stderr or b"")
+        sys.stderr.flush()
+        if done.returncode:
+            for text in dict.fromkeys(self._explanations(os.fsdecode(done.stderr or b""))):
+                print(text, file=sys.stderr)
+            raise StepFailedError(max(done.returncode, 1))

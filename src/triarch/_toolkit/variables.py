@@ -1,0 +1,41 @@
+"""The variables by which build tools find a CUDA toolkit."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Sequence
+
+from triarch._model.request import OWN_TOOLKIT, Request
+
+# CMake reads the first three, FindCUDA the fourth, and Makefiles any of them.
+_ROOTS = """CUDAToolkit_ROOT CUDA_PATH CUDA_ROOT CUDA_BIN_PATH CUDA_HOME CUDA_DIR
+    CUDA_INSTALL_PATH""".split()
+
+
+def _with(request: Request, name: str, first: Sequence[str]) -> str:
+    """Puts folders before a list, from which it takes those of an earlier toolkit of Triarch's."""
+    value = request.environment.get(name)
+    kept = (f for f in value.split(os.pathsep) if not request.is_in_own_toolkit(f)) if value else ()
+    return os.pathsep.join([*first, *(folder for folder in kept if folder not in first)])
+
+
+def runtime_flags(folders: Sequence[str]) -> str:
+    return shlex.join(f"-Wl,-rpath={folder}" for folder in folders)
+
+
+def of_toolkit(request: Request, root: str, nvcc: str) -> dict[str, str]:
+    """For NVIDIA's toolkit or Triarch's."""
+    path = _with(request, "PATH", [os.path.dirname(nvcc)])
+    return {"PATH": path, **dict.fromkeys(_ROOTS, root), "NVCC": nvcc, OWN_TOOLKIT: ""}
+
+
+def of_own_toolkit(request: Request, root: str, runtime_folders: Sequence[str]) -> dict[str, str]:
+    """A linker script cannot give a program the folders of its libraries, so these variables do."""
+    nvcc = f"{root}/bin/nvcc"
+    variables = {**of_toolkit(request, root, nvcc), "CUDACXX": nvcc, OWN_TOOLKIT: root}
+    if runtime_folders:
+        ours, own = runtime_flags(runtime_folders), request.environment.get("LDFLAGS", "")
+        variables["LDFLAGS"] = own if ours in own else f"{own} {ours}".strip()
+        variables["LD_RUN_PATH"] = _with(request, "LD_RUN_PATH", runtime_folders)
+    return variables

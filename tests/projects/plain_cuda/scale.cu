@@ -1,0 +1,5 @@
+#include "scale.cuh"
+
+__device__ float scale(float value) {
+  return FACTOR * value;
+}

@@ -1,0 +1,163 @@
+"""The toolkit's nvcc, called by hand."""
+
+import pytest
+from support.programs import EMULATOR, holds, run, script
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("toolkit")]
+
+
+@pytest.fixture
+def nvcc(shell, tmp_path):
+    """Runs it in the test's folder. File names have _ for the dot."""
+
+    def call(*words, status=0, before=(), **files):
+        for name, text in files.items():
+            (tmp_path / name.replace("_", ".")).write_text(text)
+        env = {**shell, "XDG_CACHE_HOME": tmp_path / "cache"}
+        done = run(*before, shell["NVCC"], *words, cwd=tmp_path, env=env, status=status)
+        assert "Traceback" not in done.stderr
+        return done
+
+    return call
+
+
+def test_it_says_whose_it_is(nvcc):
+    first, *_, last = nvcc("--version").stdout.splitlines()
+    assert first.startswith("Triarch") and "gfx942" in first
+    assert last == "Cuda compilation tools, release 12.0, V12.0.0"
+
+
+def test_a_compile_loads_no_backend(nvcc, shell):
+    """Which is what keeps it quick."""
+    main = f"{shell['CUDA_HOME']}/libexec/nvcc.py"
+    said = run("python3", "-Ximporttime", main, "--dryrun", "-c", "k.cu", "-Xcompiler=-Wall").text
+    assert "_toolkit.compiling" in said and "_backends" not in said and "clang++" in said
+
+
+# The product is not exact, so a fused sum differs. The host tells whether it was optimised.
+FUSED = """
+#include <cstdio>
+__global__ void k(float* x) { *x = *x * *x - (1 + 0x1p-11f); }
+int main() {
+  float* x;
+  cudaMallocManaged(&x, sizeof *x);
+  *x = 1 + 0x1p-12f;
+  k<<<1, 1>>>(x);
+  cudaDeviceSynchronize();
+  printf("%s %s", *x ? "fused" : "rounded", TEXT);
+#ifdef __OPTIMIZE__
+  printf(" optimised");
+#endif
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["-Xcompiler=-march=x86-64-v2,-fno-ipa-sra"], "fused a,b"),
+        (["--fmad=false", "-O2", "-std=c++14"], "rounded a,b optimised"),
+    ],
+)
+def test_options_keep_their_meaning(options, said, nvcc, tmp_path):
+    nvcc('-DTEXT="a,b"', "k.cu", *options, k_cu=FUSED)
+    assert run(EMULATOR, tmp_path / "a.out").text == said
+
+
+def test_a_host_option_that_no_compiler_knows(nvcc):
+    said = nvcc("-c", "k.cu", "-Xcompiler=-fnonsense", k_cu="", status=1).text
+    assert "cannot take -fnonsense" in said
+
+
+HALVES = """
+#ifdef __CUDA_ARCH__
+#include "device only.h"
+#else
+#include "host.h"
+int answer() { return ANSWER; }
+#endif
+"""
+
+
+def test_the_dependencies_are_those_of_both_halves(nvcc, tmp_path):
+    files = {"k_cu": HALVES, "host_h": "#define ANSWER 1", "device only_h": ""}
+    listed = nvcc("-MM", "-odir", "out", "k.cu", **files).text
+    assert listed.startswith("out/k.o : k.cu ") and "stdlib.h" not in listed
+    assert "host.h" in listed and r"device\ only.h" in listed
+    nvcc("-c", "k.cu", "-MD", "-MP", "-MT", "goal", "-MF", "list")
+    text = (tmp_path / "list").read_text()
+    assert text.startswith("goal : k.cu") and "\nhost.h:\n" in text and "stdlib.h" in text
+
+
+def test_ccache_keeps_an_object_until_either_half_changes(nvcc, prefix, tmp_path):
+    ccache = ["env", f"CCACHE_DIR={tmp_path}/ccache", f"{prefix('ccache')}/bin/ccache"]
+    objects = []
+    for answer in (1, 1, 2):
+        files = {"k_cu": HALVES, "host_h": f"#define ANSWER {answer}", "device only_h": ""}
+        nvcc("-c", "k.cu", "-o", "k.o", before=ccache, **files)
+        objects.append((tmp_path / "k.o").read_bytes())
+    assert objects[0] == objects[1] != objects[2]
+    assert "cache_miss 2" in run(*ccache, "--print-stats").text
+
+
+OPENMP = """
+#include <cstdio>
+#include <omp.h>
+#include <wrapped.h>
+extern "C" int rank();
+int main() {
+  int sum = 0;
+#pragma omp parallel num_threads(THREADS) reduction(+ : sum)
+  sum += rank();
+  printf("%d", sum);
+}
+"""
+
+
+def test_openmp_and_a_compiler_that_is_a_wrapper(nvcc, tmp_path):
+    """The .c file is GCC's, and must see the threads that clang's runtime has started."""
+    (tmp_path / "mpi").mkdir()
+    (tmp_path / "mpi/wrapped.h").write_text("")
+    wrapper = script(tmp_path / "mpicxx", f'exec g++ -I{tmp_path}/mpi -DTHREADS=4 "$@"')
+    files = {"k_cu": OPENMP, "r_c": "#include <omp.h>\nint rank() { return omp_get_thread_num(); }"}
+    nvcc("-ccbin", wrapper, "-Xcompiler", "-fopenmp", "k.cu", "r.c", "-lgomp", **files)
+    assert run(EMULATOR, tmp_path / "a.out").text == "6"
+
+
+LOADER = """
+#include <cuda.h>
+#include <stdio.h>
+int main(void) {
+  CUmodule module;
+  CUfunction kernel;
+  CUdeviceptr memory;
+  void* arguments[] = {&memory};
+  int lanes = 0;
+  return cuInit(0) || cuModuleLoad(&module, "k.fatbin") ||
+         cuModuleGetFunction(&kernel, module, "k") || cuMemAlloc(&memory, 4) ||
+         cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0) ||
+         cuMemcpyDtoH(&lanes, memory, 4) || printf("%d", lanes) < 0;
+}
+"""
+
+
+def test_a_fatbin_is_for_the_driver_api(nvcc, tmp_path):
+    nvcc("-fatbin", "k.cu", k_cu='extern "C" __global__ void k(int* p) { *p = warpSize; }')
+    nvcc("load.c", "-lcuda", "-Xcompiler", "-std=c99,-Wall,-Wpedantic,-Werror", load_c=LOADER)
+    assert holds(tmp_path / "k.fatbin") == ["gfx942"]
+    assert run(EMULATOR, tmp_path / "a.out", cwd=tmp_path).text == "32"
+
+
+def test_relocatable_code_with_no_kernel_links(nvcc):
+    nvcc("-rdc=true", "k.cu", k_cu="__device__ int f() { return 1; }\nint main() {}")
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "words"),
+    [
+        ('asm("exit;\\n.reg .b32 t;");', ["-rdc=true", "-dlink"], "may be inline PTX"),
+        ("__device__ void elsewhere(); elsewhere();", ["-c"], "compile both with -rdc=true"),
+    ],
+)
+def test_an_error_gets_its_cause(body, options, words, nvcc):
+    assert words in nvcc(*options, "k.cu", k_cu=f"__global__ void k() {{ {body} }}", status=1).text
