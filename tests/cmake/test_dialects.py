@@ -237,7 +237,7 @@ NO_EQUAL = {
     "*p = tex1Dfetch<int>(0, 1);": "have no texture units",
     "}\n#include <mma.h>\nvoid f() { using namespace nvcuda::wmma; "
     "fragment<accumulator, 16, 16, 16, float> sum;": "AMD's cards have no tensor cores",
-    "}\n#include <nvml.h>\nvoid f() {": "NVML manages only NVIDIA's cards",
+    "}\n#include <cuda/barrier>\nvoid f() {": "run in lockstep, so one cannot wait",
 }
 
 

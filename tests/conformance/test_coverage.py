@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 CUDA_HEADERS = "cuda_runtime.h cuda_fp16.h cuda_bf16.h cuComplex.h".split()
 MORE_HEADERS = """cooperative_groups/reduce.h cub/warp/warp_scan.cuh curand_kernel.h cufft.h cuda.h
     nvrtc.h cuda_profiler_api.h nvtx3/nvtx3.hpp cuda_fp8.h cuda/atomic cuda/functional
-    cuda/std/complex""".split()
+    cuda/std/complex nvml.h""".split()
 # The emulator has no textures and ROCm's libraries cannot run on it, so these programs stand in.
 OTHER_PROGRAMS = sorted(Path(__file__).with_name("libraries").glob("*.c*"))
 OTHER_PROGRAMS += sorted(Path(__file__).with_name("stated").glob("*.cu"))

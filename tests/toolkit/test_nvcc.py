@@ -1,7 +1,7 @@
 """The toolkit's nvcc, called by hand."""
 
 import pytest
-from support.programs import EMULATOR, holds, run, script
+from support.programs import EMULATOR, ROOT, holds, run, script
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("toolkit")]
 
@@ -146,6 +146,31 @@ def test_a_fatbin_is_for_the_driver_api(nvcc, tmp_path):
     nvcc("load.c", "-lcuda", "-Xcompiler", "-std=c99,-Wall,-Wpedantic,-Werror", load_c=LOADER)
     assert holds(tmp_path / "k.fatbin") == ["gfx942"]
     assert run(EMULATOR, tmp_path / "a.out", cwd=tmp_path).text == "32"
+
+
+HELPERS = """
+#define POINTER "l"
+__device__ inline float load(const float* p) {
+  float value;
+  asm volatile ("ld.global.cg.f32 %0, [%1]; // )"
+                : "=f"(value) : POINTER(p));
+  return value;
+}
+__device__ inline void keep_order() { asm volatile("s_nop 7" ::: "memory"); }
+"""
+
+
+def test_inline_ptx_is_an_error_only_where_a_kernel_reaches_it(nvcc, tmp_path):
+    kernel = '#include "ptx.h"\n__global__ void k(float* p) { keep_order(); %s }'
+    assert not nvcc("-c", "-MMD", "k.cu", k_cu=kernel % "", ptx_h=HELPERS).text
+    assert (tmp_path / "k.d").read_text().split()[-1] == "ptx.h"
+    assert bytes.fromhex("070080bf") in (tmp_path / "k.o").read_bytes()  # the other statement
+    assert "inline PTX" in nvcc("-c", "k.cu", k_cu=kernel % "*p = load(p);", status=1).text
+
+
+def test_nvml_tells_of_the_cards(nvcc, tmp_path):
+    nvcc(ROOT / "tests/conformance/libraries/cards.c", "-lnvidia-ml")
+    assert run(EMULATOR, tmp_path / "a.out").text == "2 emulator 2100 Not Supported"
 
 
 def test_relocatable_code_with_no_kernel_links(nvcc):

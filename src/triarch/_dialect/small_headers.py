@@ -59,6 +59,7 @@ _AFTER_THE_RUNTIME = {
     "cuda_profiler_api.h": "profiler.h",
     "cuda_gl_interop.h": "graphics.h",
     "cuda_fp8.h": "float8.hpp",
+    "nvml.h": "management.h",
     "mma.h": "tensor_cores.hpp",
     "cuda/atomic": "scoped_atomics.hpp",
     "cuda/std/atomic": "scoped_atomics.hpp",
@@ -70,7 +71,6 @@ _STANDARD = """algorithm array bit cassert cfloat climits cmath cstddef cstdint 
     initializer_list iterator limits numeric optional ratio tuple type_traits utility""".split()
 _LOCKSTEP = "the lanes of AMD's wave run in lockstep, so one cannot wait for another"
 _REFUSED = {
-    "nvml.h": "NVML manages only NVIDIA's cards. AMD SMI is its equal",
     **dict.fromkeys(
         "cuda/barrier cuda/std/barrier cuda_awbarrier.h cuda/latch cuda/std/latch".split(),
         f"{_LOCKSTEP}. Use __syncthreads, or a group's sync",

@@ -154,6 +154,7 @@ def _linker_scripts(plan: Plan, root: str) -> Iterator[tuple[str, bytes]]:
     for name, theirs in _libraries(plan).items():
         files = list(dict.fromkeys([f"{root}/{_OWN_PART.format(name)}", *theirs, *runtime]))
         named.update(dict.fromkeys((f"{name}.so", f"stubs/{name}.so", f"{name}_static.a"), files))
+    named.update(dict.fromkeys(("libnvidia-ml.so", "stubs/libnvidia-ml.so"), runtime))
     for name, files in named.items():
         if any('"' in file for file in files):
             raise TriarchError(f"a linker script cannot name {files[0]}.", 'Use a path with no ".')

@@ -54,10 +54,8 @@ class Runner:
             if fnmatch.fnmatchcase(said, f"*{pattern}*"):
                 yield f"Triarch: {text}"
 
-    def run(self, command: Sequence[str], *, of_device: bool = False, shown_as: str = "") -> None:
-        self.show(shown_as or shlex.join(command))
-        if self.pretends:
-            return
+    def _start(self, command: Sequence[str], of_device: bool) -> tuple[int, bytes]:
+        """Returns the exit status, and what a device compiler has said."""
         try:
             # The descriptors stay open for make's jobserver.
             errors = subprocess.PIPE if of_device else None
@@ -67,9 +65,23 @@ class Runner:
                 f"cannot run {command[0]}: {error.strerror}.",
                 "Check -ccbin. If a compiler has moved, run `triarch env --dialect cuda` again.",
             ) from None
-        sys.stderr.buffer.write(done.stderr or b"")
+        return done.returncode, done.stderr or b""
+
+    def run(self, command: Sequence[str], *, of_device: bool = False, shown_as: str = "") -> None:
+        self.show(shown_as or shlex.join(command))
+        if self.pretends:
+            return
+        status, said = self._start(command, of_device)
+        if status and b"' in asm" in said:
+            from triarch._toolkit import inline_ptx
+
+            if b"too many errors" in said:
+                _, said = self._start([*command, "-ferror-limit=0"], of_device)
+            if more := inline_ptx.flags_for_another_try(os.fsdecode(said), self.temporary):
+                status, said = self._start([*command, *more], of_device)
+        sys.stderr.buffer.write(said)
         sys.stderr.flush()
-        if done.returncode:
-            for text in dict.fromkeys(self._explanations(os.fsdecode(done.stderr or b""))):
+        if status:
+            for text in dict.fromkeys(self._explanations(os.fsdecode(said))):
                 print(text, file=sys.stderr)
-            raise StepFailedError(max(done.returncode, 1))
+            raise StepFailedError(max(status, 1))

@@ -39,6 +39,10 @@ TRIARCH_DETAIL_UNAVAILABLE(__threadfence_cluster, TRIARCH_DETAIL_CLUSTERS)
 
 TRIARCH_DETAIL_UNAVAILABLE(__prof_trigger, "counters that a kernel can trigger. Remove the call")
 
+// The toolkit's nvcc puts this in the place of a statement of inline PTX. It is an error only in
+// code that a kernel reaches, where the assembler refuses it.
+#define TRIARCH_DETAIL_PTX(...) __asm__ volatile("inline_PTX")
+
 // HIP would take this mode and ignore it.
 #undef cudaBoundaryModeClamp
 constexpr int cudaBoundaryModeClamp __attribute__((unavailable(
