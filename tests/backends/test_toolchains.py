@@ -147,7 +147,8 @@ def test_a_plan_for_each_vendor(cuda13, toolchain):
 
 def test_a_plan_has_each_library_or_why_not(toolchain):
     plan = plan_here(Request({}, {**os.environ, **toolchain("cuda12"), "TRIARCH_ARCH": "sm_90"}))
-    assert [*plan.libraries] == ["runtime"] and [*plan.missing] == ["blas", "fft", "rand"]
+    assert [*plan.libraries] == ["runtime", "driver"]
+    assert [*plan.missing] == ["blas", "fft", "rand", "sparse", "solver", "rtc"]
     assert "Install the package libcublas-dev-12-9" in str(plan.missing["blas"])
 
 

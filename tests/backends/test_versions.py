@@ -1,4 +1,4 @@
-"""The oldest toolchains build the queue example and libtriarch. Other tests have the newest."""
+"""The oldest toolchains build the queue example, and with --matrix libtriarch too."""
 
 import pytest
 from support.programs import ROOT, holds, run
@@ -20,22 +20,24 @@ OTHERS = [
 
 
 @pytest.mark.parametrize(("tools", "onedpl", "cmake"), [*OLDEST, *(in_matrix(*o) for o in OTHERS)])
-def test_it_builds(tools, onedpl, cmake, toolchain, onedpl_of, missing, tmp_path):
+def test_it_builds(tools, onedpl, cmake, toolchain, onedpl_of, missing, pytestconfig, tmp_path):
     arch, backend = ("spir64", "sycl") if onedpl else ("sm_90", "cuda")
     program = "cmake" if cmake == "newest" else oldest_cmake() or missing("needs CMake 3.25")
     env = {**toolchain(tools), "TRIARCH_ARCH": arch, "DPL_ROOT": onedpl and onedpl_of(onedpl)}
     example = Tree(ROOT / "examples/queue", tmp_path / "queue", env, program)
     assert "Passed over" not in example.configure("-DCMAKE_BUILD_TYPE=Release").text
     example.build()
-    library = libtriarch_tree(tmp_path, env, program)
-    library.configure("-DTRIARCH_BUILD_TESTS=ON")
-    library.build("--target", "triarch_test_array_sorts")
-    module = library.folder / f"lib/libtriarch_{backend}.so"
-    assert holds(example.folder / "queue_demo") == holds(module) == [arch]
+    assert holds(example.folder / "queue_demo") == [arch]
+    # The OpenCL runtime of 2024.2 makes wrong code for a processor that it does not know.
+    # Its cache does not tell that setting's code from another's.
+    cpu = {"CL_CONFIG_CPU_TARGET_ARCH": "core-avx2", "SYCL_CACHE_PERSISTENT": 0}
     if onedpl:
-        # The OpenCL runtime of 2024.2 makes wrong code for a processor that it does not know.
-        # Its cache does not tell that setting's code from another's.
-        cpu = {"CL_CONFIG_CPU_TARGET_ARCH": "core-avx2", "SYCL_CACHE_PERSISTENT": 0}
         said = run(example.folder / "queue_demo", env=cpu).stdout
         assert said == "sorted 100000 particles on sycl\n"
-        assert "sycl: " in run(library.file("triarch_test_array_sorts"), env=cpu).text
+    if pytestconfig.option.matrix:
+        library = libtriarch_tree(tmp_path, env, program)
+        library.configure("-DTRIARCH_BUILD_TESTS=ON")
+        library.build("--target", "triarch_test_array_sorts")
+        assert holds(library.folder / f"lib/libtriarch_{backend}.so") == [arch]
+        if onedpl:
+            assert "sycl: " in run(library.file("triarch_test_array_sorts"), env=cpu).text

@@ -22,7 +22,7 @@ def with_maths(prefix):
     return lambda name: [f"-DCUDAToolkit_ROOT={prefix('cuda')}"] if name == "cuda" else []
 
 
-@pytest.mark.parametrize("name", ["cuda", "hip7"])
+@pytest.mark.parametrize("name", [in_matrix("cuda"), "hip7"])
 def test_the_solver(name, with_maths, tree_for, prints):
     tree = tree_for(name, ROOT / "examples/solver")
     tree.configure("-DCMAKE_BUILD_TYPE=Release", *with_maths(name))

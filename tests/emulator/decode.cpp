@@ -201,6 +201,10 @@ bool fill_in(Instruction& to) {
        {"s_waitcnt", "s_setprio", "s_sendmsg", "buffer_inv", "buffer_wb", "s_dcache"}) {
     if (name.starts_with(idle)) return to.run = table.at("s_nop"), true;
   }
+  // This sets whether subnormal floats are flushed, and here they never are.
+  if (to.text.starts_with("s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2)")) {
+    return to.run = table.at("s_nop"), true;
+  }
   std::vector<Operand> operands;
   Modifiers modifiers;
   for (std::string word; words >> word;) {

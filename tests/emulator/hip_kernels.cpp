@@ -217,6 +217,11 @@ hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*
   return api([&] { *blocks = 1; });
 }
 
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void*, int,
+                                                                 size_t, unsigned) {
+  return api([&] { *blocks = 1; });
+}
+
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t, int,
                                                               size_t) {
   return api([&] { *blocks = 1; });

@@ -148,11 +148,12 @@ def test_the_cuda_module_for_volta(toolchain, tmp_path):
     build_module("cuda", env, ["sm_70"], b"DeviceMergeSort", tmp_path, tests=False)
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize(
     ("clang", "machines", "architectures"),
     [
         pytest.param(18, "mi250x", ["gfx90a"], marks=gfx90a_by_clang_18),
-        in_matrix(20, "mi250x mi300a ryzen-igpu-and-rx7900", ["gfx90a", "gfx942", "gfx1100"]),
+        (20, "mi250x mi300a ryzen-igpu-and-rx7900", ["gfx90a", "gfx942", "gfx1100"]),
     ],
 )
 def test_the_hip_module_with_rocm_6(

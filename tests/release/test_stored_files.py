@@ -7,6 +7,7 @@ from pathlib import Path
 from support.programs import run, sample, triarch, triarch_json
 from support.trees import project
 
+from triarch._toolkit import folder
 from triarch._tuning import winner
 from triarch._tuning.candidates import Candidate
 from triarch._tuning.trees import Project
@@ -67,3 +68,7 @@ def test_the_rtc_cache_1():
     job = _hiprtc.Job("__global__ void k() {}", "kernel.hip", headers, ["k"], options)
     found = _cache.Entry(str(STORED / "rtc"), job, "a compiler").read()
     assert found[:3] == (b"\x7fELF\ncode", {"k": "_Z1kv"}, "a warning")
+
+
+def test_a_toolkits_list_of_files_1():
+    assert folder._manifest_in(STORED) == ("78782bfec187af66", ["bin/nvcc", "lib"])

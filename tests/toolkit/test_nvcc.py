@@ -37,7 +37,7 @@ def test_a_compile_loads_no_backend(nvcc, shell):
 # The product is not exact, so a fused sum differs. The host tells whether it was optimised.
 FUSED = """
 #include <cstdio>
-__global__ void k(float* x) { *x = *x * *x - (1 + 0x1p-11f); }
+__global__ void k(float* x) { *x = (*x * *x - (1 + 0x1p-11f)) / *x; }
 int main() {
   float* x;
   cudaMallocManaged(&x, sizeof *x);
@@ -55,13 +55,32 @@ int main() {
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        (["-Xcompiler=-march=x86-64-v2,-fno-ipa-sra"], "fused a,b"),
+        (["--use_fast_math", "-Xcompiler=-funroll-loops,-fno-ipa-sra"], "fused a,b"),
         (["--fmad=false", "-O2", "-std=c++14"], "rounded a,b optimised"),
     ],
 )
 def test_options_keep_their_meaning(options, said, nvcc, tmp_path):
     nvcc('-DTEXT="a,b"', "k.cu", *options, k_cu=FUSED)
     assert run(EMULATOR, tmp_path / "a.out").text == said
+
+
+QUIET = """
+__global__ void k(float* p, int n, unsigned count) {
+  const float side = sqrtf(p[1]);
+#pragma unroll
+  for (int i = 0; i < count; ++i) p[i] = p[p[0] > 1 && n || i];
+}
+extern "C" void f(float* p, long n) {
+  cudaFree(p);
+#pragma nv_diag_suppress 177
+}
+"""
+
+
+def test_it_warns_of_nothing_that_nvcc_takes_in_silence(nvcc, prefix, tmp_path):
+    words = ["-c", "k.cu", "-Werror", "all-warnings", "-Xcompiler", "-Wall,-Werror"]
+    assert not nvcc(*words, k_cu=QUIET).text
+    assert not run(f"{prefix('cuda')}/bin/nvcc", *words, cwd=tmp_path).text
 
 
 def test_a_host_option_that_no_compiler_knows(nvcc):

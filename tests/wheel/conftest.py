@@ -22,7 +22,9 @@ def links(tmp_path_factory):
 
 
 @pytest.fixture
-def example(links, tmp_path):
+def example(links, tmp_path, monkeypatch):
+    # Each build compiles nanobind anew, and optimising it would take most of the test's time.
+    monkeypatch.setenv("SKBUILD_CMAKE_DEFINE", "CMAKE_CXX_FLAGS_RELEASE=-DNDEBUG")
     source = shutil.copytree(ROOT / "examples/python", tmp_path / "saxpy")
     text = (source / "pyproject.toml").read_text()
     (source / "pyproject.toml").write_text(

@@ -41,6 +41,7 @@ sys.exit(status)
 HIP, SYCL, NO_DEVICE, MISSING_MODULE = 3, 4, 3, 4
 
 
+@pytest.mark.matrix
 @gfx90a_by_clang_18
 def test_pip_install_makes_the_same_choice_and_installs_the_library(with_clang, tmp_path):
     env = {**with_clang(18), "TRIARCH_MACHINE": sample("mi250x")}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from triarch._model.errors import TriarchError
 
@@ -26,7 +25,8 @@ def split(text: str) -> list[str]:
 
 
 def read(path: str) -> list[str]:
-    return split(os.fsdecode(Path(path).read_bytes()))
+    with open(path, "rb") as file:
+        return split(os.fsdecode(file.read()))
 
 
 def expand(words: Iterable[str], within: tuple[str, ...] = ()) -> Iterator[str]:
@@ -43,8 +43,9 @@ def expand(words: Iterable[str], within: tuple[str, ...] = ()) -> Iterator[str]:
             yield from expand(read(path), (*within, path))
 
 
-def write(words: Iterable[str], path: Path) -> str:
+def write(words: Iterable[str], path: os.PathLike[str]) -> str:
     """Returns the word that stands for the others."""
     escaped = (re.sub(r"""([\s\\'"])""", r"\\\1", word) or '""' for word in words)
-    path.write_bytes(os.fsencode("\n".join(escaped)))
+    with open(path, "wb") as file:
+        file.write(os.fsencode("\n".join(escaped)))
     return f"@{path}"

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from typing import NamedTuple
 
 from triarch._options import table
 
@@ -16,20 +15,19 @@ _LAST_VALUE_WINS = (
 ).split()
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """An option with its value. `name` is the same for each of its spellings."""
 
     words: tuple[str, ...]
     spelling: str
     name: str
     value: str = ""
-    row: table.Row | None = field(default=None, compare=False)
+    row: table.Row | None = None
 
     def has(self, trait: str) -> bool:
         return self.row is not None and trait in self.row.traits
 
-    @cached_property
+    @property
     def subject(self) -> tuple[str, ...]:
         """What the option sets, if a later one that sets the same replaces it; else nothing."""
         if self.name in ("-D", "-U"):

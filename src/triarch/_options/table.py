@@ -16,11 +16,12 @@ class Row(NamedTuple):
     names: tuple[str, ...]
     value: str
     traits: frozenset[str]
-    by_language: dict[str, str]
+    cells: tuple[tuple[str, str], ...]  # each after its language
 
     def cell(self, language: str) -> str:
         """Returns what the compiler of this device language gets in the option's place."""
-        return self.by_language.get(language, self.by_language["other"])
+        by_language = dict(self.cells)
+        return by_language.get(language, by_language["other"])
 
 
 @functools.cache
@@ -31,7 +32,7 @@ def _rows(spelling: str) -> dict[str, list[Row]]:
     for own, names, value, traits, *cells in lines:
         if own == spelling:
             plain = tuple(name.rstrip("*") for name in names.split())
-            row = Row(plain, value, frozenset(traits.split()), dict(zip(header[4:], cells)))
+            row = Row(plain, value, frozenset(traits.split()), tuple(zip(header[4:], cells)))
             for name in names.split():
                 by_name.setdefault(name, []).append(row)
     return by_name

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
+
+from triarch._system.files import read_lines
 
 # A word of a rule. A backslash before a space belongs to the word.
 _WORD = re.compile(r"(?:\\ |\S)+")
@@ -26,7 +26,7 @@ def escaped(path: str) -> str:
 
 def rule(target: str, files: Sequence[str], with_empty_rules: bool) -> str:
     """Joins the compilers' lists. FindCUDA needs the space before the colon."""
-    texts = (os.fsdecode(Path(file).read_bytes()).replace("\\\n", " ") for file in files)
+    texts = ("\n".join(read_lines(file)).replace("\\\n", " ") for file in files)
     paths = list(
         dict.fromkeys(path for text in texts for path in _WORD.findall(text.partition(":")[2]))
     )

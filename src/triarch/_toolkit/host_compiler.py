@@ -8,7 +8,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -29,6 +28,8 @@ def command(job: Job, toolkit: Toolkit) -> list[str]:
     named = job.value("-ccbin").strip('"') or os.environ.get("NVCC_CCBIN", "")
     if not named:
         return list(toolkit.host_compiler)
+    import shutil
+
     found = shutil.which(os.path.join(named, "g++") if os.path.isdir(named) else named)
     if not found:
         raise TriarchError(

@@ -12,7 +12,9 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-_REFUSAL = re.compile(r"(?m)^(.+):(\d+):(\d+): error: invalid (?:in|out)put constraint '.*' in asm$")
+_REFUSAL = re.compile(
+    r"(?m)^(.+):(\d+):(\d+): error: invalid (?:in|out)put constraint '.*' in asm$"
+)
 _START = re.compile(rb"\b(?:__asm__|__asm|asm)(?:\s|\b(?:__volatile__|volatile)\b)*(?=\()")
 # What may hide a bracket, or else a bracket.
 _TOKEN = re.compile(rb'"(?:\\.|[^"\\])*"|//[^\n]*|/\*.*?\*/|[()]', re.DOTALL)

@@ -1,11 +1,15 @@
-"""The toolkit's bin/nvcc. It runs for every source, so a compile imports no backend."""
+"""The toolkit's bin/nvcc.
+
+It runs for every source. So this package imports a backend, or a slow module of the standard
+library, only where that is needed.
+"""
 
 from __future__ import annotations
 
 import os
 import sys
-import tempfile
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from triarch import __version__
 from triarch._model.errors import TriarchError
@@ -100,8 +104,8 @@ def main(root: str, arguments: Sequence[str]) -> int:
         if answer := _answer(job, toolkit):
             print(answer)
             return 0
-        with tempfile.TemporaryDirectory(prefix="triarch-nvcc-") as folder:
-            runner = Runner(toolkit, folder, bool(job.named("-v")), bool(job.named("-dryrun")))
+        with ExitStack() as cleanup:
+            runner = Runner(toolkit, cleanup, bool(job.named("-v")), bool(job.named("-dryrun")))
             _show_the_toolkit(runner)
             _build(job, runner)
     except TriarchError as error:

@@ -8,6 +8,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 
 from triarch._model.errors import TriarchError
 from triarch._system.files import read_lines
@@ -32,12 +33,20 @@ class StepFailedError(Exception):
 class Runner:
     """`shows` is for -v, and `pretends` for --dryrun."""
 
-    def __init__(self, toolkit: record.Toolkit, folder: str, shows: bool, pretends: bool) -> None:
+    def __init__(
+        self, toolkit: record.Toolkit, cleanup: ExitStack, shows: bool, pretends: bool
+    ) -> None:
         self.toolkit, self.pretends = toolkit, pretends
-        self._folder, self._shows, self._count = folder, shows or pretends, 0
+        self._cleanup, self._shows = cleanup, shows or pretends
+        self._folder, self._count = "", 0
 
     def temporary(self, name: str) -> str:
         """Returns a new path, which lasts until nvcc ends."""
+        if not self._folder:
+            import tempfile
+
+            made = tempfile.TemporaryDirectory(prefix="triarch-nvcc-")
+            self._folder = self._cleanup.enter_context(made)
         self._count += 1
         return os.path.join(self._folder, f"{self._count}_{name}")
 

@@ -5,7 +5,6 @@ import sys
 import pytest
 from support import hip_module
 from support.programs import EMULATOR, ROOT, holds, run
-from support.selection import in_matrix
 from support.trees import build_preset, sm_90_and_gfx942
 
 pytestmark = pytest.mark.slow
@@ -78,7 +77,8 @@ def test_mi350_with_rocthrust(toolchain, tmp_path):
     run(EMULATOR, "--arch=gfx950", "ctest", "--test-dir", tree, "-E", "sort", "-j2")
 
 
-@pytest.mark.parametrize(("clang", "arch"), [in_matrix(22, "gfx1100;gfx90a"), (23, "gfx90a")])
+@pytest.mark.matrix
+@pytest.mark.parametrize(("clang", "arch"), [(22, "gfx1100;gfx90a"), (23, "gfx90a")])
 def test_mi250_and_its_float_atomics(clang, arch, with_clang, tmp_path):
     """From clang 21 the compiler picks the hardware's for any memory, unless it is told.
 

@@ -24,6 +24,7 @@
 
 // clang's own opinions of valid code.
 #pragma clang diagnostic ignored "-Wabsolute-value"
+#pragma clang diagnostic ignored "-Walign-mismatch"
 #pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
 #pragma clang diagnostic ignored "-Wbraced-scalar-init"
 #pragma clang diagnostic ignored "-Wc99-designator"
@@ -50,6 +51,14 @@
 #pragma clang diagnostic ignored "-Wunused-lambda-capture"
 #pragma clang diagnostic ignored "-Wunused-private-field"
 #pragma clang diagnostic ignored "-Wvla-cxx-extension"
+
+// nvcc shows GCC no device function, so -Wall and -Wextra never find these in one.
+#pragma clang diagnostic ignored "-Wchar-subscripts"
+#pragma clang diagnostic ignored "-Wmisleading-indentation"
+#pragma clang diagnostic ignored "-Wsign-compare"
+#pragma clang diagnostic ignored "-Wunused-but-set-variable"
+#pragma clang diagnostic ignored "-Wunused-parameter"
+#pragma clang diagnostic ignored "-Wunused-variable"
 
 // Each pass finds unused what only the other uses.
 #pragma clang diagnostic ignored "-Wunused-const-variable"

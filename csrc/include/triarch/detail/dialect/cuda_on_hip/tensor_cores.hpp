@@ -5,11 +5,6 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#define TRIARCH_DETAIL_NO_TENSOR_CORES                                                      \
-  __attribute__((unavailable(                                                               \
-      "Triarch: AMD's cards have no tensor cores of NVIDIA's shapes. Use cuBLAS, or write " \
-      "this kernel with rocWMMA under #ifdef __HIP__")))
-
 namespace nvcuda {
 namespace wmma {
 
@@ -23,12 +18,12 @@ namespace precision {
 struct tf32;
 }
 
-#if defined(__HIP__)
 template <class Use, int m, int n, int k, class T, class Layout = void>
-struct TRIARCH_DETAIL_NO_TENSOR_CORES fragment;
-#endif
+struct fragment {
+  static_assert(sizeof(T*) == 0,
+                "Triarch: AMD's cards have no tensor cores of NVIDIA's shapes. Use cuBLAS, or "
+                "write this kernel with rocWMMA under #ifdef __HIP__");
+};
 
 }  // namespace wmma
 }  // namespace nvcuda
-
-#undef TRIARCH_DETAIL_NO_TENSOR_CORES
