@@ -5,7 +5,7 @@ import os
 import shutil
 
 import pytest
-from support.programs import EMULATOR, run, sample, triarch, triarch_json
+from support.programs import EMULATOR, ROOT, run, sample, triarch, triarch_json
 
 
 def test_a_backend_that_has_no_cuda_is_refused():
@@ -24,6 +24,10 @@ def test_triarch_never_takes_its_toolkit_for_nvidias(shell, toolchain):
     real = triarch_json("env", "--dialect=cuda", env=env)
     assert run("nvcc", "--version", env=real).stdout.startswith("nvcc: NVIDIA")
     assert shell["CUDA_HOME"] not in str(real) and real["CUDAARCHS"] == "90"
+
+    # A folder that leads to that nvcc already stays where it is.
+    path = f"{ROOT}/tools:{real['PATH']}"
+    assert triarch_json("env", "--dialect=cuda", env={**env, **real, "PATH": path})["PATH"] == path
 
 
 @pytest.mark.slow

@@ -192,6 +192,14 @@ def test_nvml_tells_of_the_cards(nvcc, tmp_path):
     assert run(EMULATOR, tmp_path / "a.out").text == "2 emulator 2100 Not Supported"
 
 
+def test_a_command_that_names_nvidias_folders_still_gets_the_toolkits(nvcc, prefix, tmp_path):
+    theirs = f"{prefix('cuda')}/targets/x86_64-linux"
+    source = "#include <cuda.h>\nint main() { int n; return cuDeviceGetCount(&n) || n != 2; }"
+    folders = [f"-I{theirs}/include", f"-L{theirs}/lib", f"-L{theirs}/lib/stubs"]
+    nvcc(*folders, "main.cpp", "-lcuda", "-lcudart", "-lcublasLt", main_cpp=source)
+    run(EMULATOR, tmp_path / "a.out")
+
+
 def test_relocatable_code_with_no_kernel_links(nvcc):
     nvcc("-rdc=true", "k.cu", k_cu="__device__ int f() { return 1; }\nint main() {}")
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Iterable
 
 from triarch._options import translation
+from triarch._options.parsing import Option
 from triarch._system.files import write_atomically
 from triarch._toolkit import dependencies, host_compiler, record
 from triarch._toolkit.command_line import CXX, DEVICE, Input, Job
@@ -17,6 +19,20 @@ _OLDER_STANDARD = re.compile(r"^(-std=(?:c|gnu)\+\+)(98|03|0x|11|1y|14)$")
 _SUFFIXES = {"-c": ".o", "-fatbin": ".fatbin", "-cubin": ".cubin"}
 
 
+def _translated(options: Iterable[Option], language: str, toolkit: record.Toolkit) -> list[str]:
+    """A Makefile may name the folder of NVIDIA's own headers. That is then searched last."""
+    words = []
+    for option in options:
+        if option.name not in ("-I", "-isystem"):
+            words += translation.translate(option, language).words
+            continue
+        for folder in translation.values_of(option):
+            has_cuda = os.path.exists(os.path.join(folder, "cuda_runtime_api.h"))
+            is_nvidias = has_cuda and not os.path.samefile(folder, toolkit.include)
+            words += ["-idirafter" if is_nvidias else option.name, folder]
+    return words
+
+
 def _device_command(job: Job, toolkit: record.Toolkit) -> list[str]:
     own = (option for option in job.options if not option.has("step"))
     words = [
@@ -24,7 +40,7 @@ def _device_command(job: Job, toolkit: record.Toolkit) -> list[str]:
         # nvcc optimises kernels always, and the host's half only on request.
         *("-O3", "-Xarch_host", "-O0"),
         *host_compiler.flags_for_clang(job, toolkit),
-        *(word for option in own for word in translation.translate(option, "HIP").words),
+        *_translated(own, "HIP", toolkit),
         *(toolkit.separable_flags if job.is_separable and job.phase != "-fatbin" else ()),
         *toolkit.profile_flags,
     ]
@@ -47,7 +63,7 @@ def _host_command(job: Job, toolkit: record.Toolkit, language: str) -> list[str]
         *host_compiler.command(job, toolkit),
         *(f"-D{macro}" for macro in macros),
         *job.host_words,
-        *(word for option in shared for word in translation.translate(option, "CXX").words),
+        *_translated(shared, "CXX", toolkit),
         *("-isystem", toolkit.include, "-x", language),
     ]
 

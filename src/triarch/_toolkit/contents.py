@@ -31,8 +31,8 @@ _LIBRARIES = {
 }
 # Triarch's own part of each.
 _OWN_PART = "lib64/triarch/{}.a"
-# What these hold is in the headers, or is of no use on AMD.
-_EMPTY_LIBRARIES = ("libcudadevrt.a", "libculibos.a", "libnvToolsExt.so")
+# What these hold is in the headers, or does not compile. Projects name them all the same.
+_EMPTY_LIBRARIES = ("libcudadevrt.a", "libculibos.a", "libnvToolsExt.so", "libcublasLt.so")
 _OF_ROCM = re.compile("hip|roc|hsa|thrust")
 _SYSTEM_FOLDER = re.compile(r"(/usr)?/lib(64|/[^/]*-linux-gnu)?")
 _VERSION = """{"cuda": {"name": "Triarch's CUDA for AMD", "version": "%s.0"}}\n"""

@@ -22,11 +22,6 @@ from triarch._toolkit.running import Runner
 _OPENMP_CALLS = ("__kmpc_",)
 
 
-def library_folders(toolkit: Toolkit) -> str:
-    """Returns the toolkit's -L as `nvcc -v` prints it. CMake finds the link's line by this text."""
-    return f'"-L{toolkit.lib}"'
-
-
 def _libraries(job: Job) -> list[str]:
     return [f"{flag}{item}" for flag in ("-L", "-l") for item in job.listed(flag)]
 
@@ -105,12 +100,14 @@ def link(job: Job, runner: Runner, files: list[str], output: str) -> None:
     if job.named("-r", "--host-relocatable-link"):
         runner.run([*before, "-r", "-nostdlib", *files, *_libraries(job), "-o", output])
         return
-    before += ["-Wl,--start-group", *files, *_libraries(job)]
+    # The toolkit's folder comes first, as a Makefile may name that of NVIDIA's own libraries.
+    before += ["-Wl,--start-group", *files]
     runtime = [] if job.value("-cudart") == "none" else ["-lcudart_static"]
-    after = ["-lcudadevrt", *runtime, "-lrt", "-lpthread", "-ldl", "-Wl,--end-group", "-o", output]
+    after = [*_libraries(job), "-lcudadevrt", *runtime, "-lrt", "-lpthread", "-ldl"]
+    after += ["-Wl,--end-group", "-o", output]
     # -ccbin may name a C compiler, and nvcc's programs always get C++'s libraries.
     hidden = ["-lstdc++", "-lm", *(w for f in folders for w in ("-Xlinker", f"-rpath={f}"))]
-    shown = " ".join([shlex.join(before), library_folders(toolkit), shlex.join(after)])
+    shown = " ".join([shlex.join(before), toolkit.library_flag, shlex.join(after)])
     runner.run([*before, f"-L{toolkit.lib}", *after, *hidden], shown_as=shown)
 
 

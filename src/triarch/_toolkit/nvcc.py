@@ -53,8 +53,8 @@ def _show_the_toolkit(runner: Runner) -> None:
     runner.show(f"NVVMIR_LIBRARY_DIR={toolkit.root}/nvvm/libdevice")
     runner.show(f"PATH={os.environ.get('PATH', '')}")
     runner.show(f'INCLUDES="-I{toolkit.include}"')
-    runner.show(f'LIBRARIES=  "-L{toolkit.lib}"')
-    runner.show(f"true -arch compute_{CAPABILITY} is what __CUDA_ARCH__ tells a source")
+    runner.show(f"LIBRARIES=  {toolkit.library_flag}")
+    runner.show(f"SOURCES_SEE=-arch compute_{CAPABILITY}")
 
 
 def _compile_only(job: Job, runner: Runner) -> None:

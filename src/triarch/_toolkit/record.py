@@ -39,6 +39,11 @@ class Toolkit(NamedTuple):
     def lib(self) -> str:
         return os.path.join(self.root, "lib64")
 
+    @property
+    def library_flag(self) -> str:
+        """The -L for that folder, as `nvcc -v` prints it. CMake finds the link's line by it."""
+        return f'"-L{self.lib}"'
+
 
 def load(root: str) -> Toolkit:
     with open(os.path.join(root, FILE), "rb") as file:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+import shutil
 from collections.abc import Sequence
 
 from triarch._model.request import OWN_TOOLKIT, Request
@@ -26,7 +27,11 @@ def runtime_flags(folders: Sequence[str]) -> str:
 
 def of_toolkit(request: Request, root: str, nvcc: str) -> dict[str, str]:
     """For NVIDIA's toolkit or Triarch's."""
-    path = _with(request, "PATH", [os.path.dirname(nvcc)])
+    path = _with(request, "PATH", [])
+    # The folder may be /usr/bin, which must not come before the user's own without need.
+    found = shutil.which("nvcc", path=path)
+    if not (found and os.path.samefile(found, nvcc)):
+        path = _with(request, "PATH", [os.path.dirname(nvcc)])
     return {"PATH": path, **dict.fromkeys(_ROOTS, root), "NVCC": nvcc, OWN_TOOLKIT: ""}
 
 

@@ -20,8 +20,11 @@
 #undef __NVCC__
 #undef __CUDACC__
 
-// CUDA lets a status be ignored.
+// CUDA lets a status be ignored. The standard headers that HIP's include keep that attribute.
 #if defined(__cplusplus)
+#include <array>
+#include <iosfwd>
+#include <type_traits>
 #define nodiscard
 #endif
 #include <hip/hip_runtime_api.h>
