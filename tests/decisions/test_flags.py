@@ -41,7 +41,7 @@ def test_cmakes_defaults_add_nothing(backend, source):
         ("-gencode arch=compute_80,code=sm_80 -Xptxas -v --expt-relaxed-constexpr -t0", ""),
         ("-Xptxas=-v,--fmad=false", "-Xarch_device -ffp-contract=off"),
         ("-Werror all-warnings -Werror=format", "-Werror=format"),
-        ("-G", "-g -Xarch_device -O0"),
+        ("-G", "-g -Xarch_device -O0 -D__CUDACC_DEBUG__"),
     ],
 )
 def test_nvccs_options_on_amd(given, expected):

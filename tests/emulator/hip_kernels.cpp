@@ -274,6 +274,7 @@ hipError_t hipGetSymbolAddress(void** address, const void* variable) {
     require(registered.contains(variable), hipErrorInvalidSymbol);
     const auto& [module, symbol] = registered[variable];
     *address = reinterpret_cast<void*>(module->code().address_of(symbol));
+    require(*address, hipErrorInvalidSymbol);
   });
 }
 

@@ -10,3 +10,23 @@ hipError_t hipLaunchKernel_spt(const void* stub, dim3 grid, dim3 block, void** v
                                size_t shared, hipStream_t stream) {
   return hipLaunchKernel(stub, grid, block, values, shared, stream);
 }
+
+hipError_t hipMemcpyToSymbol_spt(const void* symbol, const void* from, size_t size, size_t offset,
+                                 hipMemcpyKind kind) {
+  return hipMemcpyToSymbol(symbol, from, size, offset, kind);
+}
+
+hipError_t hipMemcpyFromSymbol_spt(void* to, const void* symbol, size_t size, size_t offset,
+                                   hipMemcpyKind kind) {
+  return hipMemcpyFromSymbol(to, symbol, size, offset, kind);
+}
+
+hipError_t hipMemcpyToSymbolAsync_spt(const void* symbol, const void* from, size_t size,
+                                      size_t offset, hipMemcpyKind kind, hipStream_t) {
+  return hipMemcpyToSymbol(symbol, from, size, offset, kind);
+}
+
+hipError_t hipMemcpyFromSymbolAsync_spt(void* to, const void* symbol, size_t size, size_t offset,
+                                        hipMemcpyKind kind, hipStream_t) {
+  return hipMemcpyFromSymbol(to, symbol, size, offset, kind);
+}

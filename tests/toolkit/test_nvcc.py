@@ -1,5 +1,7 @@
 """The toolkit's nvcc, called by hand."""
 
+import re
+
 import pytest
 from support.programs import EMULATOR, ROOT, holds, run, script
 
@@ -198,6 +200,69 @@ def test_a_command_that_names_nvidias_folders_still_gets_the_toolkits(nvcc, pref
     folders = [f"-I{theirs}/include", f"-L{theirs}/lib", f"-L{theirs}/lib/stubs"]
     nvcc(*folders, "main.cpp", "-lcuda", "-lcudart", "-lcublasLt", main_cpp=source)
     run(EMULATOR, tmp_path / "a.out")
+
+
+OWN_CONSTANT = """
+__constant__ int factor;
+static __global__ void k(int* out) { *out = factor; }
+extern "C" int NAME(int value) {
+  int* out;
+  cudaMallocManaged(&out, sizeof *out);
+  cudaMemcpyToSymbol(factor, &value, sizeof value);
+  k << <1, 1 >> > (out);
+  cudaDeviceSynchronize();
+  return *out;
+}
+"""
+
+
+def test_two_libraries_keep_their_own_device_variables(nvcc, shell, tmp_path):
+    """One is linked by nvcc, and one by g++ after -dlink. The launch has spaces, too."""
+    for name in ("one", "two"):
+        nvcc("-dc", "-Xcompiler=-fPIC", f"-DNAME={name}", "k.cu", f"-o={name}.o", k_cu=OWN_CONSTANT)
+    nvcc("-shared", "one.o", "-o", "libone.so")
+    nvcc("-dlink", "two.o")
+    runtime = f"{shell['CUDA_HOME']}/lib64/libcudart.so"
+    run("g++", "-shared", "two.o", "a_dlink.o", runtime, "-o", "libtwo.so", cwd=tmp_path)
+    main = "int one(int), two(int);\nint main() { return one(1) + two(20); }"
+    nvcc("main.c", "-L.", "-Xlinker", f"-lone,-rpath,{tmp_path}", "-ltwo", main_c=main)
+    run(EMULATOR, tmp_path / "a.out", status=21)
+
+
+POINTER = """
+__device__ int* target;
+__device__ int count;
+__global__ void k() { *target = count; }
+int main() {
+  int *memory, seven = 7, copies[2];
+  cudaMallocManaged(&memory, sizeof *memory);
+  cudaMemcpyToSymbol(target, &memory, sizeof memory);
+  cudaMemcpyToSymbolAsync(count, &seven, sizeof seven);
+  k<<<1, 1>>>();
+  cudaMemcpyFromSymbol(copies, count, sizeof seven);
+  cudaMemcpyFromSymbolAsync(copies + 1, count, sizeof seven);
+  cudaDeviceSynchronize();
+  return *memory + copies[0] + copies[1];
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "option", ["--default-stream=per-thread", "-DCUDA_API_PER_THREAD_DEFAULT_STREAM"]
+)
+def test_a_default_stream_for_each_thread(option, nvcc, tmp_path):
+    nvcc(option, "k.cu", k_cu=POINTER)
+    run(EMULATOR, tmp_path / "a.out", status=21)
+    assert re.findall(r"hipLaunchKernel\w*", run("nm", "-u", tmp_path / "a.out").text) == [
+        "hipLaunchKernel_spt"
+    ]
+
+
+def test_definitions_are_read_as_the_real_nvcc_reads_them(nvcc, prefix, tmp_path):
+    words = ["-E", "d.cpp", r"-DA=\"a\ b\,c\"", '-DB="x, y",C=1', r'-DD="\\n"']
+    ours = nvcc(*words, d_cpp="A B C D").stdout.splitlines()[-1]
+    assert ours == run(f"{prefix('cuda')}/bin/nvcc", *words, cwd=tmp_path).stdout.splitlines()[-1]
+    assert ours == r'"a b,c" "x, y" 1 "\n"'
 
 
 def test_relocatable_code_with_no_kernel_links(nvcc):

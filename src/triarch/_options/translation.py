@@ -42,7 +42,9 @@ def for_nvcc(value: str) -> str:
 def values_of(option: Option) -> list[str]:
     """Returns the items of an option's value, which is a list if the option is nvcc's."""
     if option.spelling == table.NVCC and option.value:
-        return [value.replace("\\,", ",") for value in _NVCC_VALUE.findall(option.value)]
+        # In a definition, a backslash escapes any character.
+        escaped = r"(?s)\\(.)" if option.name == "-D" else r"\\(,)"
+        return [re.sub(escaped, r"\1", value) for value in _NVCC_VALUE.findall(option.value)]
     return [option.value]
 
 

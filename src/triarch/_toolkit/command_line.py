@@ -88,7 +88,8 @@ def handed_on(option: Option) -> list[str]:
     try:
         return translation.words_in(option)
     except translation.NoEqualError as cause:
-        raise refusal(option, str(cause)) from None
+        what = f"nvcc cannot read {shlex.join(option.words)}: {cause}."
+        raise TriarchError(what, "Mend its quotes.") from None
 
 
 def _read(words: Sequence[str], within: tuple[str, ...] = ()) -> Iterator[Option | str]:
@@ -133,7 +134,7 @@ def _unknown(word: str) -> TriarchError:
         )
     return TriarchError(
         f"nvcc has no option {word}.",
-        suggestion(name, known),
+        "" if re.match("-([fWm]|$)", name) else suggestion(name, known),  # those are GCC's
         f"If it is the host compiler's, write -Xcompiler={word}.",
     )
 

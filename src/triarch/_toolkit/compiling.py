@@ -55,7 +55,7 @@ def _host_command(job: Job, toolkit: record.Toolkit, language: str) -> list[str]
     macros = ["__NVCC__", f"__CUDACC_VER_MAJOR__={major}", f"__CUDACC_VER_MINOR__={minor}"]
     macros.append("__CUDACC_VER_BUILD__=0")
     if job.value("--default-stream") == "per-thread":
-        macros += (f"{vendor}_API_PER_THREAD_DEFAULT_STREAM" for vendor in ("CUDA", "HIP"))
+        macros.append("CUDA_API_PER_THREAD_DEFAULT_STREAM")
     shared = [option for option in job.options if option.has("everywhere")]
     if language != CXX:
         shared = [o for o in shared if not o.name.startswith(("-std", "-ftemplate"))]

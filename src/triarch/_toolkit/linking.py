@@ -12,28 +12,28 @@ from triarch._backends import GPU_BACKENDS
 from triarch._backends.common import elf
 from triarch._linking import device_objects, inputs, response_files
 from triarch._model.image import Region
+from triarch._options.translation import values_of
 from triarch._system.files import write_atomically
 from triarch._toolkit import host_compiler
 from triarch._toolkit.command_line import Job, handed_on
-from triarch._toolkit.record import Toolkit
 from triarch._toolkit.running import Runner
 
 # How the names start by which clang's objects call its OpenMP runtime.
 _OPENMP_CALLS = ("__kmpc_",)
 
 
-def _libraries(job: Job) -> list[str]:
-    return [f"{flag}{item}" for flag in ("-L", "-l") for item in job.listed(flag)]
-
-
-def _linker_options(job: Job) -> list[str]:
-    words = (word for option in job.named("-Xlinker") for word in handed_on(option))
-    return [each for word in words for each in ("-Xlinker", word)]
+def _libraries(job: Job) -> Iterator[str]:
+    """Yields the words that follow the objects in a link."""
+    for option in job.named("-L", "-l", "-Xlinker"):
+        if option.name == "-Xlinker":
+            yield from (each for word in handed_on(option) for each in ("-Xlinker", word))
+        else:
+            yield from (option.name + item for item in values_of(option))
 
 
 def _code_in(job: Job, runner: Runner, files: list[str]) -> list[str]:
     """Returns the objects and static libraries that a link of these files would read."""
-    words = [*job.host_words, *_linker_options(job), *files, *_libraries(job)]
+    words = [*job.host_words, *files, *_libraries(job)]
     compiler = host_compiler.command(job, runner.toolkit)[0]
     return [] if runner.pretends else inputs.find(compiler, words).code
 
@@ -95,7 +95,7 @@ def link(job: Job, runner: Runner, files: list[str], output: str) -> None:
         files.insert(0, toolkit.openmp_runtime)
         folders.append(os.path.dirname(toolkit.openmp_runtime))
 
-    before = [*host_compiler.command(job, toolkit), *job.host_words, *_linker_options(job)]
+    before = [*host_compiler.command(job, toolkit), *job.host_words]
     before += (option.name for option in job.named("-shared", "-pg"))
     if job.named("-r", "--host-relocatable-link"):
         runner.run([*before, "-r", "-nostdlib", *files, *_libraries(job), "-o", output])

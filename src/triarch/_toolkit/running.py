@@ -81,12 +81,12 @@ class Runner:
         if self.pretends:
             return
         status, said = self._start(command, of_device)
-        if status and b"' in asm" in said:
-            from triarch._toolkit import inline_ptx
+        if status and (b"' in asm" in said or b"expected expression" in said):
+            from triarch._toolkit import second_try
 
             if b"too many errors" in said:
                 _, said = self._start([*command, "-ferror-limit=0"], of_device)
-            if more := inline_ptx.flags_for_another_try(os.fsdecode(said), self.temporary):
+            if more := second_try.flags(os.fsdecode(said), self.temporary):
                 status, said = self._start([*command, *more], of_device)
         sys.stderr.buffer.write(said)
         sys.stderr.flush()

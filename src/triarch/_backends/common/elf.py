@@ -12,6 +12,7 @@ from triarch._model.image import DamagedError, Region
 MAGIC = b"\x7fELF"
 _DYNAMIC, _NEEDED = 6, 1  # a type of section, and a tag in it
 _SYMBOLS, _HIDDEN = 2, 2  # a type of section, and a symbol's visibility
+_OBJECT = 1  # a symbol's type
 
 
 class _Stream(io.RawIOBase):
@@ -113,6 +114,17 @@ def symbols(file: Region, starts: tuple[str, ...]) -> dict[str, bool]:
         names = _strings(file, entries[strings], (name for name, _ in table))
         return {n: bool(section) for n, (_, section) in zip(names, table) if n.startswith(starts)}
     return {}
+
+
+def variables(file: Region) -> list[str]:
+    """Returns the names of the variables that a file defines and that are not local to it."""
+    entries, _ = _section_table(file)
+    for _, _, at, size, strings in (entry for entry in entries if entry[1] == _SYMBOLS):
+        table = struct.iter_unpack("<IBxH16x", file.take(at, size))
+        # The upper half of the second field is the binding, and the lower the type.
+        places = (name for name, kind, part in table if part and kind >> 4 and kind & 15 == _OBJECT)
+        return _strings(file, entries[strings], places)
+    return []
 
 
 def with_hidden(data: bytes, starts: tuple[str, ...]) -> bytes:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 
 from triarch._backends.common import archive, elf
+from triarch._backends.hip import binary
 from triarch._model.backend import Runner
 from triarch._model.errors import TriarchError
 from triarch._model.image import Region
@@ -18,6 +20,24 @@ def targets(code: Region) -> frozenset[str]:
     return frozenset(found[1] for found in map(_SECTION.match, elf.section_names(code)) if found)
 
 
+def _with_variables_hidden(run: Runner, compiler: str, linked: bytes, folder: Path) -> bytes:
+    """Keeps the host's stand-in for each device variable within what it is linked into.
+
+    The runtime knows a variable by that one's address. If two libraries shared it, a copy to the
+    variable of one would go to the other's. A hidden reference is enough to hide a symbol.
+    """
+    images = elf.embedded(elf.in_memory(linked), (binary.ELF_MACHINE,))
+    names = {name for image in images for name in elf.variables(elf.in_memory(image))}
+    names = {name for name in names if not name.endswith(".kd") and not name.startswith("__hip_")}
+    if not names:
+        return linked
+    lines = ['.section .triarch_hidden,""\n']  # which is not loaded
+    lines += (f'.weak "{name}"\n.hidden "{name}"\n.quad "{name}"\n' for name in sorted(names))
+    (folder / "hidden.s").write_text("".join([*lines, '.section .note.GNU-stack,""\n']))
+    (folder / "linked.o").write_bytes(linked)
+    return run([compiler, "-r", "-nostdlib", str(folder / "linked.o"), str(folder / "hidden.s")])
+
+
 def link(run: Runner, compiler: list[str], objects: dict[str, frozenset[str]]) -> bytes:
     lists = sorted({" ".join(sorted(names)) for names in objects.values()})
     if len(lists) > 1:  # clang would leave out the kernels that an architecture has no code for
@@ -26,9 +46,10 @@ def link(run: Runner, compiler: list[str], objects: dict[str, frozenset[str]]) -
             "Build all the targets and libraries that are linked here for the same architectures.",
         )
     command = [w for w in compiler if w not in ("-x", "hip") and "--offload-arch=" not in w]
-    command += [f"--offload-arch={name}" for name in lists[0].split()]
-    command += ["--hip-link", "-fgpu-rdc", "--no-offload-new-driver", "--emit-static-lib"]
+    options = [f"--offload-arch={name}" for name in lists[0].split()]
+    options += ["--hip-link", "-fgpu-rdc", "--no-offload-new-driver", "--emit-static-lib"]
     # The library holds the host's halves too.
-    members = archive.objects(elf.in_memory(run([*command, *objects])))
+    members = archive.objects(elf.in_memory(run([*command, *options, *objects])))
     # Device functions that no kernel calls leave no code.
-    return next((m.read() for m in members if ".hip_fatbin" in elf.section_names(m)), b"")
+    linked = next((m.read() for m in members if ".hip_fatbin" in elf.section_names(m)), b"")
+    return _with_variables_hidden(run, compiler[0], linked, Path(next(iter(objects))).parent)

@@ -13,8 +13,6 @@ typedef hipEvent_t CUevent;
 typedef hipModule_t CUmodule;
 typedef hipFunction_t CUfunction;
 typedef hipHostFn_t CUhostFn;
-#define CUstream_st ihipStream_t
-#define CUevent_st ihipEvent_t
 
 // HIP gives an error the number that CUDA's driver does. A driver's call leaves the runtime's last
 // error as it was.

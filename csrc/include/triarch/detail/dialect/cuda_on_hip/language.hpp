@@ -45,6 +45,18 @@ constexpr int waves_per_unit(int threads, int blocks) {
 #define __grid_constant__
 #define __maxnreg__(registers)
 
+// The macro alone has asked for a default stream for each thread. The compiler still ends each
+// <<<>>> with a call of hipLaunchKernel, so this file gets its own function of that symbol.
+#if defined(TRIARCH_DETAIL_COMPILER_KNOWS_ONE_STREAM) && !defined(__HIP_DEVICE_COMPILE__)
+static hipError_t triarch_hip_launch(const void*, dim3, dim3, void**, size_t,
+                                     hipStream_t) __asm__("hipLaunchKernel");
+__attribute__((used)) static hipError_t triarch_hip_launch(const void* kernel, dim3 grid,
+                                                           dim3 block, void** arguments,
+                                                           size_t shared, hipStream_t stream) {
+  return hipLaunchKernel_spt(kernel, grid, block, arguments, shared, stream);
+}
+#endif
+
 // HIP's header leaves these behind.
 #undef MASK1
 #undef MASK2

@@ -14,6 +14,10 @@
 #if !defined(__HIP_PLATFORM_AMD__)
 #define __HIP_PLATFORM_AMD__
 #endif
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(HIP_API_PER_THREAD_DEFAULT_STREAM)
+#define HIP_API_PER_THREAD_DEFAULT_STREAM
+#define TRIARCH_DETAIL_COMPILER_KNOWS_ONE_STREAM
+#endif
 // With these, HIP would take the compiler for nvcc.
 #pragma push_macro("__NVCC__")
 #pragma push_macro("__CUDACC__")

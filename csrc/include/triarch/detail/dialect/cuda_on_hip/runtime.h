@@ -7,7 +7,9 @@
 #define CUDART_CB
 #define CUDARTAPI
 
-// The structures behind two handles, and older names that sources still use.
+// The structures behind some handles, and older names that sources still use.
+#define CUstream_st ihipStream_t
+#define CUevent_st ihipEvent_t
 #define cudaArray hipArray
 #define cudaGraphicsResource _hipGraphicsResource
 #define cudaDeviceBlockingSync hipDeviceScheduleBlockingSync

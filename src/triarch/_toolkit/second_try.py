@@ -1,0 +1,70 @@
+"""Compiles two things that nvcc takes and clang refuses, by a second try with mended files.
+
+clang reads those copies in the place of the project's own. Only what it has refused is changed.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+_ERROR = re.compile(r"(?m)^(.+):(\d+):(\d+): error: (.*)$")
+_ASM = re.compile(rb"\b(?:__asm__|__asm|asm)(?:\s|\b(?:__volatile__|volatile)\b)*(?=\()")
+# What may hide a bracket, or else a bracket.
+_TOKEN = re.compile(rb'"(?:\\.|[^"\\])*"|//[^\n]*|/\*.*?\*/|[()]', re.DOTALL)
+_STAND_IN = b"TRIARCH_DETAIL_PTX"  # in unavailable.hpp
+_SPACED_LAUNCH = re.compile(rb"<<([ \t]+)<([^;]*?)>>([ \t]*)>(?=\s*\()")
+
+
+def _end(text: bytes, opening: int) -> int:
+    """Returns where the bracket closes that opens here."""
+    depth = 0
+    for token in _TOKEN.finditer(text, opening):
+        depth += {b"(": 1, b")": -1}.get(token[0], 0)
+        if not depth:
+            return token.end()
+    return opening
+
+
+def _without_ptx(text: bytes, offsets: list[int]) -> bytes:
+    """Makes each refused asm statement one that is an error only if a kernel reaches it.
+
+    Projects keep helpers of inline PTX in headers, and clang refuses their operands even if unused.
+    """
+
+    def replaced(start: re.Match[bytes]) -> bytes:
+        end = _end(text, start.end())
+        is_refused = any(start.start() <= offset < end for offset in offsets)
+        return _STAND_IN + b"\n" * start[0].count(b"\n") if is_refused else start[0]
+
+    return _ASM.sub(replaced, text)
+
+
+def _with_whole_chevrons(text: bytes, offsets: list[int]) -> bytes:
+    """Editors for C++ write a launch as k << <1, 1 >> > (). The text keeps its length."""
+    for offset in offsets:
+        if launch := _SPACED_LAUNCH.match(text, text.rfind(b"<<", 0, offset)):
+            mended = launch.expand(rb"<<<\1\2\3>>>")
+            text = text[: launch.start()] + mended + text[launch.end() :]
+    return text
+
+
+def flags(said: str, temporary: Callable[[str], str]) -> list[str]:
+    """Returns the options that make clang read mended files, if its errors allow any."""
+    errors: dict[str, list[tuple[int, int, str]]] = {}
+    for path, line, column, message in _ERROR.findall(said):
+        errors.setdefault(path, []).append((int(line), int(column), message))
+    words = []
+    for path in filter(os.path.isfile, errors):
+        text = Path(path).read_bytes()
+        starts = [0, *(found.end() for found in re.finditer(b"\n", text))]
+        places = [(starts[n - 1] + at - 1, why) for n, at, why in errors[path] if n <= len(starts)]
+        mended = _with_whole_chevrons(text, [at for at, why in places if "expected expr" in why])
+        mended = _without_ptx(mended, [at for at, why in places if why.endswith("' in asm")])
+        if mended != text:
+            copy = temporary("mended")
+            Path(copy).write_bytes(mended)
+            words += ["-Xclang", "-remap-file", "-Xclang", f"{path};{copy}"]
+    return words
