@@ -24,8 +24,11 @@ def test_it_finds_no_error_but_the_sources_own(name, generator, tree_for, prefix
     (entry,) = json.loads((tree.folder / "compile_commands.json").read_text())
     assert "cmake" not in entry["command"].split()[0]
 
-    # clang finds a CUDA toolkit by the ptxas on PATH.
-    env = {"PATH": f"{prefix('cuda')}/targets/x86_64-linux/bin:{prefix('cuda')}/bin"}
+    # As the manual says for a CUDA toolkit from conda.
+    (tmp_path / "clangd").mkdir()
+    added = {"CompileFlags": {"Add": f"--cuda-path={prefix('cuda')}/targets/x86_64-linux"}}
+    (tmp_path / "clangd/config.yaml").write_text(json.dumps(added) if name == "cuda" else "")
+    env = {"XDG_CONFIG_HOME": tmp_path}
     clangd = [f"{prefix('hip7')}/llvm/bin/clangd", f"--compile-commands-dir={tree.folder}"]
     said = run(*clangd, f"--check={source}/k.cpp", "--check-lines=1", env=env, status=3).text
     assert "undeclared identifier 'nowhere'" in said and "completed, 1 errors" in said

@@ -21,6 +21,8 @@ OTHER_PROGRAMS += sorted(Path(__file__).with_name("stated").glob("*.cu"))
 # What only the dialect's own code calls.
 INTERNAL = re.compile(
     r"""triarch_detail_(reach.*|as_texel|lanes_of_group|dispatch_id)
+    |triarch_detail_(check_device|\w+_context|device_at|get_\w+s_attribute|packed_arguments)
+    |triarch_detail_(is_among|translate|message_of)|triarch_hip_(mark|push|pop|start|stop)
     |fold_warps|prepare|place_among|block_(size|count)|sync_warps|arrivals""",
     re.VERBOSE,
 )
@@ -79,7 +81,7 @@ def test_each_function_for_cuda_has_a_check(on_amd, tmp_path):
     assert len(names) > 700 and {"__fadd_rz", "shfl_xor", "HeadSegmentedSum"} <= names
     names = {name for name in names if not INTERNAL.fullmatch(name)}
     used = words_in(compiler, options, [*record.PROGRAMS.glob("*.cu"), *OTHER_PROGRAMS])
-    assert sorted(names - used) == []
+    assert not names - used, " ".join(sorted(names - used))
 
 
 def test_each_function_for_hip_has_a_check(prefix, tmp_path):
