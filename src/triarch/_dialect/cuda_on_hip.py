@@ -109,9 +109,9 @@ def _needs(header: str) -> list[str]:
     package = header.partition("/")[0]
     fix = f"Install the package {package}-dev (lib{package}-dev on Debian)"
     error = f'#error "Triarch: this ROCm has no {package}. {fix}, and set up the build again."'
-    return (
-        [] if package in ("hip", "thrust") else [f"#if !__has_include(<{header}>)", error, "#endif"]
-    )
+    if header.startswith(("hip/", "thrust/")):
+        return []
+    return [f"#if !__has_include(<{header}>)", error, "#endif"]
 
 
 def _names(header: Header, brought: Iterable[Header] = ()) -> Iterator[str]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-import subprocess
 from collections.abc import Iterator, Sequence
 
 from triarch._dialect import OPTIONS
 from triarch._dialect.table import includes
+from triarch._model.toolchain import SECONDS
+from triarch._system import process
 
 # What cannot be had by renaming is written by hand, under this name.
 BY_HAND = "triarch/detail/dialect/cuda_on_hip"
@@ -92,8 +93,8 @@ def rtc_options(compiler: Sequence[str], folders: Sequence[str]) -> list[str]:
 
     `folders` hold the dialect's headers and ROCm's.
     """
-    asked = subprocess.run([*compiler, "-print-resource-dir"], stdout=subprocess.PIPE)
-    own = os.path.join(os.fsdecode(asked.stdout).strip(), "include")
+    asked = process.run([*compiler, "-print-resource-dir"], SECONDS)
+    own = os.path.join(asked.output.strip(), "include")
     folders = [*(f for f in folders if f != "/usr/include"), f"{own}/cuda_wrappers"]
     return [
         *("--hiprtc-no-builtin-header", "-U__HIPCC_RTC__", "-D__CUDACC_RTC__", "-std=c++17"),
