@@ -21,7 +21,7 @@ _SUFFIXES = {"-c": ".o", "-fatbin": ".fatbin", "-cubin": ".cubin"}
 
 def _translated(options: Iterable[Option], language: str, toolkit: record.Toolkit) -> list[str]:
     """A Makefile may name the folder of NVIDIA's own headers. That is then searched last."""
-    words = []
+    words: list[str] = []
     for option in options:
         if option.name not in ("-I", "-isystem"):
             words += translation.translate(option, language).words
