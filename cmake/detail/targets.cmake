@@ -3,6 +3,11 @@
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/layout.cmake")
 
+set_property(
+  GLOBAL
+  PROPERTY _TRIARCH_VENDORS_LIBRARIES blas fft rand sparse solver driver rtc
+)
+
 # They exist without a plan too, as a static library that was built with Triarch names them when it
 # is exported. Such a library brings its own runtime.
 function(_triarch_declare_targets)
@@ -10,16 +15,7 @@ function(_triarch_declare_targets)
     return()
   endif()
   _triarch_include_dir(headers)
-  set(
-    libraries
-    blas
-    fft
-    rand
-    sparse
-    solver
-    driver
-    rtc
-  )
+  get_property(libraries GLOBAL PROPERTY _TRIARCH_VENDORS_LIBRARIES)
   foreach(
     name
     IN

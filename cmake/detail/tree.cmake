@@ -87,19 +87,8 @@ endfunction()
 function(_triarch_finish_tree)
   set_property(GLOBAL PROPERTY _TRIARCH_FINISHED ON)
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/triarch")
-  set(
-    need_a_plan
-    openmp
-    runtime
-    blas
-    fft
-    rand
-    sparse
-    solver
-    driver
-    rtc
-    separable
-  )
+  _triarch_get(VENDORS_LIBRARIES)
+  set(need_a_plan openmp runtime ${VENDORS_LIBRARIES} separable)
   _triarch_report_project("${folder}/report.json")
   _triarch_get(BACKEND REPORT)
   # A project that links only libtriarch, or a library that was built with Triarch, needs no Python.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import struct
 from collections.abc import Container, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from triarch._model.image import DamagedError, Region
 
@@ -106,36 +106,39 @@ def needed(file: Region) -> list[str]:
     return []
 
 
-def symbols(file: Region, starts: tuple[str, ...]) -> dict[str, bool]:
-    """Returns an object's symbols whose names start so, and for each whether it defines it."""
+class _Symbol(NamedTuple):
+    name: str
+    place: int  # of its entry in the file
+    kind: int  # its binding in the upper four bits, and its type in the lower
+    section: int  # 0 if the file does not define it
+
+
+def _symbol_table(file: Region) -> Iterator[_Symbol]:
     entries, _ = _section_table(file)
     for _, _, at, size, strings in (entry for entry in entries if entry[1] == _SYMBOLS):
-        table = list(struct.iter_unpack("<I2xH16x", file.take(at, size)))
-        names = _strings(file, entries[strings], (name for name, _ in table))
-        return {n: bool(section) for n, (_, section) in zip(names, table) if n.startswith(starts)}
-    return {}
+        table = list(struct.iter_unpack("<IBxH16x", file.take(at, size)))
+        names = _strings(file, entries[strings], (entry[0] for entry in table))
+        for i, (name, (_, kind, section)) in enumerate(zip(names, table)):
+            yield _Symbol(name, at + 24 * i, kind, section)
+
+
+def symbols(file: Region, starts: tuple[str, ...]) -> dict[str, bool]:
+    """Returns an object's symbols whose names start so, and for each whether it defines it."""
+    return {s.name: bool(s.section) for s in _symbol_table(file) if s.name.startswith(starts)}
 
 
 def variables(file: Region) -> list[str]:
     """Returns the names of the variables that a file defines and that are not local to it."""
-    entries, _ = _section_table(file)
-    for _, _, at, size, strings in (entry for entry in entries if entry[1] == _SYMBOLS):
-        table = struct.iter_unpack("<IBxH16x", file.take(at, size))
-        # The upper half of the second field is the binding, and the lower the type.
-        places = (name for name, kind, part in table if part and kind >> 4 and kind & 15 == _OBJECT)
-        return _strings(file, entries[strings], places)
-    return []
+    defined = (symbol for symbol in _symbol_table(file) if symbol.section)
+    return [s.name for s in defined if s.kind >> 4 and s.kind & 15 == _OBJECT]
 
 
 def with_hidden(data: bytes, starts: tuple[str, ...]) -> bytes:
     """An object, with the symbols whose names start so kept within whatever it is linked into."""
-    file, result = in_memory(data), bytearray(data)
-    entries, _ = _section_table(file)
-    for _, _, at, size, strings in (entry for entry in entries if entry[1] == _SYMBOLS):
-        places = [name for (name,) in struct.iter_unpack("<I20x", file.take(at, size))]
-        for i, name in enumerate(_strings(file, entries[strings], places)):
-            if name.startswith(starts):
-                result[at + 24 * i + 5] = _HIDDEN
+    result = bytearray(data)
+    for symbol in _symbol_table(in_memory(data)):
+        if symbol.name.startswith(starts):
+            result[symbol.place + 5] = _HIDDEN
     return bytes(result)
 
 
