@@ -1,8 +1,10 @@
 #[=[
-find_package(Triarch [COMPONENTS kernels])
+find_package(Triarch [COMPONENTS kernels torch])
 
 Defines the triarch_* functions, each of which has a file of its name here. The component
-`kernels` is libtriarch, as triarch::kernels; it needs no GPU compiler and no Python.
+`kernels` is libtriarch, as triarch::kernels; it needs no GPU compiler and no Python. With the
+component `torch`, the plan follows the PyTorch of the project's Python, and triarch::torch holds its
+headers, libraries and ABI. That component also finds Python, for Python_add_library().
 #]=]
 
 if(CMAKE_VERSION VERSION_LESS 3.25)
@@ -33,20 +35,28 @@ _triarch_declare_targets()
 _triarch_watch_tree()
 
 foreach(_triarch_component IN LISTS Triarch_FIND_COMPONENTS)
-  if(_triarch_component STREQUAL "kernels" AND TARGET triarch::kernels)
-    set(Triarch_kernels_FOUND TRUE)
-    continue()
-  endif()
   set(Triarch_${_triarch_component}_FOUND FALSE)
-  if(Triarch_FIND_REQUIRED_${_triarch_component})
-    set(Triarch_FOUND FALSE)
+  if(_triarch_component STREQUAL "torch")
+    _triarch_find_torch()
+  elseif(NOT _triarch_component STREQUAL "kernels")
+    set(_triarch_reason "The components are 'kernels' and 'torch'.")
+  elseif(TARGET triarch::kernels)
+    set(Triarch_kernels_FOUND TRUE)
+  else()
     string(
-      CONCAT Triarch_NOT_FOUND_MESSAGE
-      "The Triarch in ${CMAKE_CURRENT_LIST_DIR} has no component '${_triarch_component}'. "
-      "The only one is 'kernels', which comes with conda's libtriarch, `pip install .` or `cmake --install` of a "
-      "Triarch build: point Triarch_DIR at that installation."
+      CONCAT _triarch_reason
+      "It comes with conda's libtriarch, `pip install .` or `cmake --install` of a Triarch build: "
+      "point Triarch_DIR at that installation."
+    )
+  endif()
+  if(Triarch_FIND_REQUIRED_${_triarch_component} AND NOT Triarch_${_triarch_component}_FOUND)
+    set(Triarch_FOUND FALSE)
+    set(
+      Triarch_NOT_FOUND_MESSAGE
+      "The Triarch in ${CMAKE_CURRENT_LIST_DIR} has no component '${_triarch_component}'. ${_triarch_reason}"
     )
   endif()
 endforeach()
 unset(_triarch_component)
+unset(_triarch_reason)
 cmake_policy(POP)

@@ -57,6 +57,11 @@ if(TARGET hip::device)
   _triarch_retarget_hip_device(INTERFACE_LINK_LIBRARIES LINK_LANGUAGE)
 endif()
 
+# A ROCm PyTorch's package stops if it finds neither a GPU nor this variable.
+if("$ENV{PYTORCH_ROCM_ARCH}" STREQUAL "")
+  set(ENV{PYTORCH_ROCM_ARCH} "${CMAKE_HIP_ARCHITECTURES}")
+endif()
+
 # Device code is linked before the host's is, so the project's own compiler can link. CMake would
 # hand every program that uses such a library to clang, with clang's own C and OpenMP runtimes.
 get_property(_triarch_owns_hip GLOBAL PROPERTY _TRIARCH_OWNS_HIP)

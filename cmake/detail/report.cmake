@@ -171,6 +171,7 @@ function(_triarch_report_variables folder)
     CMAKE_CONFIGURATION_TYPES
     CMAKE_EXE_LINKER_FLAGS
     CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES
+    TORCH_INSTALL_PREFIX
   )
   foreach(
     language

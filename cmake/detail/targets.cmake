@@ -19,7 +19,7 @@ function(_triarch_declare_targets)
   foreach(
     name
     IN
-    ITEMS device sort separable openmp runtime ${libraries}
+    ITEMS device sort separable torch openmp runtime ${libraries}
   )
     add_library(triarch::${name} INTERFACE IMPORTED GLOBAL)
   endforeach()

@@ -3,6 +3,7 @@
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/plan.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/report.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/torch.cmake")
 
 # Runs a function at a folder's end. Deferring twice puts it after all that the project defers.
 function(_triarch_watch_folder folder)
@@ -13,10 +14,18 @@ function(_triarch_watch_folder folder)
       DEFER DIRECTORY "${folder}"
       CALL cmake_language
       DEFER
-      CALL _triarch_finish_folder
+      CALL _triarch_at_end_of_folder
     )
   endif()
 endfunction()
+
+# A macro, as it changes the folder's own variables.
+macro(_triarch_at_end_of_folder)
+  if(TRIARCH_BACKEND_USED)
+    _triarch_drop_torchs_architectures()
+  endif()
+  _triarch_finish_folder()
+endmacro()
 
 function(_triarch_on_new_target)
   get_property(is_finished GLOBAL PROPERTY _TRIARCH_FINISHED SET)
@@ -88,7 +97,7 @@ function(_triarch_finish_tree)
   set_property(GLOBAL PROPERTY _TRIARCH_FINISHED ON)
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/triarch")
   _triarch_get(VENDORS_LIBRARIES)
-  set(need_a_plan openmp runtime ${VENDORS_LIBRARIES} separable)
+  set(need_a_plan openmp runtime ${VENDORS_LIBRARIES} separable torch)
   _triarch_report_project("${folder}/report.json")
   _triarch_get(BACKEND REPORT)
   # A project that links only libtriarch, or a library that was built with Triarch, needs no Python.

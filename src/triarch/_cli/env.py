@@ -14,6 +14,7 @@ from triarch._cli import common, kokkos
 from triarch._model.errors import TriarchError
 from triarch._model.plan import Plan
 from triarch._model.request import Request
+from triarch._planning import pytorch
 from triarch._planning.decide import plan_here
 from triarch._system.quoting import cmake_text
 from triarch._toolkit import variables
@@ -148,5 +149,5 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         for name, value in for_shell.items():
             print(f"export {name}={shlex.quote(value)}")
-    common.warn([*plan.caveats(), *filter(None, remarks)])
+    common.warn([*plan.caveats(), *filter(None, [*remarks, pytorch.mismatch(plan, request)])])
     return 0

@@ -12,7 +12,7 @@ from triarch._grids.declaration import NONUNIFORM, UNIFORM
 from triarch._model.errors import TriarchError, suggestion
 from triarch._model.plan import Plan
 from triarch._model.request import Request
-from triarch._planning import resolve
+from triarch._planning import pytorch, resolve
 from triarch._planning.decide import plan_here
 from triarch._system import locations
 
@@ -57,13 +57,22 @@ def _openmp(plan: Plan, family: str) -> list[str]:
     return families[family or next(iter(families))]
 
 
-def _words(plan: Plan) -> dict[str, list[str]]:
+def _words(plan: Plan, request: Request) -> dict[str, list[str]]:
     plan.require("compiler")
+    torch = pytorch.extension(plan, request)
+    compiling = plan.device_flags(locations.include_dir(), torch.standard if torch else 17)
+    linking = plan.target.flags.link_flags(plan)
+    if torch:
+        macros = (*torch.definitions, *torch.vendor_definitions, *torch.device_definitions)
+        compiling += (f"-D{macro}" for macro in macros)
+        compiling += (word for folder in torch.include_dirs for word in ("-isystem", folder))
+        if_needed = ("-Wl,--push-state,--as-needed", torch.python_library, "-Wl,--pop-state")
+        linking = [*torch.files, *if_needed, *linking]
     return {
         "compiler": plan.compiler.words,
-        "compile": [*plan.device_flags(locations.include_dir()), *plan.profile_flags],
+        "compile": [*compiling, *plan.profile_flags],
         "linker": plan.linker.words,
-        "link": plan.target.flags.link_flags(plan),
+        "link": linking,
     }
 
 
@@ -103,7 +112,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     plan = plan_here(request, with_toolchain=arguments.openmp is None)
     if arguments.openmp is None:
-        words = _words(plan)
+        words = _words(plan, request)
     else:
         words = {"openmp": _openmp(plan, arguments.openmp)}
     if arguments.json:

@@ -18,6 +18,7 @@ from triarch._cmake.decisions import (
     missing,
     openmp,
     profiles,
+    pytorch,
     runtime,
     separable,
     sources,
@@ -32,7 +33,7 @@ from triarch._model import library
 from triarch._model.errors import TriarchError
 from triarch._system.files import write_if_changed
 
-_NEED_A_PLAN = (*library.NAMES, "separable")
+_NEED_A_PLAN = (*library.NAMES, "separable", "torch")
 
 
 def _without_a_plan(tree: Tree) -> None:
@@ -81,6 +82,7 @@ def _with_a_compiler(tree: Tree, compilers_of: Callable[[Folder], Compilers]) ->
 
     runtime.decide(tree, everything)
     dialects.decide(tree, everything)
+    pytorch.decide(tree, everything)
     if tree.language.name != "CXX":
         separable.decide(tree, everything, separable_ones)
     if tree.setup.plan_file and any(contents.needs_runtime for contents in everything):

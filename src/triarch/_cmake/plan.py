@@ -18,6 +18,7 @@ from triarch._model import settings
 from triarch._model.errors import TriarchError, printable
 from triarch._model.plan import PLAN_FILE, Plan
 from triarch._model.request import Request, Setting
+from triarch._planning import pytorch
 from triarch._planning.decide import plan_here
 from triarch._system.files import write_atomically
 from triarch._system.quoting import cmake_error
@@ -67,6 +68,7 @@ def _properties(plan: Plan, setup: Setup, tree: dict[str, Any]) -> dict[str, str
     watched = [name for name, each in setup.settings.items() if each.names_architectures]
     found = {
         "BACKEND": plan.backend,
+        "FOLLOWS_TORCH": "ON" * bool(plan.pytorch),
         "SETTINGS": ";".join(setup.own_settings),
         "OTHERS_SETTINGS": ";".join(n for n in setup.settings if n not in setup.own_settings),
         "WATCHED_SETTINGS": ";".join([*setup.own_settings, *watched]),
@@ -98,7 +100,8 @@ def _add_plan(commands: Commands, plan: Plan, setup: Setup, request: Request) ->
     if plan.warnings:
         lines = (f" Triarch: {printable(warning)}" for warning in plan.warnings)
         commands.add("message", "WARNING", "\n".join(lines))
-    inputs = filter(None, [*request.snapshots(), setup.profiles_file])
+    torch_version = setup.torch_folder and f"{setup.torch_folder}/version.py"
+    inputs = filter(None, [*request.snapshots(), setup.profiles_file, torch_version])
     depends = ("DIRECTORY", "APPEND", "PROPERTY", "CMAKE_CONFIGURE_DEPENDS")
     commands.add("set_property", *depends, *inputs)
     targets.define(commands, plan, setup.language)
@@ -119,7 +122,8 @@ def _with_defaults(plan: Plan, written: dict[str, str]) -> Plan:
 def _for_the_wheel(plan: Plan) -> dict[str, object]:
     """Nothing that tells of the builder's machine."""
     whole = plan.as_json()
-    kept = {key: whole[key] for key in ("backend", "architectures", "ptx", "sort_library")}
+    keys = ("backend", "architectures", "ptx", "sort_library", "torch")
+    kept = {key: whole[key] for key in keys if key in whole}
     return {**kept, "toolkit": plan.toolchain.toolkit if plan.toolchain else 0}
 
 
@@ -142,6 +146,9 @@ def _plan_tree(commands: Commands, variables: dict[str, str], folder: str) -> No
     if os.environ.get(PLAN_FILE):
         write_atomically(os.environ[PLAN_FILE], json.dumps(_for_the_wheel(plan)))
     setup = setup_of(plan, request, variables, _cmake_variables(plan))
+    if torch := pytorch.extension(plan, request):
+        targets.define_torch(commands, torch, setup.language, folder)
+        setup = setup._replace(torch_definitions=torch.vendor_definitions)
     setup.save(f"{folder}/setup.json")
 
     _add_plan(commands, plan, setup, request)

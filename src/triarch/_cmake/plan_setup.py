@@ -74,6 +74,7 @@ def setup_of(
         flags_in_environment=in_environment,
         profiles=plan.profiles,
         profiles_file=profiles.file_for(request),
+        torch_folder=plan.pytorch.folder if plan.pytorch else "",
         plan_file=os.environ.get(PLAN_FILE, ""),
     )
     return _with_toolchain(setup, plan, request) if plan.toolchain else setup

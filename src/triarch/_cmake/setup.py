@@ -47,6 +47,8 @@ class Setup(NamedTuple):
     links_with_kokkos: bool = True  # a binary can hold device sources beside Kokkos's device code
     profiles: Sequence[str] = ()
     profiles_file: str = ""
+    torch_folder: str = ""  # of the PyTorch that the plan follows
+    torch_definitions: Sequence[str] = ()  # for sources that are written for the plan's vendor
     plan_file: str = ""  # where the build backend asked for the plan
 
     def save(self, path: str) -> None:

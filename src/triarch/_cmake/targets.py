@@ -8,6 +8,8 @@ from triarch._cmake.commands import Commands
 from triarch._cmake.project.expressions import literal
 from triarch._model.language import DeviceLanguage
 from triarch._model.plan import Plan
+from triarch._model.pytorch import Extension
+from triarch._system.files import write_if_changed
 
 
 def _folders(folders: Iterable[str]) -> list[str]:
@@ -26,6 +28,27 @@ def _define_sort(commands: Commands, plan: Plan, language: DeviceLanguage) -> No
     # As an option too, since CMake leaves out any folder that the compiler searches at all.
     options = (f"$<{is_device}:-isystem{folder}>" for folder in own)
     commands.extend_property("triarch::sort", "INTERFACE_COMPILE_OPTIONS", options)
+
+
+def define_torch(
+    commands: Commands, torch: Extension, language: DeviceLanguage | None, folder: str
+) -> None:
+    """Fills triarch::torch. `folder` is the tree's folder for Triarch's files."""
+    # With this linker script, a library on the stable ABI does not depend on one Python's library.
+    script = f"{folder}/libtorch_python.ld"
+    write_if_changed(script, f'INPUT(AS_NEEDED("{torch.python_library}"))\n')
+    is_device = f"$<COMPILE_LANGUAGE:{language.enabled_as if language else 'CXX'}>"
+    lists = {
+        "INCLUDE_DIRECTORIES": map(literal, torch.include_dirs),
+        "COMPILE_DEFINITIONS": (
+            *torch.definitions,
+            *(f"$<{is_device}:{each}>" for each in torch.device_definitions),
+        ),
+        "COMPILE_FEATURES": [f"cxx_std_{torch.standard}"],
+        "LINK_LIBRARIES": (*torch.files, script, "triarch::runtime"),
+    }
+    for kind, values in lists.items():
+        commands.extend_property("triarch::torch", f"INTERFACE_{kind}", values)
 
 
 def define(commands: Commands, plan: Plan, language: DeviceLanguage | None) -> None:

@@ -13,6 +13,7 @@ from triarch._model.language import DeviceLanguage
 from triarch._model.library import Library
 from triarch._model.machine import Device, Vendor
 from triarch._model.package import PackageOptions, Runtime, Variant, VirtualPackage
+from triarch._model.pytorch import PyTorchSupport
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, Toolchain, ToolchainSource
 
@@ -199,6 +200,7 @@ class GpuBackend(Backend):
     binary: BinaryReader
     libraries: LibraryFinder
     packages: Packager
+    pytorch: PyTorchSupport
     example: str  # an architecture, for messages
     aliases: tuple[str, ...] = ()  # that are accepted for its name
     misnomers: tuple[str, ...] = ()  # that only get it suggested, as the vendor's name does

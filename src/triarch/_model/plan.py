@@ -11,6 +11,7 @@ from triarch._model.backend import Backend, GpuBackend
 from triarch._model.errors import TriarchError, printable
 from triarch._model.library import Library
 from triarch._model.machine import Device
+from triarch._model.pytorch import PyTorch
 from triarch._model.toolchain import Command, Toolchain
 
 FORMAT = 1
@@ -51,6 +52,7 @@ class Plan(NamedTuple):
     host_compiler: Command = _ANY_HOST_COMPILER
     missing: Mapping[str, TriarchError] = MappingProxyType({})
     libraries: Mapping[str, Library] = MappingProxyType({})  # those of `library.NAMES` that exist
+    pytorch: PyTorch | None = None  # that the plan follows
 
     def require(self, *parts: str) -> None:
         """Raises the error of the first of these parts that is missing."""
@@ -137,6 +139,8 @@ class Plan(NamedTuple):
         if self.toolchain:
             rows.append(("compiler", f"{self.toolchain.title}: {self.toolchain.compiler}"))
         rows.append(("sort library", self.target.sort_library))
+        if self.pytorch:
+            rows.append(("PyTorch", f"{self.pytorch.version}: {self.pytorch.folder}"))
         if self.profiles:
             rows.append(("profiles", " ".join(self.profiles)))
         rows += [("note", note) for note in (*self.notes, *self._lack_of_sort())]
@@ -153,6 +157,7 @@ class Plan(NamedTuple):
             "sort_library": self.target.sort_library,
             "compiler": toolchain.compiler if toolchain else None,
             "profiles": list(self.profiles),
+            **({"torch": self.pytorch.as_json()} if self.pytorch else {}),
             "reasons": {"backend": self.backend_reason, "architectures": self.arch_reason},
             "notes": [*self.warnings, *self.notes, *self._lack_of_sort()],
             "warnings": list(self.warnings),

@@ -29,7 +29,8 @@ MACHINE = Definition(
 REQUIRE_GPU = Definition("require-gpu", "make a fallback to the CPU an error", "switch")
 PROFILE = Definition("profile", "tuning profiles, such as fast-math, with commas between")
 CHECK_ARCH = Definition("check-arch", "compare each binary's architectures with the plan", "switch")
-ALL = (BACKEND, ARCH, MACHINE, REQUIRE_GPU, PROFILE, CHECK_ARCH)
+TORCH = Definition("torch", "plan for an extension of the installed PyTorch", "switch")
+ALL = (BACKEND, ARCH, MACHINE, REQUIRE_GPU, PROFILE, CHECK_ARCH, TORCH)
 
 # What a site's modules set for any vendor. The hardware, where there is any, says it better.
 SITE_ARCHITECTURES = ("CRAY_ACCEL_TARGET", "KOKKOS_ARCH")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class BuildTarget(NamedTuple):
     detected: bool = False  # the hardware called for it; the user named no architecture
     driver_version: str = ""  # the oldest on the machines that it is for
     known: tuple[str, ...] = ()  # all of the backend's architectures
+    toolkit: str = ""  # the version that PyTorch was built with, if the build is to follow it
 
     def typo_hint(self, name: str) -> str:
         """For a name that neither Triarch nor the compiler knows."""
@@ -125,6 +126,9 @@ class ToolchainSource:
     programs: tuple[str, ...]  # within an installation
     usual: tuple[str, ...]  # patterns of installations
     install: str  # how to get one
+    toolkit_name: str  # as in "CUDA 12"
+    # Returns sentences that say which version would build the target, and how a user gets it.
+    without_root: Callable[[BuildTarget], str]
     # Raises UnsuitableError if the candidate cannot build the target.
     probe: Callable[[Candidate, Request, BuildTarget, BuildCommand], Toolchain]
     more_compilers: tuple[str, ...] = ()  # other tools' settings that name the compiler
@@ -139,6 +143,8 @@ class ToolchainSource:
     locator: tuple[str, ...] = ()  # a command of those wheels that prints the installation
     # The requirement that would bring a compiler for the target, and a sentence about it.
     compiler_wheel: Callable[[BuildTarget], tuple[str, str]] | None = None
+    # Returns the requirements that add some of `library.NAMES` to that compiler.
+    library_wheels: Callable[[Sequence[str]], list[str]] = lambda _names: []
 
     @property
     def compilers(self) -> tuple[tuple[str, ...], tuple[str, ...]]:

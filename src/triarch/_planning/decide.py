@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from triarch._backends import CPU
+from triarch._backends import CPU, GPU_BACKENDS
 from triarch._backends.common import commands
 from triarch._backends.machines import load_machines
 from triarch._model import library
@@ -17,9 +17,10 @@ from triarch._model.backend import Backend, GpuBackend
 from triarch._model.errors import TriarchError
 from triarch._model.machine import Machine
 from triarch._model.plan import Plan
+from triarch._model.pytorch import PyTorch
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, NoToolchainError, Toolchain, UnsuitableError
-from triarch._planning import architectures, cards, packaging, profiles, toolchains, unheeded
+from triarch._planning import architectures, cards, packaging, profiles, pytorch, toolchains, unheeded
 from triarch._planning.resolve import ResolvedRequest, resolve
 
 FindToolchain = Callable[[BuildTarget], Toolchain]
@@ -40,15 +41,20 @@ def plan_here(request: Request, *, with_toolchain: bool = True) -> Plan:
 def decide(machines: Sequence[Machine], given: Request, find: FindToolchain | None) -> Plan:
     """Returns the plan for these machines. Without `find`, no toolchain is looked for."""
     for_others = packaging.kind(given)
-    request = resolve(given, variables_imply=bool(for_others))
+    followed = pytorch.to_follow(given)
+    request = resolve(given, variables_imply=bool(for_others or followed))
     if for_others:
         if not request.named and not request.cmake_options:
             packaging.refuse_a_guess(given, machines)
         machines = [Machine((), (f"This is {for_others}, so the builder's GPUs do not count.",))]
 
-    planner = _Planner(machines, request, find)
+    planner = _Planner(machines, request, find, followed)
     if request.named:
+        if followed:
+            pytorch.require_backend(followed, request.named.backend, request.named.origin)
         plan = planner.for_backend(request.named.backend, request.named.reason)
+    elif followed:
+        plan = planner.by_pytorch(followed, given)
     else:
         plan = planner.by_hardware()
 
@@ -62,19 +68,27 @@ def decide(machines: Sequence[Machine], given: Request, find: FindToolchain | No
         )
     unused, host = unheeded.notes(given, request, plan), commands.host_compiler(given)
     return plan._replace(
-        notes=plan.notes + unused, unheeded=unused, host_compiler=host or plan.host_compiler
+        notes=plan.notes + unused,
+        unheeded=unused,
+        host_compiler=host or plan.host_compiler,
+        pytorch=followed,
     )
 
 
 class _Planner:
-    """Holds the three inputs that every step of the decision reads."""
+    """Holds the inputs that every step of the decision reads."""
 
     def __init__(
-        self, machines: Sequence[Machine], request: ResolvedRequest, find: FindToolchain | None
+        self,
+        machines: Sequence[Machine],
+        request: ResolvedRequest,
+        find: FindToolchain | None,
+        followed: PyTorch | None,
     ) -> None:
         self._machines = machines
         self._request = request
         self._find = find
+        self._toolkit = followed.toolkit if followed else ""
 
     def for_backend(self, backend: Backend, reason: str) -> Plan:
         """Plans for the backend that a setting calls for. `reason` names that setting."""
@@ -108,6 +122,27 @@ class _Planner:
         fallback = self._for_cpu("no toolchain builds for the GPU" if plans else "")
         return fallback._replace(warnings=_obstacles(plans), fell_back=True)
 
+    def by_pytorch(self, followed: PyTorch, given: Request) -> Plan:
+        """Plans for PyTorch's vendor if a card or a setting says what to build, else for the CPU."""
+        own, hinted = GPU_BACKENDS.get(followed.backend), self._request.cmake_options
+        for backend, setting in hinted.items() if own not in hinted else ():
+            # Container images set the variables of several vendors, so only an option is a request.
+            if setting in map(given.option, GPU_BACKENDS[backend.name].arch_options):
+                pytorch.require_backend(followed, backend, setting.origin)
+        reason = pytorch.describe(followed)
+        if own:
+            choice = cards.choice_for(own, self._machines)
+            if choice.cards or any(self._request.arch_settings[own]):
+                return self.for_backend(own, reason)
+            reason += f", and no {own.vendor.title} GPU was found"
+        unused = (
+            f"{choice.describe()} is left unused. Install a PyTorch for "
+            f"{choice.backend.toolchain.toolkit_name} to build for it."
+            for choice in cards.choices(self._machines)
+            if choice.binding
+        )
+        return self._for_cpu(reason)._replace(warnings=tuple(unused), fell_back=True)
+
     def _by_cmake_option(self, ranked: Sequence[cards.Choice]) -> Plan:
         """Plans for a vendor that has no card here, but whose architectures CMake was given."""
         hinted = self._request.cmake_options
@@ -134,7 +169,7 @@ class _Planner:
         else:
             # A doubt about a card does not matter to a build that takes nothing from it.
             plan = plan._replace(warnings=cards.rival_warnings(choice, rivals))
-        target = architectures.build_target(choice, wanted)
+        target = architectures.build_target(choice, wanted)._replace(toolkit=self._toolkit)
         plan = plan._replace(
             architectures=choice.backend.merged([*target.architectures, *target.optional]),
             arch_reason=wanted.reason,

@@ -18,6 +18,7 @@ from triarch._model.toolchain import (
     Toolchain,
     UnsuitableError,
 )
+from triarch._planning import pytorch
 from triarch._system import locations
 
 
@@ -40,29 +41,35 @@ def _build_command(request: Request, backend: GpuBackend, profile: Sequence[str]
 def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = ()) -> Toolchain:
     """Returns the user's compiler, or else the first that can build the target.
 
-    One that lacks only the sort library is taken if there is no better.
+    If there is no better, it takes one whose minor version is not PyTorch's, and after that one
+    that lacks only the sort library.
     """
     backend = GPU_BACKENDS[target.backend]
     source, command = backend.toolchain, _build_command(request, backend, profile_flags)
     request = commands.with_parts_in_flags(request, source)
     obstacles: list[UnsuitableError] = []
     without_sort: list[Toolchain] = []
+    of_another_minor: list[Toolchain] = []
     named = False
     for candidate in candidates(request, source):
         named = candidate.named
         try:
             tools = source.probe(candidate, request, target, command)
+            tools = pytorch.checked(tools, target, source)
         except UnsuitableError as obstacle:
             obstacles.append(obstacle)
             continue
         passed_over = tuple(f"Passed over: {obstacle.reason}" for obstacle in obstacles)
         tools = tools._replace(notes=passed_over + tools.notes)
-        if not tools.sort_obstacle:
+        if tools.sort_obstacle:
+            obstacles.append(tools.sort_obstacle)
+            without_sort.append(tools)
+        elif target.toolkit in ("", tools.version):
             return tools
-        obstacles.append(tools.sort_obstacle)
-        without_sort.append(tools)
-    if without_sort:
-        return without_sort[0]
+        else:
+            of_another_minor.append(tools)
+    if next_best := [*of_another_minor, *without_sort]:
+        return next_best[0]
 
     reasons = [obstacle.reason for obstacle in obstacles]
     reasons = reasons or [f"Found no {source.programs[0].rpartition('/')[2]}."]
@@ -70,5 +77,7 @@ def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = (
     if source.compiler_wheel and not named and request.option("SKBUILD"):
         wheel, remark = source.compiler_wheel(target)
         reasons.append(remark)
+    if not named or target.toolkit:  # whoever names a compiler has one, and wants to know its fault
+        reasons.append(source.without_root(target))
     fix = next((obstacle.fix for obstacle in obstacles if obstacle.fix), source.install)
     raise NoToolchainError(reasons, fix, named=named, wheel=wheel)

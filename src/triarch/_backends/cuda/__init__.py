@@ -12,6 +12,7 @@ from triarch._backends.cuda import (
     toolchain,
 )
 from triarch._model.backend import GpuBackend
+from triarch._model.pytorch import PyTorchSupport
 
 BACKEND = GpuBackend(
     name="cuda",
@@ -25,6 +26,17 @@ BACKEND = GpuBackend(
     binary=binary,
     libraries=libraries,
     packages=packages,
+    pytorch=PyTorchSupport(
+        "cuda",
+        # These operators of CUDA's would be ambiguous beside those of at::Half and at::BFloat16.
+        device_definitions=(
+            "__CUDA_NO_HALF_OPERATORS__",
+            "__CUDA_NO_HALF_CONVERSIONS__",
+            "__CUDA_NO_BFLOAT16_CONVERSIONS__",
+            "__CUDA_NO_HALF2_OPERATORS__",
+        ),
+        wheel_headers=("nvidia/cu{major}/include", "nvidia/cu[bs]*/include"),
+    ),
     device_link_symbols=("__cudaRegisterLinkedBinary_", "__fatbinwrap_"),
     example="sm_90",
     arch_options=("CMAKE_CUDA_ARCHITECTURES",),

@@ -62,6 +62,10 @@ RENAMED = {"sm_101": "sm_110"}
 # The oldest driver that runs programs of each major version of the toolkit.
 LEAST_DRIVER = {11: 450, 12: 525, 13: 580}
 
+# The first toolkit that builds these, and the first for the other architectures from sm_100 on.
+FIRST_TOOLKIT = {"sm_88": (13, 0), "sm_110": (13, 0), "sm_103": (12, 9), "sm_121": (12, 9)}
+_BLACKWELL = (12, 8)
+
 _SPELLING = r"(sm|compute|cc)?[_-]?([1-9][0-9]?)(\.?)([0-9])([af]?)(\+ptx|-real|-virtual)?"
 
 
@@ -151,6 +155,15 @@ def runs_on(name: str, card: str) -> bool:
     if name.startswith("sm") and card in ("sm_53", "sm_62", "sm_72", "sm_101"):
         return built == present  # these Tegra chips take only their own machine code
     return built[0] == present[0] and built <= present
+
+
+def is_built_by(toolkit: tuple[int, ...], name: str) -> bool:
+    """Whether the nvcc of this version, from CUDA 11.8 on, builds the architecture."""
+    built, chip = age(name), f"sm_{number(plain(name))}"
+    if toolkit >= (13,):
+        return built >= (7, 5) and chip != "sm_101"
+    first = FIRST_TOOLKIT.get(chip, _BLACKWELL if built >= (10,) else (0,))
+    return built >= ((5, 0) if toolkit >= (12,) else (3, 5)) and toolkit >= first
 
 
 def with_ptx(architectures: Sequence[Arch]) -> tuple[str, ...]:

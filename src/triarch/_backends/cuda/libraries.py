@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 from triarch._backends.common import libraries
 from triarch._model.library import Library
@@ -18,6 +19,12 @@ _LIBRARIES = {
     "solver": ("cusolverDn.h", "cusolver", "libcusolver", "cusolver"),
     "rtc": ("nvrtc.h", "nvrtc", "cuda-nvrtc", "cuda-nvrtc"),
 }
+
+
+def wheels(names: Sequence[str]) -> list[str]:
+    """Returns what adds these libraries to NVIDIA's compiler wheels, in matching versions."""
+    extras = [_LIBRARIES[name][1] for name in names if name in _LIBRARIES]
+    return [f"cuda-toolkit[{','.join(extras)}]==13.0.*"] if extras else []
 
 
 def _prefixes(tools: Toolchain) -> list[str]:

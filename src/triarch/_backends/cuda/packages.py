@@ -13,9 +13,6 @@ from triarch._model.plan import Plan
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, Toolchain
 
-# The first toolkit for these, and for the other architectures from sm_100 on.
-_FIRST = {"sm_88": (13, 0), "sm_110": (13, 0), "sm_103": (12, 9), "sm_121": (12, 9)}
-_BLACKWELL = (12, 8)
 COMPILERS: tuple[str, ...] = ("nvcc",)
 RUNTIME = places.RUNTIME
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
@@ -23,23 +20,16 @@ VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
 )
 
 
-def _builds(version: tuple[int, ...], name: str) -> bool:
-    age, plain = arch.age(name), f"sm_{arch.number(arch.plain(name))}"
-    if version >= (13,):
-        return age >= (7, 5) and plain != "sm_101"
-    return age >= (5, 0) and version >= _FIRST.get(plain, _BLACKWELL if age >= (10,) else (0,))
-
-
 def toolchain(target: BuildTarget, options: PackageOptions) -> Toolchain:
     """CUDA 12 where it can, as its code runs with older drivers too."""
-    needs_13 = any(_FIRST.get(arch.plain(a.name)) == (13, 0) for a in target.architectures)
+    needs_13 = any(arch.FIRST_TOOLKIT.get(arch.plain(a.name)) == (13, 0) for a in target.architectures)
     version = options.cuda_version or ("13.0" if needs_13 else "12.9")
     if not re.fullmatch(r"[0-9]+\.[0-9]+", version):
         raise TriarchError(f"--cuda is '{version}'.", "Give a version such as 12.9.")
     numbers = tuple(map(int, version.split(".")))
-    for name in (a.name for a in target.architectures if not _builds(numbers, a.name)):
+    for name in (a.name for a in target.architectures if not arch.is_built_by(numbers, a.name)):
         raise TriarchError(f"CUDA {version} cannot build {name}.", "Give another --cuda.")
-    optional = (a for a in target.optional if _builds(numbers, a.name))
+    optional = (a for a in target.optional if arch.is_built_by(numbers, a.name))
     return Toolchain("", "conda-forge's", "", (*target.architectures, *optional), version=version)
 
 

@@ -10,7 +10,7 @@ from triarch._backends.common import commands, compiler_probes, search
 from triarch._backends.common.compiler_probes import OUTPUT
 from triarch._backends.common.compiler_probes import SOURCE as SOURCE_FILE
 from triarch._backends.cuda import arch as cuda
-from triarch._backends.cuda import places
+from triarch._backends.cuda import libraries, places
 from triarch._model.arch import Arch
 from triarch._model.request import Request, Setting
 from triarch._model.toolchain import (
@@ -24,12 +24,34 @@ from triarch._model.toolchain import (
 
 # All five parts are named, or their versions mix. CUDA 12's wheels have no nvcc.
 _WHEEL = "cuda-toolkit[nvcc,cudart,cccl,crt,nvvm]==13.0.*"
+_RELEASES = ("13.0", "12.9", "11.8")  # that are advised, the newest first
 _HOST_OPTIONS, _HOST_VARIABLES = ("CMAKE_CUDA_HOST_COMPILER",), ("CUDAHOSTCXX", "NVCC_CCBIN")
 _HOST_FLAG = "_TRIARCH_CCBIN"  # what -ccbin in the user's flags acts as
 _PROBE_SOURCE = "#include <thrust/version.h>\n__global__ void probe(float* p) { *p = 1; }\n"
 
 
+def _without_root(target: BuildTarget) -> str:
+    driver = int(target.driver_version.partition(".")[0] or 0) if target.detected else 0
+    versions = [target.toolkit] if target.toolkit else _RELEASES
+    for version in versions:
+        numbers = tuple(map(int, version.split(".")))
+        is_too_new = 0 < driver < cuda.least_driver(numbers[0])
+        if not is_too_new and all(cuda.is_built_by(numbers, a.name) for a in target.architectures):
+            # conda-forge has no nvcc older than CUDA 12.
+            how = (
+                f"`conda create -n cuda -c conda-forge cuda-toolkit={version}`, and activate that"
+                if numbers >= (12,)
+                else "NVIDIA's runfile with `--toolkit --toolkitpath=FOLDER`, and set CUDA_HOME"
+            )
+            return f"CUDA {version} would do. To get it without root, run {how}."
+    if target.toolkit:
+        return f"CUDA {target.toolkit} cannot serve that GPU, so it needs another PyTorch."
+    return ""
+
+
 def _compiler_wheel(target: BuildTarget) -> tuple[str, str]:
+    if target.toolkit and not target.toolkit.startswith("13."):
+        return "", "NVIDIA's compiler wheels are CUDA 13.0, which this PyTorch does not accept."
     for arch in target.architectures:
         if not (7, 5) <= cuda.age(arch.name)[:2] <= (12, 1):
             return "", f"NVIDIA's compiler wheels are CUDA 13.0, which cannot build {arch.name}."
@@ -243,6 +265,8 @@ SOURCE = ToolchainSource(
     usual=places.USUAL,
     wheels=("nvidia/cu[0-9]*",),
     install="Install the CUDA toolkit (the package cuda-toolkit) or point CUDACXX at its nvcc",
+    toolkit_name="CUDA",
+    without_root=_without_root,
     probe=probe,
     parts=(*_HOST_OPTIONS, *_HOST_VARIABLES),
     part_flags={"-ccbin": _HOST_FLAG, "--compiler-bindir": _HOST_FLAG},
@@ -252,4 +276,5 @@ SOURCE = ToolchainSource(
         "CUDA_HOST_COMPILER": "only FindCUDA reads it. Use CMAKE_CUDA_HOST_COMPILER",
     },
     compiler_wheel=_compiler_wheel,
+    library_wheels=libraries.wheels,
 )

@@ -13,6 +13,7 @@ from triarch._backends.hip import (
     toolchain,
 )
 from triarch._model.backend import GpuBackend
+from triarch._model.pytorch import PyTorchSupport
 
 BACKEND = GpuBackend(
     name="hip",
@@ -26,6 +27,16 @@ BACKEND = GpuBackend(
     binary=binary,
     libraries=libraries,
     packages=packages,
+    pytorch=PyTorchSupport(
+        "hip",
+        definitions=("USE_ROCM=1", "HIPBLAS_V2"),
+        device_definitions=(
+            "CUDA_HAS_FP16=1",
+            "__HIP_NO_HALF_OPERATORS__=1",
+            "__HIP_NO_HALF_CONVERSIONS__=1",
+            "HIP_ENABLE_WARP_SYNC_BUILTINS=1",
+        ),
+    ),
     device_linker=separable,
     device_link_symbols=("__hip_fatbin", "__hip_gpubin_handle"),
     example="gfx942",

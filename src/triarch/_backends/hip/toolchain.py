@@ -217,6 +217,17 @@ def _cannot_build(title: str, arch: Arch, answer: Outcome, target: BuildTarget) 
     return UnsuitableError(reason, _CHECK_FLAGS)
 
 
+def _without_root(target: BuildTarget) -> str:
+    newest = max((hip.age(arch.name) for arch in target.architectures), default=())
+    needs_7 = any(hip.processor(arch.name) == "gfx950" for arch in target.architectures)
+    oldest = "7.0" if needs_7 else "6.4" if newest >= (11, 5) else "6.2"
+    version = target.toolkit or f"{oldest} to 7.2"
+    return (
+        f"ROCm {version} would do. To get it without root, run `spack install rocthrust`, with "
+        "@ and the version after the name, and then `spack load rocthrust`."
+    )
+
+
 SOURCE = ToolchainSource(
     language="HIP",
     roots=rocm.ROOTS,
@@ -231,6 +242,8 @@ SOURCE = ToolchainSource(
     wheels=("_rocm_sdk_devel",),
     locator=("rocm-sdk", "path", "--root"),
     install="Install ROCm (the packages rocm-hip-sdk and rocthrust) or point ROCM_PATH at it",
+    toolkit_name="ROCm",
+    without_root=_without_root,
     probe=probe,
     parts=(*rocm.DEVICE_LIBRARY_VARIABLES, *rocm.LIBRARY_ROOTS, "hip_DIR", "rocthrust_DIR"),
     part_flags={

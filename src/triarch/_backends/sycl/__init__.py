@@ -13,6 +13,7 @@ from triarch._backends.sycl import (
     toolchain,
 )
 from triarch._model.backend import GpuBackend
+from triarch._model.pytorch import PyTorchSupport
 
 BACKEND = GpuBackend(
     name="sycl",
@@ -26,6 +27,7 @@ BACKEND = GpuBackend(
     binary=binary,
     libraries=libraries,
     packages=packages,
+    pytorch=PyTorchSupport("xpu"),
     device_linker=separable,
     example="pvc",
     misnomers=("oneapi",),

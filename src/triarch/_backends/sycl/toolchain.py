@@ -179,6 +179,14 @@ def _onedpl(root: str, real_root: str, request: Request) -> str:
     return search.folder_with("oneapi/dpl/algorithm", (f"{prefix}/include" for prefix in roots))
 
 
+def _without_root(target: BuildTarget) -> str:
+    version = target.toolkit or "2025.3"
+    return (
+        f"oneAPI {version} would do. To get it without root, run `conda create -n sycl -c "
+        f"conda-forge dpcpp_linux-64={version}`, activate that, and `pip install onedpl-devel`."
+    )
+
+
 SOURCE = ToolchainSource(
     language="SYCL",
     roots=("CMPLR_ROOT", "SYCL_ROOT", "SYCL_HOME", "ONEAPI_ROOT"),
@@ -188,6 +196,8 @@ SOURCE = ToolchainSource(
         "Install Intel's DPC++ compiler (the package intel-oneapi-compiler-dpcpp-cpp, or "
         "dpcpp_linux-64 from conda-forge) or point CMPLR_ROOT at it"
     ),
+    toolkit_name="oneAPI",
+    without_root=_without_root,
     probe=probe,
     parts=(*_DPL_ROOTS, "oneDPL_DIR"),
     ignored=dict.fromkeys(("ACPP_TARGETS", "HIPSYCL_TARGETS"), "only AdaptiveCpp reads it"),

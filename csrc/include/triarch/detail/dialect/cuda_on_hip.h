@@ -22,6 +22,7 @@
 #include <new>
 #include <utility>
 
+#include <triarch/detail/dialect/cuda_on_hip/assertions.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/atomics.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/bessel.hpp>
 #include <triarch/detail/dialect/cuda_on_hip/block.hpp>

@@ -1,0 +1,21 @@
+// nvcc has one __assert_fail for the host and the device. Sources such as PyTorch's declare it so in
+// the device's pass, to assert under NDEBUG too. clang has two, which that declaration would clash
+// with, so here the name leads to a third that calls them.
+#pragma once
+#pragma GCC system_header
+
+#if defined(__HIP_DEVICE_COMPILE__)
+// The C library declares the host's only once, and only without NDEBUG.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#include <assert.h>
+#pragma pop_macro("NDEBUG")
+#include <assert.h>
+
+extern "C" __host__ __device__ inline __attribute__((noreturn)) void triarch_detail_assert_fail(
+    const char* assertion, const char* file, unsigned line, const char* function) noexcept {
+  __assert_fail(assertion, file, line, function);
+  __builtin_trap();
+}
+#define __assert_fail triarch_detail_assert_fail
+#endif

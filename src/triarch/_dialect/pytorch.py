@@ -1,0 +1,105 @@
+"""The headers with which CUDA sources that use ATen and c10 build for a ROCm PyTorch.
+
+PyTorch's own way is to rewrite a copy of the sources. Here they stay as they are, and stay CUDA's:
+they do not see USE_ROCM, under which a source would take a warp to have 64 lanes. Only the headers
+that must agree with PyTorch's libraries see it.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from triarch._dialect.small_headers import BY_HAND, RUNTIME
+from triarch._dialect.table import includes
+from triarch._system.files import write_if_changed
+
+# The folders that PyTorch's hipify has written, each with the one that it read.
+_HIPIFIED = {
+    "c10/hip": "c10/cuda",
+    "ATen/hip": "ATen/cuda",
+    "ATen/native/hip": "ATen/native/cuda",
+    "THH": "THC",
+}
+# Headers that hold only inline arithmetic and device code. They are read as on NVIDIA.
+_AS_ON_NVIDIA = re.compile(
+    r"(torch/headeronly|c10/util|c10/macros)/.*|.*\.cuh|ATen/native/cuda/thread_constants\.h"
+)
+# Those that declare what PyTorch tells of the device, which must agree with the dialect's warp.
+_DEVICE_QUERIES = ("getCurrentDeviceProperties", "getDeviceProperties", "warp_size")
+_CONTEXT = "ATen/hip/HIPContextLight.h"
+
+
+def _headers_in(root: Path) -> Iterator[str]:
+    """Yields their names. ATen/ops has thousands, which differ on no vendor."""
+    for folder, folders, names in os.walk(root):
+        folders[:] = (name for name in folders if name != "ops")
+        yield from (Path(folder, name).relative_to(root).as_posix() for name in names)
+
+
+def _original(name: str, root: Path) -> str:
+    """Returns the name of the header that hipify made this one from, or nothing."""
+    for made, read in _HIPIFIED.items():
+        if name.startswith(f"{made}/"):
+            rest = name.removeprefix(made)
+            renamed = rest.replace("HIP", "CUDA").replace("hip", "cuda").replace("THH", "THC")
+            kept = [read + each for each in (renamed, rest) if (root / (read + each)).exists()]
+            return kept[0] if kept else "" if "Masquerading" in name else read + renamed
+    return ""
+
+
+def _with_macros(macros: dict[str, str], lines: list[str]) -> list[str]:
+    """Surrounds lines, so that in them each macro has its value, or none if that is empty."""
+    for name, value in macros.items():
+        define = [f"#define {name} {value}"] if value else []
+        change = [f'#pragma push_macro("{name}")', f"#undef {name}", *define]
+        lines = [*change, *lines, f'#pragma pop_macro("{name}")']
+    return lines
+
+
+def headers(torch_folder: str) -> dict[str, list[str]]:
+    """Returns each header's lines, by its name."""
+    root = Path(torch_folder, "include")
+    # Before version 2, hipify renamed PyTorch's classes and functions as well as its files.
+    functions = root / "c10/hip/HIPFunctions.h"
+    is_renamed = functions.exists() and b"namespace c10::cuda" not in functions.read_bytes()
+    names = includes(f"{BY_HAND}/pytorch_names.hpp") if is_renamed else []
+    made, forwarding = {}, {}
+    for name in _headers_in(root):
+        macros = {}
+        if b"USE_ROCM" in (root / name).read_bytes():
+            macros["USE_ROCM"] = "" if _AS_ON_NVIDIA.fullmatch(name) else "1"
+        if name == _CONTEXT:
+            macros.update((query, f"triarch_hip_{query}") for query in _DEVICE_QUERIES)
+        if macros:
+            made[name] = _with_macros(macros, [f"#include_next <{name}>"])
+        if original := _original(name, root):
+            if _AS_ON_NVIDIA.fullmatch(original) and (root / original).exists():
+                forwarding[name] = includes(original)
+            else:
+                forwarding[original] = [*includes(RUNTIME, name), *names]
+    if _CONTEXT in made:
+        made[_CONTEXT] += includes(f"{BY_HAND}/pytorch_device.hpp")
+    # ATen names only its handle, and many a ROCm lacks this library's headers.
+    made["hipblaslt/hipblaslt.h"] = [
+        "#if __has_include_next(<hipblaslt/hipblaslt.h>)",
+        "#include_next <hipblaslt/hipblaslt.h>",
+        "#else",
+        "typedef void* hipblasLtHandle_t;",
+        "#endif",
+    ]
+    return {**made, **forwarding}
+
+
+def write_headers(torch_folder: str, tree_folder: str) -> str:
+    """Returns the include folder, which must come before PyTorch's own."""
+    folder = Path(tree_folder, "torch")
+    wanted = {folder / name: lines for name, lines in headers(torch_folder).items()}
+    for stale in {path for path in folder.rglob("*") if path.is_file()} - wanted.keys():
+        stale.unlink()  # it was written for another PyTorch
+    for path, lines in wanted.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_if_changed(str(path), "\n".join(["#pragma GCC system_header", *lines, ""]))
+    return str(folder)
