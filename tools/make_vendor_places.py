@@ -29,7 +29,7 @@ def main() -> None:
     print(HEAD)
     for name, backend in GPU_BACKENDS.items():
         for field in ("variables", "wheels", "usual"):
-            words = ", ".join(map(json.dumps, getattr(backend.packages.RUNTIME, field)))
+            words = ", ".join(map(json.dumps, getattr(backend.family.runtime, field)))
             print(f"inline const List {name}_{field} = {{{words}}};")
     print("// clang-format on\n\n}  // namespace triarch::impl::places")
 

@@ -1,4 +1,4 @@
-# usage: explain_errors.sh TARGET TOOL_FOLDER COMMAND...
+# usage: explain_errors.sh TARGET TOOL_FOLDER PYTHON COMMAND...
 #
 # Compiles a source of a target with device code, and adds the fix to errors that lack one. Device code
 # that needs another file's is an error even where the compiler leaves the failure to run time.
@@ -6,10 +6,19 @@
 # TOOL_FOLDER may be empty. It joins PATH here and not in the command, which clangd must be able to read.
 target=$1
 PATH=$PATH${2:+:$2}
-shift 2
+python=$3
+shift 3
 {
     said=$("$@" 2>&1 >&3)
     status=$?
+    # clang refuses a few things that nvcc takes, and a second try mends them.
+    case $status$*$said in
+    0*) ;;
+    */triarch/dialect*-x\ hip*"error: expected expression"* | */triarch/dialect*-x\ hip*"' in asm"*)
+        said=$(printf '%s\n' "$said" | "$python" "${0%/*}/run_module.py" second_try "$@" 2>&1 >&3)
+        status=$?
+        ;;
+    esac
 } 3>&1
 [ -z "$said" ] || printf '%s\n' "$said" >&2
 

@@ -172,6 +172,9 @@ function(_triarch_report_variables folder)
     CMAKE_EXE_LINKER_FLAGS
     CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES
     TORCH_INSTALL_PREFIX
+    Python_INCLUDE_DIRS
+    Python3_INCLUDE_DIRS
+    PYTHON_INCLUDE_DIRS
   )
   foreach(
     language

@@ -97,7 +97,14 @@ function(_triarch_finish_tree)
   set_property(GLOBAL PROPERTY _TRIARCH_FINISHED ON)
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/triarch")
   _triarch_get(VENDORS_LIBRARIES)
-  set(need_a_plan openmp runtime ${VENDORS_LIBRARIES} separable torch)
+  set(
+    need_a_plan
+    openmp
+    runtime
+    ${VENDORS_LIBRARIES}
+    separable
+    torch
+  )
   _triarch_report_project("${folder}/report.json")
   _triarch_get(BACKEND REPORT)
   # A project that links only libtriarch, or a library that was built with Triarch, needs no Python.

@@ -13,8 +13,9 @@ from typing import Any
 
 from scikit_build_core import build as _backend
 
+from triarch._backends import pytorch
 from triarch._model.errors import TriarchError
-from triarch._model.plan import PLAN_FILE
+from triarch._model.plan import NEEDS_AN_EXTENSION, ONE_OF_SEVERAL, PLAN_FILE
 from triarch._model.request import ORIGINS
 from triarch._model.settings import ARCH
 from triarch._system import locations
@@ -73,6 +74,14 @@ def _environment(changes: dict[str, str]) -> Iterator[None]:
         os.environ.update((name, before[name]) for name in changes if name in before)
 
 
+def _parallel_level() -> dict[str, str]:
+    """Returns CMake's variable for MAX_JOBS, with which PyTorch's users bound a build's memory."""
+    jobs, variable = os.environ.get("MAX_JOBS", "").strip(), "CMAKE_BUILD_PARALLEL_LEVEL"
+    if jobs and not (jobs.isascii() and jobs.isdecimal() and int(jobs)):
+        raise TriarchError(f"MAX_JOBS is '{jobs}'.", "Set it to a number of jobs, or unset it.")
+    return {variable: jobs} if jobs and not os.environ.get(variable) else {}
+
+
 def _build(
     hook: Callable[..., str], config_settings: ConfigSettings, metadata: str | None, *, alone: bool
 ) -> assemble.Build:
@@ -80,16 +89,20 @@ def _build(
     passed, editable = _passed_on(config_settings, compiles=True), hook is _backend.build_editable
     with tempfile.TemporaryDirectory() as aside:
         plan_file = Path(aside, "plan.json")
-        changes = {PLAN_FILE: str(plan_file)}
+        changes = {PLAN_FILE: str(plan_file), **_parallel_level()}
         if alone:
             changes[ORIGINS] = BuildSettings(config_settings).origins()
         else:  # these are for all the builds, and would count over this one's own
-            changes[ARCH.name] = ""
+            changes.update({ARCH.name: "", ONE_OF_SEVERAL: "1"})
             changes["SKBUILD_BUILD_DIR"] = str(config_settings.get("build-dir", ""))
         with _environment(changes):
             path = Path(aside, hook(aside, passed, metadata))
         plan = json.loads(plan_file.read_text()) if plan_file.exists() else {}
         build = assemble.Build(archive.Wheel(path), plan)
+        # The project may have found PyTorch by itself, with find_package(Torch).
+        if plan and "torch" not in plan and merge.links_pytorch(build.wheel.members):
+            found = pytorch.read(pytorch.installed_folder())
+            plan.update({"torch": found.as_json()} if found else {})
         copied = assemble.add_libtriarch(build)
         # An editable wheel may hold no binary at all.
         has_sources = Path(f"{plan_file}.device-sources").exists() and not editable
@@ -117,11 +130,7 @@ def _with_plan(
         for one in each:
             builds.append(_build(hook, one, None if label else metadata, alone=len(each) == 1))
             if len(each) > 1 and not merge.extensions(builds[-1].wheel.members):
-                raise TriarchError(
-                    "a wheel for several vendors chooses its build when an extension module is "
-                    "imported, and this one has none.",
-                    "Build a wheel for each vendor.",
-                )
+                raise TriarchError(*NEEDS_AN_EXTENSION)
             if len(each) > 1 and not builds[-1].plan:
                 what = (
                     "several vendors are named, and the project never calls triarch_enable_gpu()."
@@ -140,7 +149,8 @@ def _toolchain_wheels(config_settings: ConfigSettings | None) -> list[str]:
     with _reporting():
         settings = BuildSettings(config_settings)
         each = map(BuildSettings, settings.each_backend() if settings.kernels else [])
-        return list(dict.fromkeys(n for one in each for n in requirements.for_build(one.request())))
+        lists = (requirements.for_build(one.request(), one.libraries) for one in each)
+        return list(dict.fromkeys(name for names in lists for name in names))
 
 
 def _metadata(hook: Callable[..., str], folder: str, config_settings: ConfigSettings | None) -> str:

@@ -30,11 +30,10 @@ def _packages() -> dict[str, VirtualPackage]:
 
 def _detect() -> dict[str, str]:
     from triarch._backends import GPU_BACKENDS
-    from triarch._backends.machines import load_machines
+    from triarch._backends.machines import load_machines, snapshots_in_environment
     from triarch._model.machine import usable_cards
-    from triarch._model.request import Request
 
-    cards = usable_cards(load_machines(Request({}, os.environ).snapshots()))
+    cards = usable_cards(load_machines(snapshots_in_environment()))
     found = {}
     for backend in GPU_BACKENDS.values():
         if own := [card for card in cards if card.vendor == backend.vendor]:

@@ -2,28 +2,44 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
-from triarch._backends import GPU_BACKENDS
-from triarch._hardware import pci, snapshot
+from triarch._backends.cuda.family import FAMILY as NVIDIA
+from triarch._backends.hip.family import FAMILY as AMD
+from triarch._backends.sycl.family import FAMILY as INTEL
+from triarch._hardware import pci
 from triarch._hardware.system import LiveSystem, SystemReader
 from triarch._model.machine import Machine
+from triarch._model.paths import split_paths
+
+CPU = "cpu"  # the backend that needs none of these
+# By their backends' names, in the order that settles a tie between vendors.
+FAMILIES = {family.detect.VENDOR.backend: family for family in (NVIDIA, AMD, INTEL)}
 
 
 def detect_machine(system: SystemReader, snapshot_path: str = "") -> Machine:
     """Finds the GPUs. The same code runs on a live machine and on a snapshot of it."""
-    cards = pci.display_cards(system, [backend.vendor for backend in GPU_BACKENDS.values()])
+    detectors = [family.detect for family in FAMILIES.values()]
+    cards = pci.display_cards(system, [detector.VENDOR for detector in detectors])
     devices = []
-    for backend in GPU_BACKENDS.values():
-        own = [card for card in cards if card.vendor == backend.vendor.pci_id]
-        found = pci.physical(backend.detect.devices(system, own), own)
+    for detector in detectors:
+        own = [card for card in cards if card.vendor == detector.VENDOR.pci_id]
+        found = pci.physical(detector.devices(system, own), own)
         devices += [device._replace(snapshot=snapshot_path) for device in found]
-        for name in backend.detect.VARIABLES:
+        for name in detector.VARIABLES:
             system.variable(name)
     return Machine(tuple(devices), tuple(system.notes), snapshot_path)
 
 
 def load_machines(snapshots: Sequence[str]) -> list[Machine]:
-    """The machines in the snapshot files, or this one if there are none."""
-    saved = [detect_machine(snapshot.load(path), path) for path in snapshots]
-    return saved or [detect_machine(LiveSystem())]
+    """Returns the machines in the snapshot files, or this one if there are none."""
+    if not snapshots:
+        return [detect_machine(LiveSystem())]
+    from triarch._hardware import snapshot  # only here, as each import of a wheel would pay for it
+
+    return [detect_machine(snapshot.load(path), path) for path in snapshots]
+
+
+def snapshots_in_environment() -> tuple[str, ...]:
+    return tuple(split_paths(os.environ.get("TRIARCH_MACHINE", "").strip()))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import importlib.util
 import os
 import re
-from importlib.machinery import PathFinder
 from pathlib import Path
 
 from triarch._model.pytorch import PyTorch
@@ -15,9 +15,9 @@ _TOOLKITS = {"hip": "hip", "cuda": "cuda", "sycl": "xpu"}
 _MAJOR_AND_MINOR = r"([0-9]+)\.([0-9]+)|([0-9]{4})([0-9]{2})"
 
 
-def folder_in(search_path: list[str] | None = None) -> str:
+def installed_folder() -> str:
     """Returns the folder of the package that `import torch` would load, or nothing."""
-    spec = PathFinder.find_spec("torch", search_path)
+    spec = importlib.util.find_spec("torch")
     return os.path.dirname(spec.origin) if spec and spec.origin else ""
 
 

@@ -31,8 +31,10 @@ from triarch._cmake.project import records
 from triarch._cmake.project.records import Folder, Target
 from triarch._model import library
 from triarch._model.errors import TriarchError
+from triarch._model.plan import NEEDS_AN_EXTENSION, ONE_OF_SEVERAL
 from triarch._system.files import write_if_changed
 
+_PYTHONS = ("Python", "Python3", "PYTHON")  # as CMake's modules that find one start its variables
 _NEED_A_PLAN = (*library.NAMES, "separable", "torch")
 
 
@@ -90,9 +92,19 @@ def _with_a_compiler(tree: Tree, compilers_of: Callable[[Folder], Compilers]) ->
         tree.commands.add("file", "TOUCH", f"{tree.setup.plan_file}.device-sources")
 
 
+def _require_an_extension(tree: Tree) -> None:
+    """Refuses now a project that clearly has none. The build backend judges the rest once built."""
+    folders = tree.project.folders.values()
+    has_headers = any(f.values[f"{name}_INCLUDE_DIRS"] for f in folders for name in _PYTHONS)
+    if not has_headers and all(t.values["TYPE"] != "MODULE_LIBRARY" for t in tree.compiling):
+        raise TriarchError(*NEEDS_AN_EXTENSION)
+
+
 def decide(tree: Tree, compilers_of: Callable[[Folder], Compilers]) -> None:
     """Fills `tree.commands`, or raises the error that stops configuring."""
     late_settings.refuse_changes(tree)
+    if tree.setup.plan_file and os.environ.get(ONE_OF_SEVERAL):
+        _require_an_extension(tree)
     if not tree.setup.backend:
         _without_a_plan(tree)
     elif not tree.setup.language:

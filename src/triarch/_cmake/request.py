@@ -11,7 +11,8 @@ from triarch._backends import GPU_BACKENDS
 from triarch._backends.common.search import TREE_COMPILER
 from triarch._cmake.project.records import read_report
 from triarch._model import settings
-from triarch._model.request import ORIGINS, Request, Setting, split_paths
+from triarch._model.paths import split_paths
+from triarch._model.request import ORIGINS, Request, Setting
 from triarch._planning.resolve import ALL_SETTINGS, several_vendors
 
 _FROM_THE_COMMAND_LINE = "No help, variable specified on the command line."

@@ -9,14 +9,14 @@ import sys
 from pathlib import Path
 
 from triarch import __version__
-from triarch._system.vendoring import detection_as
+from triarch._system.vendoring import copy_as
 
 
 def install(site_packages: Path) -> None:
     info = f"conda_triarch-{__version__}.dist-info"
     metadata = f"Metadata-Version: 2.1\nName: conda-triarch\nVersion: {__version__}\n"
     files = {
-        **detection_as("conda_triarch", "conda_plugin.py"),
+        **copy_as("conda_triarch", "triarch.conda_plugin"),
         f"{info}/METADATA": metadata.encode(),
         f"{info}/entry_points.txt": b"[conda]\nconda-triarch = conda_triarch.conda_plugin\n",
     }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from triarch._backends import GPU_BACKENDS
+from triarch._backends.machines import FAMILIES
 from triarch._model.image import Bundle, Image
 from triarch._model.machine import Device, Machine, State
 
@@ -22,14 +22,14 @@ def architectures(bundles: Sequence[Bundle]) -> list[str]:
     images = [image for bundle in bundles for image in bundle]
     return [
         name
-        for backend in GPU_BACKENDS.values()
-        for name in backend.oldest_first(i.arch for i in images if i.backend == backend.name)
+        for backend, family in FAMILIES.items()
+        for name in family.oldest_first(i.arch for i in images if i.backend == backend)
     ]
 
 
 def _is_for(image: Image, name: str) -> bool:
     """sm_90a and gfx90a:xnack+ are for their chips. An older chip's code is not, though it runs."""
-    arch = GPU_BACKENDS[image.backend].arch
+    arch = FAMILIES[image.backend].arch
     if image.arch == name or image.kind != "machine code" or not arch.read(name):
         return image.arch == name
     return image.arch.startswith(name) and arch.runs_on(image.arch, name)
@@ -60,13 +60,13 @@ def _check_backend(backend: str, bundles: Sequence[Bundle], machine: Machine) ->
             f" {d.describe()}: {d.remark or d.arch or 'of unknown architecture'}."
             for d in machine.devices
         )
-        record = GPU_BACKENDS[backend]
-        on_a_cpu = f" {record.portable_arch} also runs on a CPU that has an OpenCL runtime."
+        family = FAMILIES[backend]
+        on_a_cpu = f" {family.portable_arch} also runs on a CPU that has an OpenCL runtime."
         return Compatibility(
             False,
             f"It is built for {' '.join(architectures(bundles))}, and there is no usable "
-            f"{record.vendor.title} GPU.{others}"
-            + (on_a_cpu if record.portable_arch in architectures(bundles) else ""),
+            f"{family.detect.VENDOR.title} GPU.{others}"
+            + (on_a_cpu if family.portable_arch in architectures(bundles) else ""),
         )
     # A job may be given any of the cards, so it must run on all.
     cards = [card for card in usable if not card.integrated] or usable
@@ -79,7 +79,7 @@ def _check_backend(backend: str, bundles: Sequence[Bundle], machine: Machine) ->
 def _suits(image: Image, card: Device) -> bool:
     if image.kind == "SPIR-V":
         return True
-    return card.arch is not None and GPU_BACKENDS[card.backend].arch.runs_on(image.arch, card.arch)
+    return card.arch is not None and FAMILIES[card.backend].arch.runs_on(image.arch, card.arch)
 
 
 def _machine_code(bundle: Bundle) -> frozenset[str]:
@@ -96,7 +96,7 @@ def _for_other_cards(bundles: Sequence[Bundle], card: Device) -> set[frozenset[s
     every = frozenset().union(*lists)
     if every not in lists or not any(a.isdisjoint(b) for a in lists for b in lists):
         return set()
-    runs_on = GPU_BACKENDS[card.backend].arch.runs_on
+    runs_on = FAMILIES[card.backend].arch.runs_on
     others = {names for names in lists if not any(runs_on(n, card.arch or "") for n in names)}
     return set() if every in others else others
 
@@ -120,7 +120,7 @@ def _check_card(bundles: Sequence[Bundle], card: Device) -> Compatibility:
         loaded.append(min(suitable, key=lambda i: (i.kind != "machine code", ":" in i.arch)))
 
     toolkit = max(image.toolkit for bundle in bundles for image in bundle)
-    least_driver = GPU_BACKENDS[card.backend].least_driver
+    least_driver = FAMILIES[card.backend].least_driver
     least = least_driver(toolkit) if least_driver and not card.integrated else 0
     if card.driver_version and int(card.driver_version.partition(".")[0]) < least:
         return Compatibility(

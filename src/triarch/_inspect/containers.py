@@ -13,7 +13,8 @@ from importlib.util import find_spec
 from triarch._backends import GPU_BACKENDS
 from triarch._backends.common import archive, elf
 from triarch._model.errors import TriarchError
-from triarch._model.image import Bundle, DamagedError, Image, Region
+from triarch._model.image import Bundle, Image
+from triarch._model.region import DamagedError, Region
 
 _ZIP = b"PK\x03\x04"
 _OPENMP_SECTION = ".llvm.offloading"

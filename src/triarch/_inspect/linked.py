@@ -38,7 +38,7 @@ class Linked(NamedTuple):
 
 
 def _has_a_vendors_name(name: str) -> bool:
-    starts = [backend.packages.RUNTIME.libraries for backend in GPU_BACKENDS.values()]
+    starts = [backend.family.runtime.libraries for backend in GPU_BACKENDS.values()]
     is_versioned = re.search(r"\.so\.[0-9]", name) is not None
     return is_versioned and any(re.match(s, name) for s in (*starts, _DRIVERS_AND_ADD_ONS))
 

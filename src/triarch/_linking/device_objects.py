@@ -15,7 +15,7 @@ from pathlib import Path
 from triarch._backends.common import elf
 from triarch._linking import inputs
 from triarch._model.backend import DeviceLinker, GpuBackend
-from triarch._model.image import Region
+from triarch._model.region import Region
 
 
 def _stand_in(path: str, suffix: str, folder: Path) -> Path:

@@ -13,7 +13,7 @@ from triarch._backends.common import archive, elf
 from triarch._linking import arguments, folders, response_files, scripts
 from triarch._linking.arguments import Argument, Kind
 from triarch._model.errors import TriarchError
-from triarch._model.image import DamagedError, Region
+from triarch._model.region import DamagedError, Region
 
 _RELOCATABLE = b"\x01\x00"  # an ELF file's type
 _TEXT_SAMPLE = 1024  # bytes, in which any binary format has a zero

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from triarch._model.arch import Arch
-from triarch._model.image import Bundle, Image, Region
+from triarch._model.family import Family
+from triarch._model.image import Bundle, Image
 from triarch._model.kokkos import KokkosBuild
 from triarch._model.language import DeviceLanguage
 from triarch._model.library import Library
 from triarch._model.machine import Device, Vendor
-from triarch._model.package import PackageOptions, Runtime, Variant, VirtualPackage
+from triarch._model.package import PackageOptions, Variant, VirtualPackage
 from triarch._model.pytorch import PyTorchSupport
+from triarch._model.region import Region
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, Toolchain, ToolchainSource
 
@@ -161,7 +163,6 @@ class Packager(Protocol):
     """packages.py: the backend in conda and in wheels."""
 
     COMPILERS: tuple[str, ...]  # programs that a recipe brings only to build for its GPUs
-    RUNTIME: Runtime
     VIRTUAL_PACKAGES: tuple[VirtualPackage, ...]
 
     def toolchain(self, target: BuildTarget, options: PackageOptions) -> Toolchain | None:
@@ -194,15 +195,13 @@ class Backend:
 class GpuBackend(Backend):
     """A vendor's GPUs."""
 
-    arch: Architectures
-    detect: Detector
+    family: Family
     toolchain: ToolchainSource
     binary: BinaryReader
     libraries: LibraryFinder
     packages: Packager
     pytorch: PyTorchSupport
     example: str  # an architecture, for messages
-    aliases: tuple[str, ...] = ()  # that are accepted for its name
     misnomers: tuple[str, ...] = ()  # that only get it suggested, as the vendor's name does
     arch_options: tuple[str, ...] = ()  # CMake's own settings, which may imply the backend
     arch_variables: tuple[str, ...] = ()  # other tools', which never do
@@ -211,29 +210,27 @@ class GpuBackend(Backend):
     device_linker: DeviceLinker | None = None
     # How the names start that tie relocatable objects to their linked device code.
     device_link_symbols: tuple[str, ...] = ()
-    portable_arch: str = ""  # that runs on any of its devices
     nonuniform_grids: bool = False
     embedded_ptx: Callable[[Sequence[Arch]], tuple[str, ...]] | None = None
-    least_driver: Callable[[int], int] | None = None  # for a major version of its toolkit
 
     is_gpu: ClassVar[bool] = True
 
     @property
     def vendor(self) -> Vendor:
-        return self.detect.VENDOR
+        return self.family.detect.VENDOR
+
+    @property
+    def arch(self) -> Architectures:
+        return self.family.arch
 
     @property
     def settings(self) -> tuple[str, ...]:
         """The names of all that choose its architectures and its toolchain."""
         return (*self.arch_options, *self.arch_variables, *self.toolchain.settings)
 
-    def oldest_first(self, names: Iterable[str]) -> tuple[str, ...]:
-        """The names in order of age, each once."""
-        return tuple(sorted(set(names), key=lambda name: (self.arch.age(name), name)))
-
     def merged(self, architectures: Iterable[Arch]) -> tuple[Arch, ...]:
         """Oldest first and each once. A request for PTX outweighs one without."""
         ptx: dict[str, bool | None] = {}
         for name, wanted in architectures:
             ptx[name] = ptx.get(name) or (ptx.get(name) if wanted is None else wanted)
-        return tuple(Arch(name, ptx[name]) for name in self.oldest_first(ptx))
+        return tuple(Arch(name, ptx[name]) for name in self.family.oldest_first(ptx))

@@ -22,16 +22,6 @@ class Variant(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-class Runtime(NamedTuple):
-    """Where a vendor's shared libraries are, on the machine that imports a wheel."""
-
-    libraries: str  # a pattern for the start of their names
-    variables: tuple[str, ...]  # that name an installation
-    wheels: tuple[str, ...]  # patterns of folders in site-packages
-    usual: tuple[str, ...]  # patterns of installations
-    in_pytorch: str = ""  # a file of a PyTorch that takes these libraries from the `wheels`
-
-
 class VirtualPackage(NamedTuple):
     """One that the conda plugin reports, without its leading underscores."""
 

@@ -18,6 +18,13 @@ FORMAT = 1
 FORMAT_OF_SEVERAL = 2  # a list of plans, one for each vendor
 # The variable by which the build backend and the tuner ask CMake's planner to save its plan.
 PLAN_FILE = "_TRIARCH_PLAN_FILE"
+# The variable by which the build backend tells it that the wheel has other vendors' builds too.
+ONE_OF_SEVERAL = "_TRIARCH_ONE_OF_SEVERAL"
+NEEDS_AN_EXTENSION = (
+    "a wheel for several vendors chooses its build when an extension module is imported, and this "
+    "one has none.",
+    "Build a wheel for each vendor.",
+)
 _ANY_HOST_COMPILER = Command("c++")
 
 

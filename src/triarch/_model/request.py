@@ -7,13 +7,13 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from triarch._model import settings
 from triarch._model.errors import TriarchError
+from triarch._model.paths import split_paths
 
 # The variable in which the build backend tells CMake's planner where its options came from.
 ORIGINS = "_TRIARCH_ORIGINS"
@@ -133,10 +133,3 @@ class Request:
         """The files in TRIARCH_MACHINE."""
         setting = self.get(settings.MACHINE.name)
         return split_paths(setting.value) if setting else []
-
-
-def split_paths(text: str) -> list[str]:
-    """A list of paths, as CMake or a shell writes it."""
-    if os.path.exists(text):
-        return [text]
-    return [path for path in text.split(";" if ";" in text else os.pathsep) if path]

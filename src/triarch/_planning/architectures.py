@@ -50,9 +50,9 @@ def wanted(choice: Choice, request: ResolvedRequest) -> Wanted:
         return _union(backend, in_flags, add_cards=cards_are_known)
     if site and not cards_are_known:
         return _union(backend, [request.architectures(backend, site[0])])
-    if backend.portable_arch and not choice.cards:
+    if backend.family.portable_arch and not choice.cards:
         reason = f"no {backend.vendor.title} GPU was found, so it is compiled at run time"
-        return Wanted(reason, (Arch(backend.portable_arch),), detected=True)
+        return Wanted(reason, (Arch(backend.family.portable_arch),), detected=True)
     return _FROM_THE_HARDWARE
 
 

@@ -28,13 +28,17 @@ class Choice(NamedTuple):
     @property
     def unknown(self) -> list[Device]:
         """The cards that nothing can be built for, not even a portable architecture."""
-        return [card for card in self.cards if not card.arch and not self.backend.portable_arch]
+        return [
+            card for card in self.cards if not card.arch and not self.backend.family.portable_arch
+        ]
 
     @property
     def architectures(self) -> tuple[Arch, ...]:
         """Those of the known cards, oldest first."""
-        names = filter(None, (card.arch or self.backend.portable_arch for card in self.cards))
-        return tuple(map(Arch, self.backend.oldest_first(names)))
+        names = filter(
+            None, (card.arch or self.backend.family.portable_arch for card in self.cards)
+        )
+        return tuple(map(Arch, self.backend.family.oldest_first(names)))
 
     def describe(self) -> str:
         """The cards in a few words."""
@@ -129,7 +133,7 @@ def plan_for(choice: Choice, machines: Sequence[Machine], rivals: Sequence[Choic
             warnings.append(f"Building for {card.describe()}, which is not usable: {card.remark}.")
         elif not card.arch:
             cause = f": {card.remark}" if card.remark else ""
-            portable = choice.backend.portable_arch
+            portable = choice.backend.family.portable_arch
             fix = f"Building {portable} for it" if portable else "Set TRIARCH_ARCH"
             warnings.append(f"The architecture of {card.describe()} is unknown{cause}. {fix}.")
         elif card.remark:

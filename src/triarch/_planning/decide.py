@@ -20,7 +20,15 @@ from triarch._model.plan import Plan
 from triarch._model.pytorch import PyTorch
 from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, NoToolchainError, Toolchain, UnsuitableError
-from triarch._planning import architectures, cards, packaging, profiles, pytorch, toolchains, unheeded
+from triarch._planning import (
+    architectures,
+    cards,
+    packaging,
+    profiles,
+    pytorch,
+    toolchains,
+    unheeded,
+)
 from triarch._planning.resolve import ResolvedRequest, resolve
 
 FindToolchain = Callable[[BuildTarget], Toolchain]
@@ -123,7 +131,7 @@ class _Planner:
         return fallback._replace(warnings=_obstacles(plans), fell_back=True)
 
     def by_pytorch(self, followed: PyTorch, given: Request) -> Plan:
-        """Plans for PyTorch's vendor if a card or a setting says what to build, else for the CPU."""
+        """Plans for PyTorch's vendor if a card or a setting names a GPU, and else for the CPU."""
         own, hinted = GPU_BACKENDS.get(followed.backend), self._request.cmake_options
         for backend, setting in hinted.items() if own not in hinted else ():
             # Container images set the variables of several vendors, so only an option is a request.

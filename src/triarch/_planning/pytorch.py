@@ -16,7 +16,7 @@ from triarch._backends import GPU_BACKENDS, pytorch
 from triarch._model import settings
 from triarch._model.backend import Backend, GpuBackend
 from triarch._model.errors import TriarchError
-from triarch._model.plan import Plan
+from triarch._model.plan import ONE_OF_SEVERAL, Plan
 from triarch._model.pytorch import Extension, PyTorch, PyTorchSupport
 from triarch._model.request import Request
 from triarch._model.toolchain import (
@@ -32,15 +32,18 @@ from triarch._system import process
 COMPONENT = "_TRIARCH_TORCH_PYTHON"
 _PYTHONS = (COMPONENT, "Python_EXECUTABLE", "Python3_EXECUTABLE", "TRIARCH_PYTHON")
 # sys.path starts with the current folder, which is not where an installed PyTorch is.
-_QUESTION = (
-    "import json, sys, sysconfig; "
-    "print(json.dumps([sys.executable, sys.path[1:], sysconfig.get_path('include')]))"
-)
+_QUESTION = """
+import sys
+del sys.path[0]
+import importlib.util, json, os, sysconfig
+origin = getattr(importlib.util.find_spec("torch"), "origin", None) or ""
+print(json.dumps([sys.executable, os.path.dirname(origin), sysconfig.get_path("include")]))
+"""
 
 
 class _Python(NamedTuple):
     program: str
-    search_path: list[str]
+    torch_folder: str
     include_dir: str
 
 
@@ -57,11 +60,11 @@ def _python(request: Request) -> _Python:
     """Returns the project's Python, or else the one that runs Triarch."""
     for setting in filter(None, map(request.get, _PYTHONS)):
         return _asked(setting.value)
-    return _Python(sys.executable, sys.path, sysconfig.get_path("include"))
+    return _Python(sys.executable, pytorch.installed_folder(), sysconfig.get_path("include"))
 
 
 def installed(request: Request) -> PyTorch | None:
-    return pytorch.read(pytorch.folder_in(_python(request).search_path))
+    return pytorch.read(_python(request).torch_folder)
 
 
 def to_follow(request: Request) -> PyTorch | None:
@@ -73,6 +76,11 @@ def to_follow(request: Request) -> PyTorch | None:
         asker = switch.origin
     else:
         return None
+    if request.other_vendors or request.environment.get(ONE_OF_SEVERAL):
+        raise TriarchError(
+            f"{asker} asks for PyTorch, which serves one vendor's GPUs, and several are named.",
+            "Build for each vendor, beside a PyTorch for that vendor.",
+        )
     if found := installed(request):
         return found
     fix = "Install it there, or name the Python that has it in Python_EXECUTABLE."

@@ -87,11 +87,11 @@ def _one_of(words: list[str]) -> str:
 
 def _backend_in(setting: Setting) -> Backend:
     gpus, word = GPU_BACKENDS.values(), setting.value.lower()
-    known = {**BACKENDS, **{alias: gpu for gpu in gpus for alias in gpu.aliases}}
+    known = {**BACKENDS, **{alias: gpu for gpu in gpus for alias in gpu.family.aliases}}
     if word in known:
         return known[word]
     meant = next((gpu.name for gpu in gpus if word in (gpu.vendor.name, *gpu.misnomers)), word)
-    names = [gpu.name + "".join(f" (or {alias})" for alias in gpu.aliases) for gpu in gpus]
+    names = [gpu.name + "".join(f" (or {alias})" for alias in gpu.family.aliases) for gpu in gpus]
     raise TriarchError(
         f"'{setting.value}' in {setting.origin} is not a backend.",
         suggestion(meant, known),

@@ -9,8 +9,9 @@ from triarch._backends import BACKENDS, GPU_BACKENDS
 from triarch._backends.common import commands
 from triarch._model import settings
 from triarch._model.errors import TriarchError
+from triarch._model.paths import split_paths
 from triarch._model.plan import Plan
-from triarch._model.request import Request, Setting, split_paths
+from triarch._model.request import Request, Setting
 from triarch._model.toolchain import Toolchain, ToolchainSource
 from triarch._planning.resolve import ArchSetting, ResolvedRequest
 

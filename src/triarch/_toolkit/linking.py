@@ -11,7 +11,7 @@ from pathlib import Path
 from triarch._backends import GPU_BACKENDS
 from triarch._backends.common import elf
 from triarch._linking import device_objects, inputs, response_files
-from triarch._model.image import Region
+from triarch._model.region import Region
 from triarch._options.translation import values_of
 from triarch._system.files import write_atomically
 from triarch._toolkit import host_compiler

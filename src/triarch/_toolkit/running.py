@@ -82,12 +82,11 @@ class Runner:
             return
         status, said = self._start(command, of_device)
         if status and (b"' in asm" in said or b"expected expression" in said):
-            from triarch._toolkit import second_try
+            from triarch._dialect import second_try
 
-            if b"too many errors" in said:
-                _, said = self._start([*command, "-ferror-limit=0"], of_device)
-            if more := second_try.flags(os.fsdecode(said), self.temporary):
-                status, said = self._start([*command, *more], of_device)
+            status, said = second_try.mended(
+                status, said, lambda more: self._start([*command, *more], of_device), self.temporary
+            )
         sys.stderr.buffer.write(said)
         sys.stderr.flush()
         if status:

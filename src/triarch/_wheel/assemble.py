@@ -13,21 +13,31 @@ from typing import Any, NamedTuple
 from triarch import __version__
 from triarch._backends import CPU
 from triarch._system import locations
-from triarch._system.vendoring import detection_as
+from triarch._system.vendoring import copy_as
 from triarch._wheel import merge
 from triarch._wheel.archive import Member, Wheel
 
 CORE = "libtriarch.so.0"
-_COPIED = """
-    _inspect/__init__.py _inspect/compatibility.py
-    _wheel/__init__.py _wheel/import_check.py _wheel/loader.py _wheel/runtime.py
-""".split()
 _STUB = '''"""Triarch wrote this. It loads the build of this extension that suits the machine."""
 
-from {package}._wheel.loader import load
+from {package}._wheel.finder import replace
 
-load(__spec__, {stem!r})
+replace(__spec__)
 '''
+_FIRST_STATEMENT = '__import__("importlib").import_module("{package}._wheel.finder").install()\n'
+# An editable wheel holds none of the project's sources, but has a module that Python runs at start.
+_AT_START = """
+
+class _TriarchFinder:  # Triarch added this, to get ready when one of these is first imported.
+    def find_spec(self, name, path=None, target=None):
+        if name in {names!r}:
+            from {package}._wheel.finder import install
+
+            return install().find_spec(name, path, target)
+
+
+__import__("sys").meta_path.insert(0, _TriarchFinder())
+"""
 
 
 class Build(NamedTuple):
@@ -77,24 +87,33 @@ def _with_first_statement(source: bytes, statement: str) -> bytes:
     return before + b"\n" * (before[-1:] not in b"\n") + statement.encode() + b"".join(lines[at:])
 
 
-def _add_stubs(files: dict[str, Member], modules: dict[str, str], package: str) -> None:
-    for stem in modules:
-        files[f"{stem}.py"] = Member(_STUB.format(package=package, stem=stem).encode())
-    if not modules:  # the wheel loads its libraries itself, from any of its packages
-        call = f'__import__("importlib").import_module("{package}._wheel.loader").prepare()\n'
-        for name in (name for name in files if re.fullmatch(r"\w+(/__init__)?\.py", name)):
-            files[name] = files[name]._replace(
-                content=_with_first_statement(files[name].content, call)
-            )
+def _top_name(path: str) -> str:
+    return re.split(r"[/.]", path)[0]
 
 
-def _redirect(files: dict[str, Member], modules: dict[str, str]) -> None:
-    """An editable install finds its modules by a table, and may rebuild them where they are."""
-    for name in (name for name in files if re.fullmatch(r"\w*editable\w*\.py", name)):
-        content = files[name].content
-        for stem, path in modules.items():
-            content = content.replace(f": {path!r}".encode(), f": {stem + '.py'!r}".encode())
-        files[name] = Member(content)
+def _call_finder_first(files: dict[str, Member], package: str, names: set[str] | None) -> None:
+    """Changes the top-level packages and modules of these names, or with None all of them."""
+    for path in (path for path in files if re.fullmatch(r"\w+(/__init__)?\.py", path)):
+        if names is None or _top_name(path) in names:
+            statement = _FIRST_STATEMENT.format(package=package)
+            content = _with_first_statement(files[path].content, statement)
+            files[path] = files[path]._replace(content=content)
+
+
+def _call_finder_at_start(files: dict[str, Member], package: str, names: set[str]) -> None:
+    addition = _AT_START.format(package=package, names=sorted(names)).encode()
+    for path in (path for path in files if re.fullmatch(r"\w*editable\w*\.py", path)):
+        files[path] = Member(files[path].content + addition)
+
+
+def _add_loader(files: dict[str, Member], wheel: Wheel, contents: dict[str, Any]) -> None:
+    package = _package(wheel)
+    copied = copy_as(package, "triarch._wheel.finder")
+    path = f"{package}/_wheel/contents.py"
+    copied[path] = copied[path].removesuffix(b"{}\n") + f"{contents!a}\n".encode()
+    files.update((name, Member(content)) for name, content in copied.items())
+    licence = Member(Path(__file__).with_name("LICENSE").read_bytes())
+    files[f"{package}/LICENSE"] = files[f"{wheel.info}/licenses/{package}/LICENSE"] = licence
 
 
 def assemble(builds: Sequence[Build], check: str, *, editable: bool) -> Wheel:
@@ -104,23 +123,36 @@ def assemble(builds: Sequence[Build], check: str, *, editable: bool) -> Wheel:
     bundled = f"{package}/lib/{CORE}" in wheel.members
     if not plans and not bundled:
         return wheel
-    files, tables = merge.merge({b.backend: b.wheel.members for b in builds}, rename=not editable)
-    modules = {stem: path for table in tables.values() for stem, path in table["modules"].items()}
+
+    def needs_stub(stem: str) -> bool:
+        """An extension keeps its name if it has one build, and its package installs the finder."""
+        is_in_package = f"{_top_name(stem)}/__init__.py" in wheel.members
+        return not editable and (len(builds) > 1 or not is_in_package)
+
+    files, tables = merge.merge({b.backend: b.wheel.members for b in builds}, needs_stub)
     if plans:
         files[f"{wheel.info}/triarch.json"] = Member(_record(plans))
-    if editable:
-        _redirect(files, modules)
-    if modules or not editable:
-        _add_stubs(files, modules, package)
-        for build in builds:
-            table = tables[build.backend]
-            table["plan"] = build.plan
-            if bundled and not any(name.startswith(f"{package}/") for name in table["libraries"]):
-                table["libraries"].append(f"{package}/lib/{CORE}")
-        settings = {"project": wheel.project, "check": check, "builds": tables}
-        licence = Member(Path(__file__).with_name("LICENSE").read_bytes())
-        files.update((n, Member(c)) for n, c in detection_as(package, *_COPIED).items())
-        files[f"{package}/builds.json"] = Member(json.dumps(settings, indent=2).encode())
-        files[f"{package}/LICENSE"] = files[f"{wheel.info}/licenses/{package}/LICENSE"] = licence
+    for build in builds:
+        table, members = tables[build.backend], build.wheel.members
+        table["plan"] = build.plan
+        if "torch" in build.plan and merge.links_pytorch(members):
+            table["torch"] = merge.pytorch_record(members, build.plan)
+        if bundled and not any(name.startswith(f"{package}/") for name in table["libraries"]):
+            table["libraries"].append(f"{package}/lib/{CORE}")
+
+    stems = {stem for build in builds for stem in merge.extensions(build.wheel.members).values()}
+    with_binaries = {_top_name(path) for path in files if merge.is_shared_library(path)} - {package}
+    if not editable:
+        # Any package may be the one that loads a plain library, or looks for a top-level extension.
+        is_known = stems and all("/" in stem for stem in stems)
+        is_known = is_known and not any(table["has_plain_libraries"] for table in tables.values())
+        _call_finder_first(files, package, with_binaries if is_known else None)
+        stub = Member(_STUB.format(package=package).encode())
+        files.update((f"{stem}.py", stub) for stem in sorted(stems) if needs_stub(stem))
+    elif with_binaries:
+        _call_finder_at_start(files, package, with_binaries)
+    if with_binaries or not editable:
+        contents = {"project": wheel.project, "check": check, "editable": editable}
+        _add_loader(files, wheel, {**contents, "builds": tables})
     wheel.members = files
     return wheel

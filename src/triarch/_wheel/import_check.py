@@ -7,16 +7,12 @@ import os
 import warnings
 from typing import Any
 
-from triarch._backends import CPU, GPU_BACKENDS
-from triarch._backends.machines import load_machines
+from triarch._backends.machines import CPU, FAMILIES, load_machines, snapshots_in_environment
 from triarch._inspect import compatibility
 from triarch._model.errors import TriarchError
 from triarch._model.image import Image
 from triarch._model.machine import Machine, State, usable_cards
-from triarch._model.request import Request
-
-_VARIABLE = "TRIARCH_IMPORT_CHECK"
-CHECKS = ("error", "warn", "off")
+from triarch._wheel.check_level import VARIABLE, report
 
 
 @functools.cache
@@ -26,7 +22,7 @@ def _detected(snapshots: tuple[str, ...]) -> list[Machine]:
 
 def _machines(project: str) -> list[Machine]:
     try:
-        return _detected(tuple(Request({}, os.environ).snapshots()))
+        return _detected(snapshots_in_environment())
     except TriarchError as error:
         warnings.warn(f"{project} is not checked against this machine. {error}", stacklevel=2)
         return []
@@ -34,14 +30,14 @@ def _machines(project: str) -> list[Machine]:
 
 def _asked() -> str:
     word = os.environ.get("TRIARCH_BACKEND", "").strip().lower()
-    named = (gpu.name for gpu in GPU_BACKENDS.values() if word in gpu.aliases)
+    named = (name for name, family in FAMILIES.items() if word in family.aliases)
     return next(named, "" if word == "auto" else word)
 
 
 def complaint(project: str, plan: dict[str, Any]) -> str:
     """Empty if the code runs here, or if that cannot be told."""
     backend, toolkit = plan["backend"], plan["toolkit"]
-    gpu = GPU_BACKENDS.get(backend)
+    gpu = FAMILIES.get(backend)
     if not gpu or gpu.portable_arch in plan["architectures"]:  # which runs on a CPU too
         return ""
     images = [Image(backend, name, "machine code", (), toolkit) for name in plan["architectures"]]
@@ -57,22 +53,8 @@ def complaint(project: str, plan: dict[str, Any]) -> str:
     return ""
 
 
-def level(default: str) -> str:
-    check = os.environ.get(_VARIABLE, "").strip().lower() or default
-    if check not in CHECKS:
-        raise ImportError(f"{_VARIABLE} is '{check}'. Set it to error, warn or off.")
-    return check
-
-
-def report(message: str, check: str, fix: str = "") -> None:
-    if check == "warn":
-        warnings.warn(f"{message} {_VARIABLE}=off silences this.", RuntimeWarning, stacklevel=2)
-    elif check == "error":
-        raise ImportError(f"{message} {fix}".strip())
-
-
 def _warn_of_the_cpu(message: str, check: str) -> None:
-    if check != "off" and _asked() != CPU.name:
+    if check != "off" and _asked() != CPU:
         warnings.warn(f"{message} TRIARCH_BACKEND=cpu silences this.", RuntimeWarning, stacklevel=2)
 
 
@@ -86,7 +68,7 @@ def choose(project: str, plans: dict[str, dict[str, Any]], check: str) -> str:
             raise ImportError(f"TRIARCH_BACKEND is '{asked}', and {have}. Name one, or unset it.")
         return asked
     cards, reasons = usable_cards(_machines(project)), []
-    for backend in (name for name in GPU_BACKENDS if any(c.backend == name for c in cards)):
+    for backend in (name for name in FAMILIES if any(c.backend == name for c in cards)):
         if backend in plans and not (reason := complaint(project, plans[backend])):
             return backend
         ours = [card for card in cards if card.backend == backend and not card.integrated]
@@ -94,7 +76,7 @@ def choose(project: str, plans: dict[str, dict[str, Any]], check: str) -> str:
             reasons.append(reason if backend in plans else f"It has no build for {ours[0].name}.")
     if reasons:
         _warn_of_the_cpu(f"{project} runs on the CPU. {' '.join(reasons)}", check)
-    return CPU.name
+    return CPU
 
 
 def check_plan(project: str, plan: dict[str, Any], check: str, *, alone: bool) -> bool:
@@ -102,8 +84,8 @@ def check_plan(project: str, plan: dict[str, Any], check: str, *, alone: bool) -
     if check == "off" or not plan:
         return True
     if message := complaint(project, plan):
-        report(message, check, f"Build it for this machine, or set {_VARIABLE}=off.")
-    elif alone and plan["backend"] == CPU.name and _asked() != CPU.name:
+        report(message, check, f"Build it for this machine, or set {VARIABLE}=off.")
+    elif alone and plan["backend"] == CPU and _asked() != CPU:
         for card in [card for card in usable_cards(_machines(project)) if not card.integrated][:1]:
             _warn_of_the_cpu(
                 f"{project} is built for the CPU, and this machine has {card.name}. The wheel may "

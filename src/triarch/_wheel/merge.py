@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from triarch._backends import CPU, GPU_BACKENDS
@@ -13,6 +13,7 @@ from triarch._model.errors import TriarchError
 from triarch._wheel.archive import Member
 
 Members = Mapping[str, Member]
+_OF_PYTORCH = re.compile(r"(aoti_)?torch_|_Z([TG][A-Z])?Z?NK?(3c10|2at|5torch|6caffe2)")
 _EXTENSION = re.compile(r"([\w/]+)(\.(cpython-[\w-]+|abi3t?))?\.so")
 
 
@@ -37,6 +38,42 @@ def needed(members: Members) -> list[str]:
     return sorted({name for data in binaries for name in elf.needed(elf.in_memory(data))})
 
 
+def is_shared_library(path: str) -> bool:
+    return bool(re.search(r"\.so(\.[0-9.]+)?$", path))
+
+
+def module_name(stem: str) -> str:
+    return stem.removesuffix("/__init__").replace("/", ".")
+
+
+def links_pytorch(members: Members) -> bool:
+    return not {"libc10.so", "libtorch.so", "libtorch_cpu.so"}.isdisjoint(needed(members))
+
+
+def pytorch_record(members: Members, plan: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns what `pytorch_check` must know of a build that links PyTorch."""
+    binaries = (m.content for m in members.values() if m.content.startswith(elf.MAGIC))
+    symbols = list(filter(_OF_PYTORCH.match, elf.undefined(map(elf.in_memory, binaries))))
+    return {
+        "built": plan["torch"],
+        "uses_gpus": plan["backend"] == plan["torch"]["backend"],
+        # The stable ABI is a set of C functions, whose names are not mangled.
+        "is_stable": not any(symbol.startswith("_Z") for symbol in symbols),
+        "symbols": symbols,
+    }
+
+
+def _has_plain_libraries(members: Members, linked: set[bytes]) -> bool:
+    """Whether it has one that nothing imports or links, and so the package loads by its path."""
+    modules = extensions(members)
+    return any(
+        is_shared_library(path) and member.content not in linked
+        for path, member in members.items()
+        # libtriarch loads its own modules, and finds what they need.
+        if path not in modules and not posixpath.basename(path).startswith("libtriarch")
+    )
+
+
 def _own_name(path: str, backend: str) -> str:
     """One that Python does not import, and that tools still take for a shared library's."""
     folder, name = posixpath.split(path)
@@ -45,12 +82,13 @@ def _own_name(path: str, backend: str) -> str:
 
 
 def merge(
-    builds: Mapping[str, Members], *, rename: bool = True
+    builds: Mapping[str, Members], needs_stub: Callable[[str], bool]
 ) -> tuple[dict[str, Member], dict[str, dict[str, Any]]]:
     """The files, and what the loader must know of each build.
 
-    An extension gets its backend into its name. So does a GPU's copy of a library that differs
-    between the builds: once that is loaded, it serves all who ask for the usual name.
+    An extension that a stub stands in for gets its backend into its name. So does a GPU's copy of
+    a library that differs between the builds: once that is loaded, it serves all who ask for the
+    usual name.
     """
     files: dict[str, Member] = {}
     tables = {}
@@ -58,15 +96,16 @@ def merge(
         modules, names = extensions(members), needed(members)
         linked = {m.content for path, m in members.items() if posixpath.basename(path) in names}
         gpu = GPU_BACKENDS.get(backend)
-        runtime = gpu.packages.RUNTIME.libraries if gpu else "$^"
+        runtime = gpu.family.runtime.libraries if gpu else "$^"
         held = set(map(posixpath.basename, members))
         table: dict[str, Any] = {"modules": {}, "libraries": []}
         table["runtime"] = [n for n in names if re.match(runtime, n) and n not in held]
+        table["has_plain_libraries"] = _has_plain_libraries(members, linked)
         for path, member in members.items():
             others = (other[path].content for other in builds.values() if path in other)
             if path in modules:
-                new = _own_name(path, backend) if rename else path
-                files[new], table["modules"][modules[path]] = member, new
+                new = _own_name(path, backend) if needs_stub(modules[path]) else path
+                files[new], table["modules"][module_name(modules[path])] = member, new
             elif all(content == member.content for content in others):
                 files[path] = member
             elif member.content not in linked:

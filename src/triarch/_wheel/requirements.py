@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from triarch._backends import GPU_BACKENDS
 from triarch._backends.machines import load_machines
 from triarch._inspect.containers import absent_readers
 from triarch._model.errors import TriarchError
@@ -11,9 +14,9 @@ from triarch._planning import profiles, toolchains
 from triarch._planning.decide import decide
 
 
-def for_build(request: Request) -> list[str]:
+def for_build(request: Request, libraries: Sequence[str]) -> list[str]:
     """Plans as if the vendors' wheels were installed, and names those that the plan then uses."""
-    wanted: dict[str, str] = {}
+    wanted: dict[str, list[str]] = {}
 
     def find(target: BuildTarget) -> Toolchain:
         flags = profiles.chosen(request).on(target.backend).flags
@@ -22,10 +25,11 @@ def for_build(request: Request) -> list[str]:
         except NoToolchainError as missing:
             if not missing.wheel:
                 raise
-            wanted[target.backend] = missing.wheel
+            source = GPU_BACKENDS[target.backend].toolchain
+            wanted[target.backend] = [missing.wheel, *source.library_wheels(libraries)]
             return Toolchain("", missing.wheel, "", target.architectures)
         if tools.sort_obstacle and tools.sort_obstacle.wheel:
-            wanted[target.backend] = tools.sort_obstacle.wheel
+            wanted[target.backend] = [tools.sort_obstacle.wheel]
             return tools._replace(sort_obstacle=None)
         return tools
 
@@ -34,4 +38,4 @@ def for_build(request: Request) -> list[str]:
     except TriarchError:
         return []  # the project's CMake code may still change the request, and reports what is left
     lacking = absent_readers() if plan.target.is_gpu else []
-    return [*([wanted[plan.backend]] if plan.backend in wanted else []), *lacking]
+    return [*wanted.get(plan.backend, ()), *lacking]

@@ -11,8 +11,8 @@ import re
 import sys
 from importlib.machinery import PathFinder
 
-from triarch._backends.common.search import newest_first
-from triarch._model.package import Runtime
+from triarch._model.family import Runtime
+from triarch._system.installations import newest_first
 
 
 def _wheels(runtime: Runtime) -> list[str]:
@@ -81,3 +81,18 @@ def load(runtime: Runtime, names: list[str]) -> str:
         if why := _load_one(runtime, name):
             return f"{name} ({why}). Set {runtime.variables[0]} to an installation that has it."
     return ""
+
+
+def load_in_any_order(paths: list[str]) -> None:
+    """Loads a wheel's own libraries, which may need each other."""
+    while paths:
+        left = []
+        for path in paths:
+            try:
+                ctypes.CDLL(path)
+            except OSError as error:
+                left.append(path)
+                cause = error
+        if left == paths:
+            raise ImportError(f"{left[-1]} does not load: {cause}")
+        paths = left

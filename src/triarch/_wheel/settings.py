@@ -8,15 +8,16 @@ import re
 import sys
 from typing import Union
 
+from packaging.requirements import InvalidRequirement, Requirement
 from scikit_build_core.settings.skbuild_read_settings import SettingsReader
 
 from triarch._backends import CPU
-from triarch._model import settings
+from triarch._model import library, settings
 from triarch._model.errors import TriarchError, suggestion
 from triarch._model.request import Request, Setting
 from triarch._planning import defaults, resolve
 from triarch._planning.arch_list import parse
-from triarch._wheel.import_check import CHECKS
+from triarch._wheel.check_level import LEVELS
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -25,10 +26,10 @@ else:
 
 ConfigSettings = dict[str, Union[str, list[str]]]
 
-# Each key with its CMake option. The last three have none.
+# Each key with its CMake option. The last four have none.
 _OPTIONS = {
     **{s.key: s.name for s in settings.ALL},
-    **dict.fromkeys(("kernels", "import-check", "local-version"), ""),
+    **dict.fromkeys(("kernels", "import-check", "local-version", "libraries"), ""),
 }
 
 
@@ -47,10 +48,20 @@ def _known(name: str, origin: str) -> str:
     return name
 
 
+def _is_pytorch(text: str) -> bool:
+    try:
+        requirement = Requirement(text)
+    except InvalidRequirement:  # which is the front end's to refuse
+        return False
+    marker = requirement.marker
+    return requirement.name.lower() == "torch" and (not marker or marker.evaluate())
+
+
 def _project_table() -> dict[str, Setting]:
-    """Returns what [tool.triarch] holds."""
+    """Returns what [tool.triarch] holds, and the setting that a requirement of PyTorch implies."""
     with open("pyproject.toml", "rb") as file:
-        tools = tomllib.load(file).get("tool", {})
+        document = tomllib.load(file)
+    tools = document.get("tool", {})
     table = tools.get("triarch", {}) if isinstance(tools, dict) else tools
     if not isinstance(table, dict):
         raise TriarchError(
@@ -58,6 +69,8 @@ def _project_table() -> dict[str, Setting]:
             "Put the settings under the heading [tool.triarch], with single brackets.",
         )
     found = {}
+    if any(map(_is_pytorch, document.get("build-system", {}).get("requires", ()))):
+        found[settings.TORCH.key] = Setting("ON", "[build-system] requires")
     for key, value in table.items():
         origin = f"{key} in [tool.triarch]"
         found[_known(key, origin)] = Setting(_text(value), origin)
@@ -106,7 +119,7 @@ class BuildSettings:
     @property
     def import_check(self) -> str:
         value, origin = self._ours.get("import-check", ("error", ""))
-        if value.lower() not in CHECKS:
+        if value.lower() not in LEVELS:
             raise TriarchError(f"{origin} is '{value}'.", "Set it to error, warn or off.")
         return value.lower()
 
@@ -117,6 +130,19 @@ class BuildSettings:
             fix = "Give letters and digits with dots between them, such as sm90.gfx942."
             raise TriarchError(f"{origin} is '{value}'.", fix)
         return re.sub(r"[_-]", ".", value.lower())
+
+    @property
+    def libraries(self) -> list[str]:
+        """The vendor's libraries that the project links, of `library.NAMES`."""
+        value, origin = self._ours.get("libraries", ("", ""))
+        names = [name.removeprefix("triarch::") for name in re.findall(r"[^\s,;]+", value.lower())]
+        for name in (name for name in names if name not in library.NAMES):
+            raise TriarchError(
+                f"'{name}' in {origin} is not a library.",
+                suggestion(name, library.NAMES),
+                f"The libraries are {', '.join(library.NAMES)}.",
+            )
+        return names
 
     def each_backend(self) -> list[ConfigSettings]:
         """The settings of each build: one, or for several vendors one each and the CPU's."""
@@ -162,5 +188,6 @@ class BuildSettings:
         """Refuses a misspelt value here, where its origin is known. CMake makes the plan."""
         request = Request(self._options(), {})
         resolve.named_backend(request)
+        self.libraries  # noqa: B018 (reading it checks it)
         if "arch" in self._ours and self._ours["arch"].value.strip():
             parse(*self._ours["arch"])

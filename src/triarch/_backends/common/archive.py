@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 
 from triarch._backends.common import elf
-from triarch._model.image import DamagedError, Region
+from triarch._model.region import DamagedError, Region
 
 MAGIC, THIN_MAGIC = b"!<arch>\n", b"!<thin>\n"
 _HEADER = 60

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import zlib
 
-from triarch._model.image import DamagedError, Region
+from triarch._model.region import DamagedError, Region
 
 
 def unpack(section: Region, at: int, *, zstd: bool = True) -> tuple[Region, int]:

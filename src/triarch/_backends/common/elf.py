@@ -7,11 +7,13 @@ import struct
 from collections.abc import Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from triarch._model.image import DamagedError, Region
+from triarch._model.region import DamagedError, Region
 
 MAGIC = b"\x7fELF"
 _DYNAMIC, _NEEDED = 6, 1  # a type of section, and a tag in it
 _SYMBOLS, _HIDDEN = 2, 2  # a type of section, and a symbol's visibility
+_DYNAMIC_SYMBOLS = 11  # a type of section
+_WEAK = 2  # a symbol's binding
 _OBJECT = 1  # a symbol's type
 
 
@@ -113,9 +115,9 @@ class _Symbol(NamedTuple):
     section: int  # 0 if the file does not define it
 
 
-def _symbol_table(file: Region) -> Iterator[_Symbol]:
+def _symbol_table(file: Region, which: int = _SYMBOLS) -> Iterator[_Symbol]:
     entries, _ = _section_table(file)
-    for _, _, at, size, strings in (entry for entry in entries if entry[1] == _SYMBOLS):
+    for _, _, at, size, strings in (entry for entry in entries if entry[1] == which):
         table = list(struct.iter_unpack("<IBxH16x", file.take(at, size)))
         names = _strings(file, entries[strings], (entry[0] for entry in table))
         for i, (name, (_, kind, section)) in enumerate(zip(names, table)):
@@ -125,6 +127,13 @@ def _symbol_table(file: Region) -> Iterator[_Symbol]:
 def symbols(file: Region, starts: tuple[str, ...]) -> dict[str, bool]:
     """Returns an object's symbols whose names start so, and for each whether it defines it."""
     return {s.name: bool(s.section) for s in _symbol_table(file) if s.name.startswith(starts)}
+
+
+def undefined(files: Iterable[Region]) -> list[str]:
+    """Returns the symbols that these shared libraries need, and that none of them defines."""
+    found = [symbol for file in files for symbol in _symbol_table(file, _DYNAMIC_SYMBOLS)]
+    wanted = {s.name for s in found if not s.section and s.kind >> 4 != _WEAK}
+    return sorted(wanted - {symbol.name for symbol in found if symbol.section})
 
 
 def variables(file: Region) -> list[str]:

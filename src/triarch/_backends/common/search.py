@@ -4,29 +4,21 @@ from __future__ import annotations
 
 import glob
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from triarch._backends.common import commands
 from triarch._model.errors import TriarchError
-from triarch._model.request import Request, split_paths
+from triarch._model.paths import split_paths
+from triarch._model.request import Request
 from triarch._model.toolchain import SECONDS, Candidate, ToolchainSource
 from triarch._system import process
+from triarch._system.installations import newest_first
 
 # An option that a build tree sets to its compiler, so that a later change of PATH leaves it alone.
 TREE_COMPILER = "_TRIARCH_TREE_COMPILER"
 _ANY_ROOTS = ("CMAKE_PREFIX_PATH",)
-
-
-def newest_first(*patterns: str) -> list[str]:
-    """Returns the matches of each pattern in turn, with the highest version first."""
-
-    def version(path: str) -> list[int]:
-        return [int(part) for part in re.findall(r"[0-9]+", path)]
-
-    return [path for p in patterns for path in sorted(glob.glob(p), key=version, reverse=True)]
 
 
 def prefixes(request: Request, roots: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -114,9 +106,3 @@ def candidates(request: Request, source: ToolchainSource) -> Iterator[Candidate]
 def folder_with(name: str, folders: Iterable[str]) -> str:
     """The first folder that holds `name`, or nothing."""
     return next((os.path.normpath(f) for f in folders if os.path.exists(os.path.join(f, name))), "")
-
-
-def tool_folder(name: str, variable: str, usual: Sequence[str]) -> str:
-    """Returns the bin that holds a vendor's tool, in the variable's installation or a usual one."""
-    roots = [os.environ[variable]] if os.environ.get(variable) else newest_first(*usual)
-    return folder_with(name, (os.path.join(root, "bin") for root in roots))

@@ -7,7 +7,8 @@ import struct
 from collections.abc import Iterator
 
 from triarch._backends.common import elf
-from triarch._model.image import Bundle, DamagedError, Image, Kernel, Region
+from triarch._model.image import Bundle, Image, Kernel
+from triarch._model.region import DamagedError, Region
 
 MAGIC = struct.pack("<I", 0xBA55ED50)
 MAGICS: tuple[bytes, ...] = (MAGIC,)

@@ -1,4 +1,7 @@
-"""NVIDIA's GPUs, from PCI, /proc/driver/nvidia and the device tree."""
+"""NVIDIA's GPUs, from PCI, /proc/driver/nvidia and the device tree.
+
+The probes are imported only where a driver must be asked, as each import of a wheel would pay.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,6 @@ import os
 import re
 from collections.abc import Sequence
 
-from triarch._backends.cuda.probes import LIBCUDA, NVIDIA_SMI
 from triarch._hardware import pci, visibility
 from triarch._hardware.system import ReportedGpu, SystemReader
 from triarch._model.machine import Device, State, Vendor
@@ -33,11 +35,15 @@ def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
     # WSL2 and sandboxes such as gVisor have a working driver, but not its files.
     unlisted = not uuids and not any(device.integrated for device in found)
     if unlisted and (system.is_wsl() or not system.node_problem("/dev/nvidiactl")):
+        from triarch._backends.cuda.probes import LIBCUDA, NVIDIA_SMI
+
         tool, gpus = system.ask("for NVIDIA GPUs", LIBCUDA, NVIDIA_SMI)
         seen = {gpu.address for gpu in gpus}
         found = [*map(_from_report, gpus), *(d for d in found if d.address not in seen)]
         numbered_by_driver = tool is LIBCUDA and bool(gpus)
     elif any(device.arch is None and device.state is State.USABLE for device in found):
+        from triarch._backends.cuda.probes import LIBCUDA, NVIDIA_SMI
+
         gpus = system.ask("about an unknown card", LIBCUDA, NVIDIA_SMI)[1]
         told = {gpu.address: _from_report(gpu).arch for gpu in gpus}
         found = [device._replace(arch=device.arch or told.get(device.address)) for device in found]
@@ -156,6 +162,8 @@ def _apply_visibility(
     if set(visibility.entries(value)[: len(cards)]) == set(map(str, everyone)):
         certain = True
     if not certain and not alike and cards[0].state is State.USABLE:
+        from triarch._backends.cuda.probes import LIBCUDA
+
         gpus = system.ask("which card CUDA_VISIBLE_DEVICES means", LIBCUDA)[1]
         told = visibility.reported(cards, gpus)
         shown, certain = told or shown, bool(told)

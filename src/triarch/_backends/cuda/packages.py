@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from triarch._backends.cuda import arch, places
+from triarch._backends.cuda import arch
 from triarch._model.errors import TriarchError
 from triarch._model.machine import Device
 from triarch._model.package import PackageOptions, Variant, VirtualPackage
@@ -14,7 +14,6 @@ from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget, Toolchain
 
 COMPILERS: tuple[str, ...] = ("nvcc",)
-RUNTIME = places.RUNTIME
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
     VirtualPackage("cuda_arch", r"[0-9]+\.[0-9]+", "9.0", "cuda"),
 )
@@ -22,7 +21,9 @@ VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
 
 def toolchain(target: BuildTarget, options: PackageOptions) -> Toolchain:
     """CUDA 12 where it can, as its code runs with older drivers too."""
-    needs_13 = any(arch.FIRST_TOOLKIT.get(arch.plain(a.name)) == (13, 0) for a in target.architectures)
+    needs_13 = any(
+        arch.FIRST_TOOLKIT.get(arch.plain(a.name)) == (13, 0) for a in target.architectures
+    )
     version = options.cuda_version or ("13.0" if needs_13 else "12.9")
     if not re.fullmatch(r"[0-9]+\.[0-9]+", version):
         raise TriarchError(f"--cuda is '{version}'.", "Give a version such as 12.9.")

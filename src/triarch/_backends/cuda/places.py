@@ -1,6 +1,6 @@
 """Where NVIDIA installs CUDA. Compilers and libraries are all looked for in these."""
 
-from triarch._model.package import Runtime
+from triarch._model.family import Runtime
 
 USUAL = (
     "/usr/local/cuda",

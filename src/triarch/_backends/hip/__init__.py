@@ -1,10 +1,9 @@
 """AMD's GPUs, with clang and rocThrust."""
 
 from triarch._backends.hip import (
-    arch,
     binary,
     cmake,
-    detect,
+    family,
     flags,
     libraries,
     openmp,
@@ -21,8 +20,7 @@ BACKEND = GpuBackend(
     flags=flags,
     openmp=openmp,
     cmake=cmake,
-    arch=arch,
-    detect=detect,
+    family=family.FAMILY,
     toolchain=toolchain.SOURCE,
     binary=binary,
     libraries=libraries,
@@ -40,7 +38,6 @@ BACKEND = GpuBackend(
     device_linker=separable,
     device_link_symbols=("__hip_fatbin", "__hip_gpubin_handle"),
     example="gfx942",
-    aliases=("rocm",),
     arch_options=("CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS", "GPU_BUILD_TARGETS"),
     arch_variables=("GPU_TARGETS", "PYTORCH_ROCM_ARCH", "AMDGPU_TARGETS", "HCC_AMDGPU_TARGET"),
     is_cmake_default=flags.is_cmake_default,

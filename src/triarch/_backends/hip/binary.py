@@ -9,7 +9,8 @@ from collections.abc import Generator, Iterator
 from typing import Any
 
 from triarch._backends.common import compression, elf
-from triarch._model.image import Bundle, DamagedError, Image, Kernel, Region
+from triarch._model.image import Bundle, Image, Kernel
+from triarch._model.region import DamagedError, Region
 
 MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
 COMPRESSED_MAGIC = b"CCOB"

@@ -1,4 +1,7 @@
-"""AMD's GPUs, from the KFD topology and PCI."""
+"""AMD's GPUs, from the KFD topology and PCI.
+
+The probes are imported only where a driver must be asked, as each import of a wheel would pay.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from triarch._backends.hip import arch as hip
-from triarch._backends.hip.probes import HIP_PYTHON, ROCMINFO
 from triarch._hardware import pci, visibility
 from triarch._hardware.system import SystemReader
 from triarch._model.machine import Device, State, Vendor
@@ -51,6 +53,8 @@ def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
             nodes.append(_Node(pci.unclaimed(device, card, "amdgpu")))
     unknown = [i for i, node in enumerate(nodes) if not node.card.arch and not node.card.remark]
     if unknown:
+        from triarch._backends.hip.probes import HIP_PYTHON, ROCMINFO
+
         gpus = system.ask("about an unknown card", HIP_PYTHON, ROCMINFO)[1]
         told = {gpu.address: _checked(gpu.arch) for gpu in gpus}
         for i in unknown:
@@ -73,6 +77,8 @@ def _checked(arch: str) -> str | None:
 
 
 def _on_wsl(system: SystemReader) -> list[Device]:
+    from triarch._backends.hip.probes import HIP_PYTHON, ROCMINFO
+
     gpus = system.ask("for AMD GPUs", HIP_PYTHON, ROCMINFO)[1]
     return [
         Device(VENDOR, s.name or "AMD GPU", _checked(s.arch), s.address, s.arch in hip.INTEGRATED)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 
 from triarch._backends.common import search
-from triarch._backends.hip import arch, places, rocm
+from triarch._backends.hip import arch, rocm
 from triarch._model.errors import TriarchError
 from triarch._model.machine import Device
 from triarch._model.package import PackageOptions, Variant, VirtualPackage
@@ -15,7 +15,6 @@ from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget
 
 COMPILERS: tuple[str, ...] = ("hipcc", "amdclang++")
-RUNTIME = places.RUNTIME
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
     VirtualPackage("amdgpu", r"[0-9.]*[0-9]", "0"),
     VirtualPackage("amdgpu_arch", r"[0-9]+\.[0-9]+\.[0-9]+", "9.0.10", "amdgpu"),

@@ -8,10 +8,10 @@ import re
 import sys
 from collections.abc import Iterator
 
-from triarch._backends.common import search
 from triarch._backends.hip import places
 from triarch._hardware import probes
 from triarch._hardware.system import Probe, ProbeResult, ReportedGpu
+from triarch._system.installations import tool_folder
 
 # Without it, ROCm 7.2 does not look for the GPU that WSL2 offers. Elsewhere it changes nothing.
 _FOR_WSL = {"HSA_ENABLE_DXG_DETECTION": "1"}
@@ -58,7 +58,7 @@ def parse_rocminfo(output: str) -> list[ReportedGpu] | None:
 
 
 def _rocminfo() -> ProbeResult:
-    folder = search.tool_folder("rocminfo", "ROCM_PATH", places.USUAL)
+    folder = tool_folder("rocminfo", "ROCM_PATH", places.USUAL)
     command = [probes.program("rocminfo", folder)]
     return probes.run(command, parse_rocminfo, {**_FOR_WSL, **os.environ})
 

@@ -9,7 +9,7 @@ from triarch._backends.common import archive, elf
 from triarch._backends.hip import binary
 from triarch._model.backend import Runner
 from triarch._model.errors import TriarchError
-from triarch._model.image import Region
+from triarch._model.region import Region
 
 OWN_OPTIONS: tuple[str, ...] = ("-fgpu-rdc", "--hip-link", "--offload-arch=", "-Xoffload-linker")
 HOST_OPTIONS: tuple[str, ...] = ()

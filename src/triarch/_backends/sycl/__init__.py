@@ -1,10 +1,9 @@
 """Intel's GPUs, with icpx and oneDPL."""
 
 from triarch._backends.sycl import (
-    arch,
     binary,
     cmake,
-    detect,
+    family,
     flags,
     libraries,
     openmp,
@@ -21,8 +20,7 @@ BACKEND = GpuBackend(
     flags=flags,
     openmp=openmp,
     cmake=cmake,
-    arch=arch,
-    detect=detect,
+    family=family.FAMILY,
     toolchain=toolchain.SOURCE,
     binary=binary,
     libraries=libraries,
@@ -33,5 +31,4 @@ BACKEND = GpuBackend(
     misnomers=("oneapi",),
     arch_options=("CMAKE_SYCL_DEVICE_TARGETS",),
     arch_variables=("TORCH_XPU_ARCH_LIST",),
-    portable_arch=arch.PORTABLE,
 )

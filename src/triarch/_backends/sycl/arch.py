@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from pathlib import Path
 
 from triarch._model.arch import Arch
 
@@ -80,8 +79,8 @@ def respell(word: str, setting: str) -> list[str]:
     if kokkos := re.fullmatch(r"(?:kokkos_arch_)?intel_(?!gpu_)(\w+)", word):
         return [{"gen": PORTABLE, "xehp": "12.50.4"}.get(kokkos[1], kokkos[1])]
     if re.fullmatch(r"0x[0-9a-f]{3,4}", word):
-        table = Path(CARDS_FILE).read_text(encoding="utf-8")
-        return re.findall(rf"(?m)^{int(word, 16):04x}\t([\w-]+)", table)
+        with open(CARDS_FILE, encoding="utf-8") as table:
+            return re.findall(rf"(?m)^{int(word, 16):04x}\t([\w-]+)", table.read())
     if re.fullmatch(r"[0-9]{8,9}", word):
         return [f"{int(word) >> 22}.{int(word) >> 14 & 0xFF}.{int(word) & 0x3F}"]
     return [PORTABLE] if word == f"{PORTABLE}-unknown-unknown" else []

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from triarch._backends.common import compression, elf
 from triarch._backends.sycl.arch import BY_RELEASE, PORTABLE
-from triarch._model.image import Bundle, DamagedError, Image, Kernel, Region
+from triarch._model.image import Bundle, Image, Kernel
+from triarch._model.region import DamagedError, Region
 
 SPIRV_MAGIC = struct.pack("<I", 0x07230203)
 _SPIRV_HEADS = tuple(SPIRV_MAGIC + bytes([0, minor, 1, 0]) for minor in range(10))

@@ -1,11 +1,13 @@
-"""Intel's GPUs, from PCI and their render nodes."""
+"""Intel's GPUs, from PCI and their render nodes.
+
+The probes are imported only where a driver must be asked, as each import of a wheel would pay.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from triarch._backends.sycl.arch import CARDS_FILE, WITHOUT_DOUBLE
-from triarch._backends.sycl.probes import LEVEL_ZERO, SYCL_LS
 from triarch._hardware import pci, visibility
 from triarch._hardware.system import SystemReader
 from triarch._model.machine import Device, State, Vendor
@@ -33,6 +35,8 @@ def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
 
 def _on_wsl(system: SystemReader) -> list[Device]:
     found = []
+    from triarch._backends.sycl.probes import LEVEL_ZERO, SYCL_LS
+
     for gpu in system.ask("for Intel GPUs", LEVEL_ZERO, SYCL_LS)[1]:
         known = pci.identify(VENDOR, pci.number(gpu.device_id, 16), gpu.address)
         integrated = known.integrated if known.arch else gpu.integrated
@@ -77,6 +81,8 @@ def _apply_affinity(
     certain = by_bus or alike or len(positions) in (0, len(units))
     if not certain:
         # The order of unlike cards is the driver's to choose.
+        from triarch._backends.sycl.probes import LEVEL_ZERO
+
         told = visibility.reported(
             cards, system.ask("which card ZE_AFFINITY_MASK means", LEVEL_ZERO)[1]
         )

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from triarch._backends.sycl import places
 from triarch._model.machine import Device
 from triarch._model.package import PackageOptions, Variant, VirtualPackage
 from triarch._model.plan import Plan
@@ -13,7 +12,6 @@ from triarch._model.request import Request
 from triarch._model.toolchain import BuildTarget
 
 COMPILERS: tuple[str, ...] = ("icpx",)
-RUNTIME = places.RUNTIME
 VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (VirtualPackage("intel_gpu", r"[0-9.]*[0-9]", "0"),)
 
 

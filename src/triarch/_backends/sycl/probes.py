@@ -7,10 +7,10 @@ import re
 import struct
 from collections.abc import Iterator
 
-from triarch._backends.common import search
 from triarch._backends.sycl import places
 from triarch._hardware import probes
 from triarch._hardware.system import Probe, ProbeResult, ReportedGpu
+from triarch._system.installations import tool_folder
 
 
 def _handles(library: ctypes.CDLL, function: str, *parent: object) -> list[ctypes.c_void_p]:
@@ -64,7 +64,7 @@ def parse_sycl_ls(output: str) -> list[ReportedGpu] | None:
 
 
 def _sycl_ls() -> ProbeResult:
-    folder = search.tool_folder("sycl-ls", "CMPLR_ROOT", places.USUAL)
+    folder = tool_folder("sycl-ls", "CMPLR_ROOT", places.USUAL)
     return probes.run([probes.program("sycl-ls", folder), "--verbose"], parse_sycl_ls)
 
 

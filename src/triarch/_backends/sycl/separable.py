@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from triarch._backends.common import elf
 from triarch._model.backend import Runner
-from triarch._model.image import Region
+from triarch._model.region import Region
 
 OWN_OPTIONS: tuple[str, ...] = ("-fsycl", "-Xsycl-target-")
 # See triarch/detail/needs_device_link.hpp.

@@ -93,11 +93,12 @@ def decide(
 ) -> None:
     """`profile_flags` has an entry for each target that asks for separable code, and no other."""
     explain = f"{tree.project.tree['DETAIL_FOLDER']}/explain_errors.sh"
+    python = tree.project.tree.list("PYTHON_COMMAND")[0]
     for contents in everything:
         if contents.target in profile_flags:
             _compile(tree, contents.target)
         if contents.needs_runtime:
-            launcher = ["/bin/sh", explain, contents.target.name, tree.setup.tool_dir]
+            launcher = ["/bin/sh", explain, contents.target.name, tree.setup.tool_dir, python]
             _add_launcher(tree, contents.target, "RULE_LAUNCH_COMPILE", launcher)
     if not profile_flags and not tree.project.mentions(MARKER):
         return

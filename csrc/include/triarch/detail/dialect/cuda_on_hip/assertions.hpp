@@ -1,6 +1,6 @@
-// nvcc has one __assert_fail for the host and the device. Sources such as PyTorch's declare it so in
-// the device's pass, to assert under NDEBUG too. clang has two, which that declaration would clash
-// with, so here the name leads to a third that calls them.
+// nvcc has one __assert_fail for the host and the device. Sources such as PyTorch's declare it so
+// in the device's pass, to assert under NDEBUG too. clang has two, which that declaration would
+// clash with, so here the name leads to a third that calls them.
 #pragma once
 #pragma GCC system_header
 

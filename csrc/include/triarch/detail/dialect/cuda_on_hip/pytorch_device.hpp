@@ -24,9 +24,13 @@ inline cudaDeviceProp* getDeviceProperties(c10::DeviceIndex device) {
   return &all.at(device == -1 ? at::cuda::current_device() : device);
 }
 
-inline cudaDeviceProp* getCurrentDeviceProperties() { return getDeviceProperties(-1); }
+inline cudaDeviceProp* getCurrentDeviceProperties() {
+  return getDeviceProperties(-1);
+}
 
-inline int warp_size() { return getCurrentDeviceProperties()->warpSize; }
+inline int warp_size() {
+  return getCurrentDeviceProperties()->warpSize;
+}
 
 }  // namespace triarch_dialect
 }  // namespace at::cuda

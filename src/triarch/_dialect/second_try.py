@@ -51,7 +51,7 @@ def _with_whole_chevrons(text: bytes, offsets: list[int]) -> bytes:
     return text
 
 
-def flags(said: str, temporary: Callable[[str], str]) -> list[str]:
+def _flags(said: str, temporary: Callable[[str], str]) -> list[str]:
     """Returns the options that make clang read mended files, if its errors allow any."""
     errors: dict[str, list[tuple[int, int, str]]] = {}
     for path, line, column, message in _ERROR.findall(said):
@@ -68,3 +68,19 @@ def flags(said: str, temporary: Callable[[str], str]) -> list[str]:
             Path(copy).write_bytes(mended)
             words += ["-Xclang", "-remap-file", "-Xclang", f"{path};{copy}"]
     return words
+
+
+def mended(
+    status: int,
+    said: bytes,
+    run: Callable[[list[str]], tuple[int, bytes]],
+    temporary: Callable[[str], str],
+) -> tuple[int, bytes]:
+    """Returns the status and the errors of a second try, or else those of the first.
+
+    `run` compiles again with further options, and `temporary` gives the name of a new file.
+    """
+    if b"too many errors" in said:
+        _, said = run(["-ferror-limit=0"])
+    more = _flags(os.fsdecode(said), temporary)
+    return run(more) if more else (status, said)
