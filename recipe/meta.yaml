@@ -9,7 +9,7 @@ package:
 
 # Not the whole checkout, which may hold build trees and the channel itself.
 source:
-{% for folder in ["cmake", "csrc", "presets", "src"] %}
+{% for folder in ["cmake", "csrc", "presets", "src", "templates"] %}
   - path: ../{{ folder }}
     folder: {{ folder }}
 {% endfor %}

@@ -18,6 +18,7 @@ source:
         - cmake/**
         - csrc/**
         - presets/**
+        - templates/**
         - src/**
         - CMakeLists.txt
         - LICENSE

@@ -33,6 +33,19 @@ void for_each(std::size_t n, F f) {
   detail::launch(n, f);
 }
 
+// A caller's cudaStream_t, hipStream_t or sycl::queue*. Null is the default one, and the CPU has
+// none.
+struct device_stream {
+  void* handle = nullptr;
+};
+
+// The same, queued in a stream of the current device. Only later work in that stream, or work that
+// waits for it, sees the results.
+template <class F>
+void for_each(device_stream in, std::size_t n, F f) {
+  detail::launch(n, f, in.handle);
+}
+
 // Waits for the work that was started on the device.
 inline void synchronize() {
   detail::wait();

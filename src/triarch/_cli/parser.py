@@ -15,7 +15,7 @@ _COMMANDS = {
     "snapshot": "print this machine's raw facts, to build for it elsewhere",
     "env": "print the plan as variables for CMake, PyTorch and Kokkos",
     "flags": "print the plan as flags for Make, Autotools and OpenMP offload",
-    "init": "add Triarch's presets to a CMake project",
+    "init": "start a project, or add Triarch's presets to one",
     "inspect": "show the device code in a binary, and whether it runs here",
     "grids": "find out which kernels a program launches on non-uniform grids",
     "run": "run a program with a tuning profile's variables",

@@ -51,6 +51,11 @@ def presets_dir() -> str:
     return _required(find("presets", "base.json"), "presets")
 
 
+def templates_dir() -> str:
+    """Returns the folder of the projects that `triarch init --template` starts from."""
+    return _required(find("templates", "cpp/CMakeLists.txt"), "templates")
+
+
 def cache_dir() -> str:
     """Triarch's folder in the user's cache. It may not exist yet."""
     root = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")

@@ -27,7 +27,7 @@ inline void copy_bytes(void* to, const void* from, std::size_t bytes) {
 }
 
 template <class F>
-void launch(std::size_t n, const F& f) {
+void launch(std::size_t n, const F& f, void* /*stream*/ = nullptr) {
   run_parts(n, threads_for(n, 256), [&](std::size_t, std::size_t begin, std::size_t end) {
     F mine = f;
     for (std::size_t i = begin; i < end; ++i) mine(i);

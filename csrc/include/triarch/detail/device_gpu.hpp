@@ -45,7 +45,7 @@ __global__ void for_each_kernel(std::size_t first, std::size_t end, F f) {
 }
 
 template <class F>
-void launch(std::size_t n, const F& f) {
+void launch(std::size_t n, const F& f, void* stream = nullptr) {
   constexpr unsigned block = 256;
   constexpr std::size_t most = std::size_t{1} << 31;  // HIP's grids end at 2^32 threads
   for (std::size_t first = 0; first < n; first += most) {
@@ -55,7 +55,8 @@ void launch(std::size_t n, const F& f) {
                          const_cast<void*>(static_cast<const void*>(std::addressof(f)))};
     const dim3 blocks(static_cast<unsigned>((items + block - 1) / block));
     require(TRIARCH_GPU(LaunchKernel)(reinterpret_cast<const void*>(for_each_kernel<F>), blocks,
-                                      dim3(block), arguments, 0, nullptr),
+                                      dim3(block), arguments, 0,
+                                      static_cast<TRIARCH_GPU(Stream_t)>(stream)),
             "launch for_each");
   }
 }

@@ -44,20 +44,21 @@ inline void copy_bytes(void* to, const void* from, std::size_t bytes) {
 }
 
 template <class F>
-void launch(std::size_t n, const F& f) {
+void launch(std::size_t n, const F& f, void* stream = nullptr) {
+  sycl::queue& in = stream ? *static_cast<sycl::queue*>(stream) : queue();
   constexpr std::size_t most = std::size_t{1} << 30;  // icpx assumes that a range fits an int
   // An nd_range, as only there does SYCL define the sub-groups that <triarch/wave.hpp> uses.
   constexpr std::size_t group = 128;
   for (std::size_t first = 0; first < n; first += most) {
     const std::size_t groups = ((n - first < most ? n - first : most) + group - 1) / group;
-    queue().parallel_for(sycl::nd_range<1>(groups * group, group), [=](sycl::nd_item<1> item) {
+    in.parallel_for(sycl::nd_range<1>(groups * group, group), [=](sycl::nd_item<1> item) {
       const std::size_t i = first + item.get_global_id(0);
       F mine = f;
       if (i < n) mine(i);
     });
   }
   // libtriarch has a queue of its own, and SYCL has no default stream to order the two.
-  wait();
+  if (!stream) wait();
 }
 
 }  // namespace on_sycl
