@@ -1,5 +1,6 @@
 """Stand-ins for the builds of PyTorch that are for GPUs."""
 
+import importlib.util
 import shutil
 import sys
 from pathlib import Path
@@ -52,6 +53,5 @@ def for_rocm(real, site, hip):
 
 
 def installed():
-    import importlib.util
-
+    """Returns the folder of the real PyTorch, which is for the CPU."""
     return Path(importlib.util.find_spec("torch").origin).parent

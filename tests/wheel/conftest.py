@@ -9,7 +9,7 @@ from support.wheels import ALONE
 
 @pytest.fixture(scope="session")
 def links(tmp_path_factory):
-    """A folder with the pure wheel, from a local git URL, for `requires = ["triarch"]`."""
+    """The pure wheel, built from a local git URL, for a project to require."""
     folder = tmp_path_factory.mktemp("links")
     source = checkout(folder / "triarch")
     git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
@@ -27,8 +27,6 @@ def example(links, tmp_path, monkeypatch):
     monkeypatch.setenv("SKBUILD_CMAKE_DEFINE", "CMAKE_CXX_FLAGS_RELEASE=-DNDEBUG")
     source = shutil.copytree(ROOT / "examples/python", tmp_path / "saxpy")
     text = (source / "pyproject.toml").read_text()
-    (source / "pyproject.toml").write_text(
-        text.replace('"triarch",', f'"triarch @ {links.as_uri()}",')
-    )
+    (source / "pyproject.toml").write_text(text.replace("file:///path/to/triarch", links.as_uri()))
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     return source

@@ -46,6 +46,15 @@ def test_nvidias_wheels_are_asked_for_only_where_they_serve(asks, tmp_path):
     )
 
 
+def test_the_libraries_that_a_project_names_come_with_those_wheels(asks, capsys):
+    named = {"triarch.libraries": "blas, triarch::fft"}
+    assert asks("h100", **named)[1:] == ["cuda-toolkit[cublas,cufft]==13.0.*"]
+    assert asks("login-node", **named) == []
+    with pytest.raises(SystemExit):
+        asks("h100", **{"triarch.libraries": "blsa"})
+    assert "Did you mean blas?" in capsys.readouterr().err
+
+
 @pytest.mark.slow
 def test_onedpl_is_asked_for_where_icpx_has_none(asks, prefix, monkeypatch, tmp_path):
     monkeypatch.setenv("CMPLR_ROOT", prefix("sycl"))
@@ -93,6 +102,8 @@ def test_uv_makes_an_editable_install(example, tmp_path):
     with open(example / "src/saxpy/__init__.py", "a") as file:
         file.write("backend += ', edited'\n")
     assert run(python, "-c", USE, env=env).text == "[12.0, 24.0] cpu, edited"
+    by_spec = "import importlib.util; print(importlib.util.find_spec('saxpy._saxpy').origin)"
+    assert run(python, "-c", by_spec, env=env).text.endswith(".so")
     on_a_gpu = {**ALONE, "TRIARCH_MACHINE": sample("h100")}
     assert "built for the CPU" in run(python, "-c", USE, env=on_a_gpu).text
 
@@ -112,3 +123,4 @@ def test_a_card_and_no_toolkit(example, tmp_path):
     ]
     error = run(*pip, env={**ALONE, "TRIARCH_MACHINE": sample("v100")}, status=1).text
     assert "compiler wheels are CUDA 13.0, which cannot build sm_70" in error
+    assert "CUDA 12.9 would do. To get it without root" in error

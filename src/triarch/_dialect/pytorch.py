@@ -30,6 +30,8 @@ _AS_ON_NVIDIA = re.compile(
 # Those that declare what PyTorch tells of the device, which must agree with the dialect's warp.
 _DEVICE_QUERIES = ("getCurrentDeviceProperties", "getDeviceProperties", "warp_size")
 _CONTEXT = "ATen/hip/HIPContextLight.h"
+# What a header gets after its own text.
+_ADDITIONS = {_CONTEXT: "pytorch_device.hpp", "ATen/hip/Exceptions.h": "pytorch_checks.hpp"}
 
 
 def _headers_in(root: Path) -> Iterator[str]:
@@ -68,20 +70,22 @@ def headers(torch_folder: str) -> dict[str, list[str]]:
     names = includes(f"{BY_HAND}/pytorch_names.hpp") if is_renamed else []
     made, forwarding = {}, {}
     for name in _headers_in(root):
-        macros = {}
-        if b"USE_ROCM" in (root / name).read_bytes():
+        macros, text = {}, (root / name).read_bytes()
+        if b"__nv_is_extended" in text:  # which clang lacks, and PyTorch asks only of nvcc
+            macros["__NVCC__"] = ""
+        if b"USE_ROCM" in text:
             macros["USE_ROCM"] = "" if _AS_ON_NVIDIA.fullmatch(name) else "1"
         if name == _CONTEXT:
             macros.update((query, f"triarch_hip_{query}") for query in _DEVICE_QUERIES)
-        if macros:
+        if macros or name in _ADDITIONS:
             made[name] = _with_macros(macros, [f"#include_next <{name}>"])
         if original := _original(name, root):
             if _AS_ON_NVIDIA.fullmatch(original) and (root / original).exists():
                 forwarding[name] = includes(original)
             else:
                 forwarding[original] = [*includes(RUNTIME, name), *names]
-    if _CONTEXT in made:
-        made[_CONTEXT] += includes(f"{BY_HAND}/pytorch_device.hpp")
+    for name in made.keys() & _ADDITIONS.keys():
+        made[name] += includes(f"{BY_HAND}/{_ADDITIONS[name]}")
     # ATen names only its handle, and many a ROCm lacks this library's headers.
     made["hipblaslt/hipblaslt.h"] = [
         "#if __has_include_next(<hipblaslt/hipblaslt.h>)",

@@ -42,7 +42,7 @@ def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = (
     """Returns the user's compiler, or else the first that can build the target.
 
     If there is no better, it takes one whose minor version is not PyTorch's, and after that one
-    that lacks only the sort library.
+    that lacks only the sort library. The user's own installation need not have that minor version.
     """
     backend = GPU_BACKENDS[target.backend]
     source, command = backend.toolchain, _build_command(request, backend, profile_flags)
@@ -64,9 +64,10 @@ def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = (
         if tools.sort_obstacle:
             obstacles.append(tools.sort_obstacle)
             without_sort.append(tools)
-        elif target.toolkit in ("", tools.version):
+        elif target.toolkit in ("", tools.version) or candidate.origin in source.roots:
             return tools
         else:
+            obstacles.append(UnsuitableError(f"{tools.title} is not of PyTorch's minor version."))
             of_another_minor.append(tools)
     if next_best := [*of_another_minor, *without_sort]:
         return next_best[0]

@@ -47,7 +47,9 @@ def module_name(stem: str) -> str:
 
 
 def links_pytorch(members: Members) -> bool:
-    return not {"libc10.so", "libtorch.so", "libtorch_cpu.so"}.isdisjoint(needed(members))
+    return any(
+        re.fullmatch(r"lib(c10|torch)(_(cpu|cuda|hip|xpu|python))?\.so", n) for n in needed(members)
+    )
 
 
 def pytorch_record(members: Members, plan: Mapping[str, Any]) -> dict[str, Any]:

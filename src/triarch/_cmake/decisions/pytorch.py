@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 
+from triarch._backends import GPU_BACKENDS
 from triarch._cmake.decisions import missing
 from triarch._cmake.decisions.sources import Contents
 from triarch._cmake.decisions.tree import Tree
 from triarch._model.errors import TriarchError
 
 NAME = "triarch::torch"
+_DIALECTS = {gpu.toolchain.language: gpu for gpu in GPU_BACKENDS.values()}
 _OUTPUT_NAME = "$<TARGET_PROPERTY:OUTPUT_NAME>"
 _MODULE_NAME = f"$<IF:$<BOOL:{_OUTPUT_NAME}>,{_OUTPUT_NAME},$<TARGET_PROPERTY:NAME>>"
 
@@ -44,6 +46,8 @@ def decide(tree: Tree, everything: list[Contents]) -> None:
         if contents.dialect == "CUDA" != tree.language.name:
             from triarch._dialect import pytorch  # only here, as it serves AMD alone
 
+            on_nvidia = _DIALECTS[contents.dialect].pytorch.device_definitions
+            definitions += map(tree.for_device_sources, on_nvidia)
             headers = headers or pytorch.write_headers(tree.setup.torch_folder, tree.folder)
             tree.commands.add(
                 "target_include_directories", target.name, "BEFORE", "PRIVATE", headers

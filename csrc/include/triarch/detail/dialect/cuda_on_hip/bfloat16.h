@@ -21,6 +21,11 @@ typedef struct __attribute__((aligned(4))) __nv_bfloat162_raw {
 #define TRIARCH_DETAIL_OTHER __half
 #define TRIARCH_DETAIL_NAME(before, after) before##bfloat16##after
 #define TRIARCH_DETAIL_DUPLICATE __bfloat162bfloat162
+#if defined(__CUDA_NO_BFLOAT16_CONVERSIONS__)
+#define TRIARCH_DETAIL_NO_CONVERSIONS 1
+#else
+#define TRIARCH_DETAIL_NO_CONVERSIONS 0
+#endif
 #include <triarch/detail/dialect/cuda_on_hip/float16.hpp>
 
 __host__ __device__ inline __half::__half(__nv_bfloat16 other) : __half(float(other)) {}

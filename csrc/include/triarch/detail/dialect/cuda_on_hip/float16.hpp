@@ -7,9 +7,12 @@
 //   OTHER                the other 16-bit type
 //   NAME(before, after)  spells the type into a function's name, as in __float2half_rn
 //   DUPLICATE            the function that makes a pair of one number
+//   NO_CONVERSIONS       1 if the program has turned off CUDA's conversions of the type, else 0
 #pragma GCC system_header
 
 #include <triarch/detail/dialect/cuda_on_hip/float16_formats.hpp>
+
+#include <type_traits>
 
 // Short names for the headers below.
 #pragma push_macro("Format")
@@ -40,6 +43,7 @@
 #pragma pop_macro("Format")
 #undef TRIARCH_DETAIL_FROM_BITS
 #undef TRIARCH_DETAIL_BITS
+#undef TRIARCH_DETAIL_NO_CONVERSIONS
 #undef TRIARCH_DETAIL_DUPLICATE
 #undef TRIARCH_DETAIL_NAME
 #undef TRIARCH_DETAIL_OTHER

@@ -16,12 +16,25 @@ struct Real {
   __host__ __device__ operator TRIARCH_DETAIL_RAW() const { return {__x}; }
   __host__ __device__ operator TRIARCH_DETAIL_RAW() const volatile { return {__x}; }
 
+#if TRIARCH_DETAIL_NO_CONVERSIONS
+  // A program turns CUDA's conversions off so that a class which converts to both float and this
+  // type, as PyTorch's do, is not ambiguous. These take numbers alone, which has that effect.
+  template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type>
+  __host__ __device__ Real(T value)
+      : __x(triarch_cuda::narrow<Format>(triarch_cuda::Rounding::nearest, +value)) {}
+  template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type>
+  __host__ __device__ Real& operator=(T value) {
+    return *this = Real(value);
+  }
+#define TRIARCH_DETAIL_FROM(T)
+#else
 #define TRIARCH_DETAIL_FROM(T)                                                       \
   __host__ __device__ Real(T value)                                                  \
       : __x(triarch_cuda::narrow<Format>(triarch_cuda::Rounding::nearest, value)) {} \
   __host__ __device__ Real& operator=(T value) {                                     \
     return *this = Real(value);                                                      \
   }
+#endif
 #define TRIARCH_DETAIL_TO(T)                                                                 \
   __host__ __device__ operator T() const {                                                   \
     return triarch_cuda::to_integer<T>(triarch_cuda::Rounding::to_zero, Format::widen(__x)); \

@@ -23,6 +23,11 @@ struct __nv_bfloat16;
 #define TRIARCH_DETAIL_OTHER __nv_bfloat16
 #define TRIARCH_DETAIL_NAME(before, after) before##half##after
 #define TRIARCH_DETAIL_DUPLICATE __half2half2
+#if defined(__CUDA_NO_HALF_CONVERSIONS__)
+#define TRIARCH_DETAIL_NO_CONVERSIONS 1
+#else
+#define TRIARCH_DETAIL_NO_CONVERSIONS 0
+#endif
 #include <triarch/detail/dialect/cuda_on_hip/float16.hpp>
 
 typedef __half half, nv_half, __nv_half;
