@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 
 from triarch._cmake.commands import Commands
@@ -39,7 +40,8 @@ def define_torch(
     write_if_changed(script, f'INPUT(AS_NEEDED("{torch.python_library}"))\n')
     is_device = f"$<COMPILE_LANGUAGE:{language.enabled_as if language else 'CXX'}>"
     lists = {
-        "INCLUDE_DIRECTORIES": map(literal, torch.include_dirs),
+        # CMake refuses a folder that is absent, as Python's is where its headers are not installed.
+        "INCLUDE_DIRECTORIES": map(literal, filter(os.path.isdir, torch.include_dirs)),
         "COMPILE_DEFINITIONS": (
             *torch.definitions,
             *(f"$<{is_device}:{each}>" for each in torch.device_definitions),
