@@ -25,20 +25,26 @@ else()
   string(REGEX REPLACE "[\"\\]" "\\\\\\0" headers "${headers}")
   string(JSON layouts SET "${layouts}" prefix headers "\"${headers}\"")
 endif()
-foreach(part IN ITEMS python presets library)
+foreach(
+  part
+  IN
+  ITEMS python presets templates recipe library
+)
   string(JSON place GET "${layouts}" ${layout} ${part})
   cmake_path(SET ${part}_dir NORMALIZE "${package_dir}/${place}")
   string(REGEX REPLACE "/$" "" ${part}_dir "${${part}_dir}")
 endforeach()
 
 if(SKBUILD)
-  # scikit-build-core copies the Python package and the presets.
+  # scikit-build-core copies the Python package and its data.
   string(JSON place GET "${layouts}" wheel headers)
   cmake_path(SET include_dir NORMALIZE "${package_dir}/${place}")
 else()
   set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}")
   install(DIRECTORY src/triarch/ DESTINATION "${python_dir}" PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY presets/ DESTINATION "${presets_dir}")
+  install(DIRECTORY templates/ DESTINATION "${templates_dir}" PATTERN __pycache__ EXCLUDE)
+  install(FILES recipe/recipe.yaml DESTINATION "${recipe_dir}")
   install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/licenses/triarch")
 endif()
 install(

@@ -1,4 +1,6 @@
 #!/usr/bin/env bash
 set -euo pipefail
 "$PYTHON" -m pip install . --no-deps --no-build-isolation --config-settings triarch.kernels=off
-install -D -m644 -t "$PREFIX/share/cmake/Triarch" "$RECIPE_DIR/TriarchConfig.cmake" cmake/TriarchConfigVersion.cmake
+for name in TriarchConfig TriarchConfigVersion; do
+    install -D -m644 "$RECIPE_DIR/TriarchConfig.cmake" "$PREFIX/share/cmake/Triarch/$name.cmake"
+done

@@ -18,9 +18,12 @@ runtime_version:  # of ROCm in ROCM_PATH, or of the compiler in CMPLR_ROOT or SY
   - none
 hip_runtime:  # conda, or system for a package that runs with the ROCm of the machine that it is on
   - conda
-python_min:  # of the noarch packages, in recipe.yaml
-  - "3.10"
-python:
+chooser:  # the packages that bring the module for the machine, without Python and with it
+  - libtriarch-auto
+  - triarch
+python_min:  # of the noarch packages
+  - "3.9"
+python:  # of triarch-kernels, whose build for 3.12 serves every later Python; add older ones here
   - "3.12"
 cuda_compiler_version:
   - "12.9"

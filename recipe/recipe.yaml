@@ -1,10 +1,14 @@
-# For rattler-build. It gives the packages of meta.yaml, from the same scripts and the same variants.
+# The one recipe, for `triarch package`, conda-build 26.3 or newer, and rattler-build.
+# conda_build_config.yaml describes its variants.
 context:
-  version: "0.1.0"
+  # Python and CMake read Triarch's version from this line, as a recipe can read no other file.
+  version: "0.2.0"
   build_number: 0
   tag: ${{ source_tag }}_${{ build_number }}
   same_source: ==${{ version }} *_${{ source_tag }}_*
   rank: ${{ 3000 if backend == "cuda" else 2000 if backend == "hip" else 1000 if backend == "sycl" else 0 }}
+  # A test starts with this, so that its log has each command before what that printed.
+  traced: exec 2>&1 && set -x
 
 recipe:
   name: triarch-split
@@ -18,8 +22,9 @@ source:
         - cmake/**
         - csrc/**
         - presets/**
-        - templates/**
+        - recipe/recipe.yaml
         - src/**
+        - templates/**
         - CMakeLists.txt
         - LICENSE
         - README.md
@@ -38,6 +43,10 @@ outputs:
         file: build_library.sh
         env:
           TRIARCH_BACKEND: cpu
+      dynamic_linking:
+        overlinking_behavior: error
+        missing_dso_allowlist:
+          - "*/libgomp.so*"  # which _openmp_mutex brings, from GCC or from LLVM
     requirements:
       build:
         - ${{ compiler("c") }}
@@ -48,8 +57,10 @@ outputs:
         - python 3.*
       host:
         - libgomp
+      # A package that links the core gets the module for the machine that it is installed on.
       run_exports:
-        - ${{ pin_subpackage("libtriarch", upper_bound="x.x") }}
+        - ${{ pin_subpackage("libtriarch", upper_bound="x") }}
+        - libtriarch-auto >=${{ version }}
       ignore_run_exports:
         from_package:
           - python
@@ -59,10 +70,14 @@ outputs:
             - ${{ compiler("c") }}
             - cmake >=3.25
             - ninja
+            - pkg-config
         files:
           recipe:
             - tests/
         script:
+          - ${{ traced }}
+          - $CC tests/consumer.c $(pkg-config --cflags --libs triarch) $LDFLAGS -o consumer
+          - ./consumer
           - cmake -S tests -B consumer-build -G Ninja
           - ninja -C consumer-build
           - consumer-build/consumer
@@ -87,6 +102,7 @@ outputs:
         - python >=${{ python_min }}
         - lz4 >=4.0
         - msgpack-python >=1.0
+        - packaging >=23.2
         - pyelftools >=0.29
         - scikit-build-core >=0.11
         - tomli >=1.2
@@ -105,7 +121,9 @@ outputs:
           recipe:
             - tests/
         script:
+          - ${{ traced }}
           - cmake -S tests/plugin_alone -B plugin-build -G Ninja
+          - triarch flags --openmp --arch MI300X | grep -e --offload-arch=gfx942
 
   - package:
       name: conda-triarch
@@ -126,8 +144,10 @@ outputs:
           run:
             - python ${{ python_min }}.*
         script:
+          - ${{ traced }}
           - CONDA_OVERRIDE_AMDGPU=0 python -m conda info | grep __amdgpu=0
 
+  # nanobind has the stable ABI from Python 3.12 on, so that build serves every later Python too.
   - package:
       name: triarch-kernels
     build:
@@ -135,6 +155,10 @@ outputs:
       string: py${{ python | version_to_buildstring }}h${{ hash }}_${{ tag }}
       script:
         file: build_python.sh
+      python:
+        version_independent: ${{ match(python, ">=3.12") }}
+      dynamic_linking:
+        overlinking_behavior: error
     requirements:
       build:
         - ${{ compiler("cxx") }}
@@ -143,17 +167,24 @@ outputs:
         - ninja
       host:
         - python
+        - if: match(python, ">=3.12")
+          then: python-abi3
         - nanobind >=2.10
-        - ${{ pin_subpackage("libtriarch", exact=True) }}
+        - libtriarch ${{ same_source }}
       run:
         - python
-        - ${{ pin_subpackage("libtriarch", exact=True) }}
-        - ${{ pin_subpackage("triarch-build", exact=True) }}
+        - libtriarch ${{ same_source }}
+        - triarch-build ${{ same_source }}
+      # The build of `triarch` chooses the module, and whoever names its cpu build wants none.
+      ignore_run_exports:
+        by_name:
+          - libtriarch-auto
     tests:
       - files:
           recipe:
             - tests/
         script:
+          - ${{ traced }}
           - python tests/use_kernels.py
 
   - package:
@@ -174,6 +205,7 @@ outputs:
           SYCLCXX: ${{ env.get("SYCLCXX", default="") }}
           DPL_ROOT: ${{ env.get("DPL_ROOT", default="") }}
       dynamic_linking:
+        overlinking_behavior: error
         missing_dso_allowlist:
           - if: hip_runtime == "system"
             then: libamdhip64.so.*
@@ -213,11 +245,17 @@ outputs:
           recipe:
             - tests/
         script:
+          - ${{ traced }}
+          - if: hip_runtime == "system"
+            then: export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$ROCM_PATH/lib:$ROCM_PATH/lib64
           - python tests/check_module.py ${{ backend }} ${{ architectures }}
 
-  # See meta.yaml for how its builds are ranked.
+  # `libtriarch-auto` and `triarch`. The builds of each differ only in the module that they bring. Each
+  # asks for the virtual package of its vendor, and the highest build number that can be installed
+  # wins. A build that suits the card beats one that only suits the vendor, whose module then says what
+  # it was built for.
   - package:
-      name: triarch
+      name: ${{ chooser }}
     build:
       noarch: generic
       number: ${{ (rank | int) + ((arch_rank | int) if suits == "card" else 0) }}
@@ -226,8 +264,11 @@ outputs:
         - "true"
     requirements:
       run:
-        - triarch-build ${{ same_source }}
-        - triarch-kernels ${{ same_source }}
+        - libtriarch ${{ same_source }}
+        - if: chooser == "triarch"
+          then:
+            - triarch-build ${{ same_source }}
+            - triarch-kernels ${{ same_source }}
         - if: backend == "cuda"
           then: __cuda
         - if: backend == "hip"
@@ -241,18 +282,21 @@ outputs:
             - libtriarch-${{ backend }} ==${{ version }} ${{ arch_tag }}_h*_${{ source_tag }}_*
             - ${{ arch_gate }}
     tests:
-      # The others need a virtual package, which the builder may not have or know of.
+      # The other builds need a virtual package, which the builder may not have or know of.
       - if: backend == "cpu"
         then:
           files:
             recipe:
               - tests/
           script:
-            - python tests/use_kernels.py
+            - ${{ traced }}
+            - test -e $PREFIX/lib/libtriarch.so.0
+            - if: chooser == "triarch"
+              then: python tests/use_kernels.py
 
 # Whoever publishes the packages names their home and their maintainer, in the environment.
 about:
-  homepage: ${{ env.get("RECIPE_HOMEPAGE") }}
+  homepage: ${{ env.get("RECIPE_HOMEPAGE", default="about:blank") }}
   license: BSD-3-Clause
   license_file: LICENSE
   summary: One build for NVIDIA, AMD and Intel GPUs, and fast kernels for all of them

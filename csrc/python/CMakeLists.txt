@@ -3,9 +3,12 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   cmake_minimum_required(VERSION 3.25...4.5)
   project(TriarchPython CXX)
   find_package(Triarch REQUIRED COMPONENTS kernels)
+  # A package for other machines is on the stable ABI, which nanobind has from Python 3.12 on.
+  set(stable_abi_component OPTIONAL_COMPONENTS Development.SABIModule)
+  set(stable_abi STABLE_ABI)
 endif()
 
-find_package(Python 3.9 COMPONENTS Interpreter Development.Module)
+find_package(Python 3.9 COMPONENTS Interpreter Development.Module ${stable_abi_component})
 if(NOT Python_FOUND)
   message(
     FATAL_ERROR
@@ -28,7 +31,7 @@ if(NOT nanobind_FOUND OR nanobind_VERSION VERSION_LESS 2.10)
   )
 endif()
 
-nanobind_add_module(triarch_python NB_DOMAIN triarch FREE_THREADED module.cpp scatter.cpp sorts.cpp view.cpp)
+nanobind_add_module(triarch_python NB_DOMAIN triarch ${stable_abi} FREE_THREADED module.cpp scatter.cpp sorts.cpp view.cpp)
 target_link_libraries(triarch_python PRIVATE triarch::kernels)
 set_target_properties(
   triarch_python

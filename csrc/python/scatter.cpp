@@ -65,10 +65,11 @@ Scalar converted(nb::handle number, const View& out) {
     }
     return scalar_of(PyLong_AsUnsignedLongLongMask(object));
   }
-  const Py_complex parts = PyComplex_AsCComplex(object);
+  const double real = PyComplex_RealAsDouble(object);
+  const double imag = PyComplex_Check(object) ? PyComplex_ImagAsDouble(object) : 0;
   if (PyErr_Occurred()) raise(PyExc_ValueError, "values is too large for a float. Scale it down.");
-  if (out.item_size == (out.kind == 'c' ? 16 : 8)) return scalar_of(parts.real, parts.imag);
-  return scalar_of(static_cast<float>(parts.real), static_cast<float>(parts.imag));
+  if (out.item_size == (out.kind == 'c' ? 16 : 8)) return scalar_of(real, imag);
+  return scalar_of(static_cast<float>(real), static_cast<float>(imag));
 }
 
 void scatter_add(const View& out, const View& index, const View& values, bool checked,

@@ -61,7 +61,9 @@ def test_only_the_documented_variables_are_set(tmp_path):
     assert "[TRIARCH_ARCH_USED;TRIARCH_BACKEND_USED;TRIARCH_SORT_LIBRARY]" in output.text
 
 
-def test_the_versions_agree():
+def test_cmake_and_python_have_the_recipes_version(tmp_path):
     from triarch import __version__
 
-    assert f'"{__version__}"' in (ROOT / "cmake/TriarchConfigVersion.cmake").read_text()
+    assert f'  version: "{__version__}"\n' in (ROOT / "recipe/recipe.yaml").read_text()
+    body = 'find_package(Triarch 0.1 REQUIRED)\nmessage(STATUS "[${Triarch_VERSION}]")\n'
+    assert f"[{__version__}]" in Tree(project(tmp_path, body), tmp_path / "b").configure().text

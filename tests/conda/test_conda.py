@@ -14,10 +14,12 @@ from support.machines import Rig
 from support.programs import EMULATOR, ROOT, holds, run, sample, triarch, triarch_json
 from support.trees import Tree, checkout
 
+from triarch import __version__
 from triarch._conda import conda_triarch
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("conda")]
 
+RELEASE = "c61ad94"  # the commit of version 0.1.0
 ARCHITECTURES = {"hip": ["gfx90a"], "sycl": ["spir64"], "cuda": ["sm_80", "sm_90"]}
 
 
@@ -52,14 +54,13 @@ class Conda:
         words = [command, "--yes", "--json", "-p", prefix, *self.channels, *specs]
         return json.loads(run(self.program, *words, env=env).stdout)
 
-    def picks(self, machine, tmp_path, **options):
-        solved = self(
-            "create", tmp_path / "dry", "--dry-run", "triarch", machine=machine, **options
-        )
+    def picks(self, machine, tmp_path, *specs, chooser="triarch", **options):
+        """Returns the chooser's build, and the modules that come with it."""
+        specs = specs or [chooser]
+        solved = self("create", tmp_path / "dry", "--dry-run", *specs, machine=machine, **options)
         builds = {entry["name"]: entry["build_string"] for entry in solved["actions"]["LINK"]}
-        return builds["triarch"].rsplit("_", 3)[0], [
-            n for n in builds if n.startswith("libtriarch-")
-        ]
+        modules = [name for name in builds if name.startswith("libtriarch-") and name != chooser]
+        return builds[chooser].rsplit("_", 3)[0], modules
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +126,7 @@ def assert_it_works_on_the_cpu(env, tmp_path):
 
 
 def test_an_old_driver_gets_the_cpu_package_and_is_told(conda, tmp_path):
-    conda("create", tmp_path / "env", "triarch", cuda="11.4")
+    conda("create", tmp_path / "env", "python=3.13", "triarch", cuda="11.4")
     old = Rig().nvidia(0x20B0, driver="470.82").save(tmp_path / "old.json")
     use = [tmp_path / "env/bin/python", "-c", "from triarch import kernels"]
     said = run(*use, env={"PYTHONPATH": "", "TRIARCH_MACHINE": old}).text
@@ -170,11 +171,11 @@ def test_a_failed_and_an_interrupted_build_leave_the_channel_usable(conda, tmp_p
 
     before, source = content(), checkout(tmp_path / "triarch")
     picked = conda.picks("mi250x", tmp_path)
-    (source / "recipe/meta.yaml").write_text("package: [")
+    (source / "recipe/recipe.yaml").write_text("package: [")
     options = ["package", "--backend=cpu", "--output", str(conda.channel)]
     assert "nothing of it was added" in triarch(*options, cwd=source, env=conda.path, status=2).text
 
-    shutil.copy(ROOT / "recipe/meta.yaml", source / "recipe")
+    shutil.copy(ROOT / "recipe/recipe.yaml", source / "recipe")
     (source / "src/changed").touch()
     command = [sys.executable, "-m", "triarch", *options]
     environment = {**os.environ, **conda.path}
@@ -222,3 +223,75 @@ def test_a_program_linked_once_uses_a_module_that_comes_later(
     for backend, architectures in ARCHITECTURES.items():
         assert holds(env / f"lib/libtriarch_{backend}.so") == architectures
         assert_portable(env / f"lib/libtriarch_{backend}.so", prefix("sycl"))
+
+
+@pytest.fixture(scope="module")
+def downstream(conda, tmp_path_factory):
+    """The options for a channel with a C++ package that links libtriarch, built by conda-build."""
+    channel = tmp_path_factory.mktemp("downstream")
+    options = ["-m", ROOT / "recipe/conda_build_config.yaml", "--output-folder", channel]
+    recipe = Path(__file__).with_name("downstream")
+    run(conda.program, "build", recipe, *options, *conda.channels[1:], env={"PYTHONPATH": ""})
+    return ["-c", channel.as_uri()]
+
+
+def test_a_package_that_links_the_library_brings_its_chooser(conda, downstream, tmp_path):
+    conda("create", tmp_path / "env", *downstream, "ranks")
+    assert run(tmp_path / "env/bin/ranks").text == "1 2 3 on cpu"
+    installed = [path.name for path in tmp_path.glob("env/conda-meta/*.json")]
+    assert any(name.startswith("libtriarch-auto-") for name in installed)
+    assert not any(name.startswith("python") for name in installed)
+
+
+@pytest.mark.matrix
+def test_such_a_package_gets_the_machines_module(conda, downstream, every_backend, tmp_path):
+    def picks(machine, **options):
+        wanted = [*downstream, "ranks"]
+        return conda.picks(machine, tmp_path, *wanted, chooser="libtriarch-auto", **options)
+
+    assert picks("h100", cuda="13.0") == ("cuda_sm80_sm90", ["libtriarch-cuda"])
+    assert picks("login-node") == ("cpu", [])
+    assert conda.picks("mi250x", tmp_path, "triarch=*=cpu*") == ("cpu", [])
+    conda("create", tmp_path / "env", *downstream, "ranks", machine="mi250x")
+    done = run(EMULATOR, "--arch=gfx90a", tmp_path / "env/bin/ranks")
+    assert done.text == "1 2 3 on hip"
+
+
+@pytest.mark.matrix
+def test_an_older_python_adds_only_its_own_package(conda, tmp_path):
+    channel = shutil.copytree(conda.channel, tmp_path / "channel")
+    options = ["--backend=cpu", "--python=3.11", "--python=3.14", "--output", channel]
+    (added,) = triarch_json("package", *options, cwd=ROOT, env=conda.path)["added"]
+    assert added.startswith("triarch-kernels-") and "-py311h" in added
+    assert not triarch_json("package", *options, cwd=ROOT, env=conda.path)["added"]
+    for version in ("3.11", "3.14"):
+        env = tmp_path / version
+        conda("create", env, "-c", channel.as_uri(), f"python={version}", "triarch")
+        run(env / "bin/python", ROOT / "recipe/tests/use_kernels.py", env={"PYTHONPATH": ""})
+
+
+@pytest.mark.matrix
+def test_an_environment_of_the_last_release_is_updated_whole(conda, prefix, toolchain, tmp_path):
+    released = tmp_path / "released"
+    run("git", "clone", "--quiet", ROOT, released)
+    run("git", "-C", released, "checkout", "--quiet", RELEASE)
+    both = Conda(prefix("conda"), tmp_path, toolchain)
+    options = ["--arch=gfx90a", "--output", both.channel]
+    env = {**conda.path, **toolchain("hip"), "PYTHONPATH": released / "src"}
+    triarch("package", *options, cwd=released, env=env)
+    both("create", tmp_path / "env", "triarch", machine="mi250x")
+
+    def versions():
+        records = (
+            json.loads(p.read_text()) for p in tmp_path.glob("env/conda-meta/*triarch*.json")
+        )
+        return {record["name"]: record["version"] for record in records}
+
+    before = versions()
+    assert "libtriarch-hip" in before and set(before.values()) == {"0.1.0"}
+    said = triarch("package", "--backend=cpu", *options[1:], cwd=ROOT, env=conda.path).stderr
+    assert "has libtriarch-hip only from other sources" in said
+    triarch("package", *options, cwd=ROOT, env={**conda.path, **toolchain("hip")})
+    both("update", tmp_path / "env", "triarch", machine="mi250x")
+    assert versions() == dict.fromkeys(before, __version__)
+    assert both.picks("mi250x", tmp_path, "triarch=0.1") == ("hip_gfx90a", ["libtriarch-hip"])

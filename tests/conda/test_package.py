@@ -22,6 +22,7 @@ from triarch._planning.arch_list import parse
         "--arch sm_100 --cuda 12.6": "CUDA 12.6 cannot build sm_100",
         "--arch sm_90 --hip-runtime system": "--hip-runtime is for another backend",
         "--backend cpu --python three": "such as 3.12",
+        "--backend cpu --python 3.8": "from 3.9 on",
         "--backend cpu": "found no conda-build",
     }.items(),
 )

@@ -11,7 +11,8 @@ from triarch import __version__
 pytestmark = pytest.mark.slow
 
 ENV = {"RECIPE_HOMEPAGE": "https://example.invalid", "PYTHONPATH": ""}
-SHARED = {"libtriarch", "triarch-build", "conda-triarch", "triarch-kernels", "triarch"}
+CHOOSERS = {"triarch", "libtriarch-auto"}
+SHARED = {"libtriarch", "triarch-build", "conda-triarch", "triarch-kernels", *CHOOSERS}
 VARIANTS = {
     "cuda": {"architectures": "sm_90", "arch_tag": "sm90"},
     "hip": {"architectures": "gfx90a", "arch_tag": "gfx90a", "runtime_version": "6"},
@@ -41,8 +42,13 @@ def test_it_passes_conda_smithys_lint(prefix, tmp_path):
 @pytest.mark.parametrize("backend", ["cpu", *VARIANTS])
 def test_each_backends_packages(backend, rattler):
     outputs = [o["recipe"]["package"] for o in json.loads(rattler(backend, "--render-only").stdout)]
-    names = SHARED if backend == "cpu" else {f"libtriarch-{backend}", "triarch"}
+    names = SHARED if backend == "cpu" else {f"libtriarch-{backend}", *CHOOSERS}
     assert {(o["name"], o["version"]) for o in outputs} == {(name, __version__) for name in names}
+
+
+def test_conda_build_reads_the_same_recipe(prefix):
+    said = run(f"{prefix('conda')}/bin/conda", "render", ROOT / "recipe", env={"PYTHONPATH": ""})
+    assert all(f"{name}-{__version__}-" in said.text for name in SHARED)
 
 
 @pytest.mark.matrix

@@ -10,9 +10,9 @@ import signal
 import sys
 from pathlib import Path
 
-from triarch._backends import BACKENDS, CPU
+from triarch._backends import BACKENDS, CPU, GPU_BACKENDS
 from triarch._cli import common
-from triarch._conda import conda_build, variants
+from triarch._conda import builder, programs, variants
 from triarch._conda.channel import Channel
 from triarch._model.errors import TriarchError
 from triarch._model.package import PackageOptions, Variant
@@ -21,13 +21,25 @@ from triarch._model.settings import ARCH, BACKEND
 from triarch._planning.arch_list import parse
 
 FORMAT = 1
+_OLDEST_PYTHON, _STABLE_ABI = "3.9", "3.12"  # nanobind has the stable ABI from the second on
+# How the files of the packages start that all backends share, less the one for each Python.
+_SHARED = (
+    *("libtriarch-[0-9]", "triarch-build", "conda-triarch"),
+    *("triarch-[0-9]*-cpu", "libtriarch-auto-*-cpu"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     common.add_settings(parser, BACKEND, ARCH)
     add("--output", required=True, type=Path, metavar="DIR", help="the channel to make or add to")
-    add("--python", default="3.12", metavar="X.Y", help="for triarch.kernels (default: 3.12)")
+    add(
+        "--python",
+        action="append",
+        default=[],
+        metavar="X.Y",
+        help=f"also serve this Python; one build serves {_STABLE_ABI} and later (may be repeated)",
+    )
     add("--cuda", metavar="X.Y", help="the toolkit from conda-forge (default: 12.9)")
     add(
         "--hip-runtime",
@@ -39,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _checkout() -> Path:
     for folder in (Path.cwd(), *Path.cwd().parents):
-        if (folder / "recipe/meta.yaml").is_file() and (folder / "src/triarch").is_dir():
+        if (folder / "recipe/recipe.yaml").is_file() and (folder / "src/triarch").is_dir():
             return folder
     raise TriarchError("this folder is not in a checkout of Triarch.", "Run it in one.")
 
@@ -65,11 +77,30 @@ def _request(arguments: argparse.Namespace) -> Request:
     return request
 
 
+def _pythons(asked: list[str]) -> list[str]:
+    """Returns the versions that triarch.kernels must be built with to serve these."""
+    oldest, stable = (int(version[2:]) for version in (_OLDEST_PYTHON, _STABLE_ABI))
+    for version in asked:
+        if not re.fullmatch(r"3\.[0-9]+", version) or int(version[2:]) < oldest:
+            fix = f"Give a version such as 3.12, from {_OLDEST_PYTHON} on."
+            raise TriarchError(f"--python is '{version}'.", fix)
+    minors = {stable, *(min(int(version[2:]), stable) for version in asked)}
+    return [f"3.{minor}" for minor in sorted(minors, reverse=True)]
+
+
+def _stale_modules(channel: Channel, tag: str) -> list[str]:
+    """Returns a warning for each backend that an update to these sources would lose."""
+    return [
+        f"The channel has libtriarch-{name} only from other sources, so `conda update` either "
+        f"stays with those or drops that module. Run `triarch package --backend {name}` too."
+        for name in GPU_BACKENDS
+        if channel.has(f"libtriarch-{name}-*") and not channel.has(f"libtriarch-{name}-*_{tag}_*")
+    ]
+
+
 def run(arguments: argparse.Namespace) -> int:
-    if not re.fullmatch(r"3\.[0-9]+", arguments.python):
-        raise TriarchError(f"--python is '{arguments.python}'.", "Give a version such as 3.12.")
-    checkout = _checkout()
-    options = PackageOptions(arguments.cuda, arguments.hip_runtime, conda_build.conda_forge_has)
+    pythons, checkout = _pythons(arguments.python), _checkout()
+    options = PackageOptions(arguments.cuda, arguments.hip_runtime, programs.conda_forge_has)
     gpu = variants.for_backend(_request(arguments), options)
     keys = gpu.keys if gpu else {}
     for option, value, key in (
@@ -79,23 +110,26 @@ def run(arguments: argparse.Namespace) -> int:
         if value and key not in keys:
             raise TriarchError(f"{option} is for another backend than this one.", "Leave it out.")
     common.warn(gpu.warnings if gpu else ())
-    conda, tag = conda_build.find_conda(), variants.source_tag(checkout)
-    channel = Channel(arguments.output, conda)
+    found, tag = programs.find(), variants.source_tag(checkout)
+    channel = Channel(arguments.output, found.conda)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     added = []
     with channel.locked():
         channel.publish()
         wanted = [gpu] if gpu else []
-        kernels = f"triarch-kernels-*-py{arguments.python.replace('.', '')}h*_{tag}_*"
-        shared = ("libtriarch-[0-9]", "triarch-build", "conda-triarch", "triarch-[0-9]*-cpu")
-        if not channel.has(kernels) or not all(channel.has(f"{n}*_{tag}_*") for n in shared):
+        kernels = (f"triarch-kernels-*-py{version.replace('.', '')}h" for version in pythons)
+        if not all(channel.has(f"{start}*_{tag}_*") for start in (*_SHARED, *kernels)):
             wanted.insert(0, Variant({"backend": CPU.name}, {}))
-        for keys, environment, _ in wanted:
-            keys = {**keys, "source_tag": tag, "python": arguments.python}
-            print(f"Building the {keys['backend']} packages:", file=sys.stderr, flush=True)
-            for name in conda_build.build(conda, checkout, Variant(keys, environment), channel):
+        for variant in wanted:
+            config = {**variants.as_config(variant), "source_tag": [tag], "python": pythons}
+            print(f"Building the {variant.keys['backend']} packages:", file=sys.stderr, flush=True)
+            # A module is built again, as the toolkit on this machine may have changed.
+            for name in builder.build(
+                found, checkout, config, variant.environment, channel, only_new=variant is not gpu
+            ):
                 added.append(name)
                 print(f"Added {name}", file=sys.stderr if arguments.json else sys.stdout)
+        common.warn(_stale_modules(channel, tag))
 
     names = ["triarch", *([f"libtriarch-{gpu.keys['backend']}"] if gpu else [])]
     channels = ["--override-channels", "-c", channel.folder.as_uri(), "-c", "conda-forge"]

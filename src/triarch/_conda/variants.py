@@ -1,4 +1,4 @@
-"""What conda-build is told for one backend: see recipe/conda_build_config.yaml."""
+"""What the recipe is told for one backend: see recipe/conda_build_config.yaml."""
 
 from __future__ import annotations
 
@@ -25,11 +25,12 @@ _SOURCES = (
     "presets/*",
     "recipe/**/*",
     "src/**/*",
+    "templates/**/*",
 )
 
 
 def as_config(variant: Variant) -> dict[str, list[str]]:
-    """The content of conda-build's variant file."""
+    """Returns the content of the variant file."""
     gated = variant.keys.get("arch_gate", "none") != "none"
     suits = ["vendor", "card"] if gated else ["vendor"]
     return {**{name: [value] for name, value in variant.keys.items()}, "suits": suits}

@@ -176,6 +176,8 @@ def of(plan: Plan, root: str) -> Contents:
         record.FILE: json.dumps(toolkit._asdict(), indent=2).encode(),
         record.EXPLANATIONS: Path(locations.cmake_dir(), "detail/cuda_errors.tsv").read_bytes(),
         **dict(_copies(Path(__file__).parents[1], "libexec/triarch", "*.py", "*.tsv", "*.c")),
+        # The copy has no recipe to read its version from.
+        "libexec/triarch/__init__.py": f"__version__ = {locations.version()!r}\n".encode(),
         **dict(_headers(toolkit, folders)),
         **dict(_linker_scripts(plan, root)),
     }

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(ranks CXX)
+find_package(Triarch REQUIRED COMPONENTS kernels)
+add_executable(ranks ranks.cpp)
+target_link_libraries(ranks PRIVATE triarch::kernels)
+install(TARGETS ranks)
