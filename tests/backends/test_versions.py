@@ -24,7 +24,7 @@ def test_it_builds(tools, onedpl, cmake, toolchain, onedpl_of, missing, pytestco
     arch, backend = ("spir64", "sycl") if onedpl else ("sm_90", "cuda")
     program = "cmake" if cmake == "newest" else oldest_cmake() or missing("needs CMake 3.25")
     env = {**toolchain(tools), "TRIARCH_ARCH": arch, "DPL_ROOT": onedpl and onedpl_of(onedpl)}
-    example = Tree(ROOT / "examples/queue", tmp_path / "queue", env, program)
+    example = Tree(ROOT / "tests/projects/queue", tmp_path / "queue", env, program)
     assert "Passed over" not in example.configure("-DCMAKE_BUILD_TYPE=Release").text
     example.build()
     assert holds(example.folder / "queue_demo") == [arch]

@@ -45,7 +45,7 @@ def test_an_unmodified_cmake_project(
 )
 def test_a_makefile(backend, arch, toolchain, can_run, tmp_path):
     (tmp_path / "Makefile").write_text(
-        f"flags = $(shell {TRIARCH} flags $(1))\nVPATH = {ROOT}/examples/queue\n"
+        f"flags = $(shell {TRIARCH} flags $(1))\nVPATH = {ROOT}/tests/projects/queue\n"
         "demo: main.o queue.o\n\t$(call flags,--linker) $^ $(call flags,--link) -o $@\n"
         "queue.o: queue.cpp\n\t$(call flags,--compiler) -O2 $(call flags) -c $< -o $@\n"
     )

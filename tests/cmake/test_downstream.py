@@ -28,7 +28,7 @@ def assert_runs(program, backend, can_run, words):
 @pytest.mark.parametrize("shared", [False, in_matrix(True)], ids=["static", "shared"])
 @pytest.mark.parametrize("backend", ARCH)
 def test_the_example(backend, shared, toolchain, can_run, tmp_path):
-    tree = Tree(ROOT / "examples/queue", tmp_path, toolchain(backend))
+    tree = Tree(ROOT / "tests/projects/queue", tmp_path, toolchain(backend))
     options = [f"-DBUILD_SHARED_LIBS={shared}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
     tree.configure(*request(backend), *options, "-DCMAKE_BUILD_TYPE=Release", env={"CXX": "g++"})
     log = tree.build("--verbose").stdout
@@ -52,7 +52,7 @@ def test_sort_by_key_from_a_c_program(backend, toolchain, can_run, tmp_path):
 
 
 def test_the_cpu_backend_without_openmp(can_run, tmp_path):
-    tree = Tree(ROOT / "examples/queue", tmp_path)
+    tree = Tree(ROOT / "tests/projects/queue", tmp_path)
     tree.configure("-DTRIARCH_BACKEND=cpu", "-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON")
     assert "openmp" not in tree.build("--verbose").text
     assert_runs(tmp_path / "queue_demo", "cpu", can_run, "sorted 100000 particles")
@@ -67,7 +67,7 @@ def test_the_cpu_backend_without_openmp(can_run, tmp_path):
     ],
 )
 def test_the_example_for_a_snapshot(name, machine, arch, toolchain, tmp_path):
-    tree = Tree(ROOT / "examples/queue", tmp_path, toolchain(name))
+    tree = Tree(ROOT / "tests/projects/queue", tmp_path, toolchain(name))
     tree.configure(f"-DTRIARCH_MACHINE={sample(machine)}", "-DCMAKE_BUILD_TYPE=Release")
     tree.build()
     assert holds(tmp_path / "queue_demo") == [arch]

@@ -85,7 +85,7 @@ def test_the_auto_workflow_on_a_login_node(tmp_path):
     assert run(consumer(installed, tmp_path)).text == "7 2.5 -1 on cpu"
     assert_the_examples_run(installed, "cpu", env, tmp_path)
     assert run(offload_example(installed, env, tmp_path)).text.endswith("pass on the host")
-    example = Tree(ROOT / "examples/queue", tmp_path / "example", env)
+    example = Tree(ROOT / "tests/projects/queue", tmp_path / "example", env)
     example.configure(f"-DCMAKE_PREFIX_PATH={installed}", package=None)
     example.build()
     assert "sorted" in run(example.folder / "queue_demo").text

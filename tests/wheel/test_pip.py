@@ -59,7 +59,7 @@ def test_pip_install_makes_the_same_choice_and_installs_the_library(with_clang, 
         run(*launcher, *loads, env={**newer, **place}, status=NO_DEVICE)
     for source, program, words in (
         ("tests/projects/consumer", "consumer", "7 2.5 -1"),
-        ("examples/queue", "queue_demo", "sorted"),
+        ("tests/projects/queue", "queue_demo", "sorted"),
     ):
         tree = Tree(ROOT / source, tmp_path / program, {**ALONE, "TRIARCH_BACKEND": "cpu"})
         tree.configure(package=package)

@@ -207,3 +207,5 @@ install_python39() { conda_forge python=3.9; }
 install_ccache() { conda_forge ccache; }
 
 install_buildtools() { conda_forge autoconf automake meson; }
+
+install_checkers() { conda_forge actionlint pre-commit; }

@@ -6,6 +6,7 @@ import contextlib
 import ctypes
 import json
 import os
+import pwd
 import re
 import shutil
 import sys
@@ -70,15 +71,18 @@ def run(
     gpus = None if outcome.failure else parse(outcome.output)
     if gpus is not None:
         return ProbeResult(tuple(gpus))
-    said = f": {_anonymous(outcome.complaint())}" if outcome.output + outcome.errors else ""
+    said = f": {anonymous(outcome.complaint())}" if outcome.output + outcome.errors else ""
     return ProbeResult(failure=(outcome.failure or "gave no usable answer") + said.rstrip("."))
 
 
-def _anonymous(text: str) -> str:
+def anonymous(text: str) -> str:
     """A tool's complaint goes into snapshots, which hold no host or user name."""
     text = re.sub(r"(?<!\w)/(?!dev/)[^\s:]*/", ".../", text)
     host = os.uname().nodename
-    for name in (host, host.partition(".")[0], os.environ.get("USER"), os.environ.get("LOGNAME")):
+    users = [os.environ.get("USER"), os.environ.get("LOGNAME")]
+    with contextlib.suppress(KeyError):  # A container's user may have no name.
+        users.append(pwd.getpwuid(os.getuid()).pw_name)
+    for name in (host, host.partition(".")[0], *users):
         if name:
             text = re.sub(rf"\b{re.escape(name)}\b", "...", text)
     return text

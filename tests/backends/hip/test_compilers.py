@@ -39,7 +39,7 @@ def test_the_library(build):
 
 def test_the_queue_example(build):
     assert (
-        run(EMULATOR, build("examples/queue") / "queue_demo").text
+        run(EMULATOR, build("tests/projects/queue") / "queue_demo").text
         == "sorted 100000 particles on hip"
     )
 
