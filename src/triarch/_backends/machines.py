@@ -1,4 +1,4 @@
-"""From a machine's raw facts, live or in a snapshot, to its GPUs."""
+"""Finds a machine's GPUs from its raw facts, which are live or in a snapshot."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from triarch._hardware.system import LiveSystem, SystemReader
 from triarch._model.machine import Machine
 from triarch._model.paths import split_paths
 
-CPU = "cpu"  # the backend that needs none of these
-# By their backends' names, in the order that settles a tie between vendors.
+CPU = "cpu"  # the name of the backend that needs no GPU
+# The keys are the backends' names, and their order settles a tie between vendors.
 FAMILIES = {family.detect.VENDOR.backend: family for family in (NVIDIA, AMD, INTEL)}
 
 
@@ -36,7 +36,7 @@ def load_machines(snapshots: Sequence[str]) -> list[Machine]:
     """Returns the machines in the snapshot files, or this one if there are none."""
     if not snapshots:
         return [detect_machine(LiveSystem())]
-    from triarch._hardware import snapshot  # only here, as each import of a wheel would pay for it
+    from triarch._hardware import snapshot  # imported late, so that wheels import faster
 
     return [detect_machine(snapshot.load(path), path) for path in snapshots]
 

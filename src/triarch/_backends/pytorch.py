@@ -9,9 +9,9 @@ from pathlib import Path
 
 from triarch._model.pytorch import PyTorch
 
-# The variable in torch/version.py that has the version of each backend's toolkit.
+# This maps each backend to the variable in torch/version.py that has its toolkit's version.
 _TOOLKITS = {"hip": "hip", "cuda": "cuda", "sycl": "xpu"}
-# oneAPI's is written as one number, such as 20250301 for 2025.3.1.
+# oneAPI's version is written as one number, such as 20250301 for 2025.3.1.
 _MAJOR_AND_MINOR = r"([0-9]+)\.([0-9]+)|([0-9]{4})([0-9]{2})"
 
 
@@ -28,7 +28,7 @@ def cmake_config(folder: str) -> str:
 
 
 def read(folder: str) -> PyTorch | None:
-    """Returns None if the folder holds no PyTorch that has been built."""
+    """Reads the PyTorch in a folder. Returns None if the folder holds no built PyTorch."""
     path = Path(folder, "version.py")
     if not folder or not path.exists():
         return None

@@ -26,7 +26,7 @@ class Card(NamedTuple):
 
 
 def number(text: str | None, base: int = 10) -> int | None:
-    """A non-negative number of up to 64 bits, or None for any other text."""
+    """Parses a non-negative number of up to 64 bits. Returns None for any other text."""
     try:
         value = int(text or "", base)
     except ValueError:
@@ -35,18 +35,18 @@ def number(text: str | None, base: int = 10) -> int | None:
 
 
 def normal_address(text: str) -> str:
-    """An address as sysfs writes it, from any width of domain and any case; or nothing."""
+    """Returns a PCI address as sysfs writes it, from any domain width and case; "" if invalid."""
     match = re.fullmatch(r"([0-9a-f]{1,8}):([0-9a-f]{2}:[0-9a-f]{2}\.[0-7])", text.strip().lower())
     return f"{int(match[1], 16):04x}:{match[2]}" if match else ""
 
 
 def bus_order(address: str) -> tuple[int, str]:
-    """A sort key, as domains may have more than four digits."""
+    """Returns a sort key for a PCI address, whose domain may have more than four digits."""
     return len(address), address
 
 
 def display_cards(system: SystemReader, vendors: Sequence[Vendor]) -> list[Card]:
-    """Graphics and compute cards, in bus order."""
+    """Returns the graphics and compute cards, in bus order."""
     cards = []
     with_accelerators = [vendor.pci_id for vendor in vendors if vendor.accelerators_are_gpus]
     for address in sorted(system.names(BUS), key=bus_order):
@@ -64,7 +64,7 @@ def display_cards(system: SystemReader, vendors: Sequence[Vendor]) -> list[Card]
 
 
 def physical(devices: Sequence[Device], cards: Sequence[Card]) -> list[Device]:
-    """Virtual functions count as their card, which is as usable as the best of them."""
+    """Merges virtual functions into their card, which takes the most usable state among them."""
     parents = {card.address: card.parent for card in cards if card.parent}
     functions: dict[object, list[Device]] = {}
     for number, device in enumerate(devices):
@@ -86,7 +86,7 @@ def _table(path: str) -> dict[str, list[str]]:
 
 
 def identify(vendor: Vendor, device_id: int | None, address: str) -> Device:
-    """The card with this id. One that the table lacks has no architecture, and its id as name."""
+    """Returns the card with this PCI id. An unlisted one is named by its id and has no `arch`."""
     title = vendor.title
     if device_id is None:
         return Device(vendor, f"{title} GPU", None, address)
@@ -101,7 +101,7 @@ def identify(vendor: Vendor, device_id: int | None, address: str) -> Device:
 
 
 def unclaimed(device: Device, card: Card, driver: str) -> Device:
-    """The state of a card that its vendor's driver does not list."""
+    """Returns the device marked hidden or unready, for a card that its driver does not list."""
     if card.driver == "vfio-pci":
         return device.with_state(State.HIDDEN, "bound to vfio-pci, for a virtual machine")
     if card.driver == driver:

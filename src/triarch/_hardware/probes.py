@@ -17,7 +17,7 @@ from triarch._hardware.system import Probe, ProbeResult, ReportedGpu
 from triarch._system import process
 
 SECONDS = 10.0
-# Only this package is taken from its folder, which may be another Python's site-packages.
+# The child imports only this package from its folder, which may be another Python's site-packages.
 _CHILD = """
 import importlib, sys
 sys.path[0], here, module, function = sys.argv[1:]
@@ -28,27 +28,27 @@ importlib.import_module(here).print_gpus(getattr(importlib.import_module(module)
 
 
 def program(name: str, usual_folder: str) -> str:
-    """From PATH, or else where its vendor puts it."""
+    """Returns the program's path on PATH, or else in the folder where its vendor puts it."""
     return shutil.which(name) or os.path.join(usual_folder, name)
 
 
 def in_child(name: str, gpus: Callable[[], Iterable[ReportedGpu]]) -> Probe:
-    """For a function that calls a driver's library, which may crash or hang."""
+    """Returns a probe that runs `gpus` in a child, as a driver's library may crash or hang."""
     folder = str(Path(__file__).parents[__name__.count(".")])
     command = [sys.executable, "-c", _CHILD, folder, __name__, gpus.__module__, gpus.__name__]
     return Probe(name, lambda: run(command, _parse_child))
 
 
 def print_gpus(gpus: Callable[[], Iterable[ReportedGpu]]) -> None:
-    """The child's side of `in_child`."""
+    """Prints the GPUs as JSON. This is what the child process of `in_child` runs."""
     try:
         print("\n" + json.dumps([gpu._asdict() for gpu in gpus()]))
-    except (RuntimeError, AttributeError) as error:  # hip-python without ROCm; an old driver
+    except (RuntimeError, AttributeError) as error:  # hip-python without ROCm, or an old driver
         sys.exit(f"error: {error}")
 
 
 def load_library(name: str) -> ctypes.CDLL:
-    """In a child, which ends if it is not there."""
+    """Loads a driver's library, or exits if it is missing. Only a probe's child may call this."""
     for path in (name, f"/usr/lib/wsl/lib/{name}"):
         with contextlib.suppress(OSError):
             return ctypes.CDLL(path)
@@ -56,7 +56,7 @@ def load_library(name: str) -> ctypes.CDLL:
 
 
 def call(library: ctypes.CDLL, function: str, *arguments: object) -> None:
-    """In a child, which ends if the function fails."""
+    """Calls a driver's function, and exits if it fails. Only a probe's child may call this."""
     if status := getattr(library, function)(*arguments):
         sys.exit(f"{function} returned error {status}")
 
@@ -66,7 +66,7 @@ def run(
     parse: Callable[[str], list[ReportedGpu] | None],
     environment: dict[str, str] | None = None,
 ) -> ProbeResult:
-    """The GPUs that a tool sees, or why it did not say."""
+    """Runs a tool, and returns the GPUs that it sees or the reason why it gave no answer."""
     outcome = process.run(command, SECONDS, environment)
     gpus = None if outcome.failure else parse(outcome.output)
     if gpus is not None:
@@ -76,7 +76,7 @@ def run(
 
 
 def anonymous(text: str) -> str:
-    """A tool's complaint goes into snapshots, which hold no host or user name."""
+    """Removes folders and host and user names from a tool's error, as it goes into snapshots."""
     text = re.sub(r"(?<!\w)/(?!dev/)[^\s:]*/", ".../", text)
     host = os.uname().nodename
     users = [os.environ.get("USER"), os.environ.get("LOGNAME")]

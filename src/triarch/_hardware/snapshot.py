@@ -17,7 +17,8 @@ from triarch._model.errors import TriarchError
 from triarch._system.files import read_json
 
 FORMAT = 1
-MOST_DEPTH, MOST_CHARACTERS = 64, 16384  # of a path, and of a path or a variable's value
+# These limit the depth of a path, and the length of a path or of a variable's value.
+MOST_DEPTH, MOST_CHARACTERS = 64, 16384
 _FIX = (
     "Make it again on that machine, in a single task. `triarch snapshot -o FILE` keeps a login "
     "banner or a task's label out."
@@ -89,7 +90,7 @@ def _shape_problem(document: dict[str, Any]) -> str:
 
 
 def load(path: str) -> SavedSystem:
-    """Reads a snapshot, or refuses it by name."""
+    """Reads a snapshot, or raises an error that names the file."""
     document = read_json(path, "snapshot", _FIX)
     what = f"cannot read the snapshot {path}."
     version = document.get("format") if isinstance(document, dict) else None
@@ -108,7 +109,7 @@ def load(path: str) -> SavedSystem:
 
 
 def document_of(system: LiveSystem) -> dict[str, object]:
-    """The snapshot of all that has been read from `system`."""
+    """Returns the snapshot of all that has been read from `system`."""
     probes = {
         tool: {"failure": answer.failure}
         if answer.failure

@@ -40,33 +40,33 @@ class SystemReader(ABC):
 
     @abstractmethod
     def read(self, path: str) -> str | None:
-        """A file's text, or None if it is absent or cannot be read."""
+        """Returns a file's text, or None if it is absent or cannot be read."""
 
     @abstractmethod
     def link(self, path: str) -> str:
-        """The last part of a link's target, or nothing."""
+        """Returns the last component of a link's target, or "" if there is no such link."""
 
     @abstractmethod
     def names(self, folder: str) -> list[str]:
-        """What a folder holds, sorted."""
+        """Returns the names in a folder, sorted."""
 
     @abstractmethod
     def node_problem(self, path: str) -> str:
-        """Why a device node cannot be used, or nothing if it can."""
+        """Returns why a device node cannot be used, or "" if it can."""
 
     @abstractmethod
     def variable(self, name: str) -> str | None:
-        """An environment variable."""
+        """Returns an environment variable, or None if it is not set."""
 
     @abstractmethod
     def result_of(self, probe: Probe) -> ProbeResult:
-        """What a driver's tool says."""
+        """Returns the answer of a driver's tool."""
 
     def redact(self, path: str, text: str) -> None:  # noqa: B027
-        """Has a snapshot keep `text` in place of what was read from a file."""
+        """Makes a snapshot keep `text` in place of what was read from the file."""
 
     def ask(self, why: str, *probes: Probe) -> tuple[Probe | None, tuple[ReportedGpu, ...]]:
-        """The first probe that answers, and its GPUs. Each failure before it becomes a note."""
+        """Returns the first probe that answers, and its GPUs. Earlier failures become notes."""
         for probe in probes:
             result = self.result_of(probe)
             if not result.failure:
@@ -77,12 +77,15 @@ class SystemReader(ABC):
         return None, ()
 
     def is_wsl(self) -> bool:
-        """WSL2 shows every GPU as one paravirtual device, so only drivers can name them."""
+        """Returns whether this is WSL2.
+
+        WSL2 shows every GPU as one paravirtual device, so only drivers can name them.
+        """
         return not self.node_problem("/dev/dxg")
 
 
 def describe_node(path: str, *, exists: bool, denied: bool) -> str:
-    """The text of `SystemReader.node_problem`."""
+    """Returns the text for `SystemReader.node_problem`."""
     if denied:
         return f"{path} may not be opened by this user"
     return "" if exists else f"{path} is missing"

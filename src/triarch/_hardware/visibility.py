@@ -10,18 +10,18 @@ from triarch._model.machine import Device, State
 
 
 def entries(value: str) -> list[str]:
-    """The items of a comma-separated list."""
+    """Returns the items of a comma-separated list."""
     return [entry.strip() for entry in value.split(",")]
 
 
 def index(entry: str, count: int) -> int | None:
-    """The entry as an index below `count`, if it is one."""
+    """Returns the entry as an index below `count`, or None if it is not one."""
     value = number(entry) if entry.isascii() and entry.isdigit() else None
     return value if value is not None and value < count else None
 
 
 def listed(value: str, resolve: Callable[[str], list[int]], *, repeat_ends: bool) -> list[int]:
-    """The positions that a list names, in its order. An entry that names none ends it."""
+    """Returns the device positions that a list names, in order, up to the first invalid entry."""
     chosen: dict[int, None] = {}
     for entry in entries(value):
         positions = resolve(entry)
@@ -32,13 +32,13 @@ def listed(value: str, resolve: Callable[[str], list[int]], *, repeat_ends: bool
 
 
 def numbered(devices: Sequence[Device]) -> list[Device]:
-    """The cards that a runtime numbers: the usable ones, or those it would once it had them."""
+    """Returns the cards that a runtime numbers: the usable ones, or else the unready ones."""
     usable = [device for device in devices if device.state is State.USABLE]
     return usable or [device for device in devices if device.state is State.UNREADY]
 
 
 def reported(cards: Sequence[Device], gpus: Sequence[ReportedGpu]) -> list[Device]:
-    """Those of the cards that a driver's tool sees."""
+    """Returns the cards that a driver's tool also reports."""
     addresses = {gpu.address for gpu in gpus}
     return [card for card in cards if card.address in addresses]
 
@@ -46,7 +46,7 @@ def reported(cards: Sequence[Device], gpus: Sequence[ReportedGpu]) -> list[Devic
 def hide_others(
     devices: Sequence[Device], shown: Collection[Device], setting: str, *, certain: bool = True
 ) -> list[Device]:
-    """Hides all cards but `shown`. If not `certain`, those are only candidates."""
+    """Hides all cards but `shown`. Unless `certain`, those are marked as only candidates."""
     caveat = "" if certain else f"{setting} may mean this card"
     shown = set(shown)
     return [

@@ -1,4 +1,4 @@
-"""All that differs from one backend to another. Each protocol is a module in its folder."""
+"""The interface of a backend. Each protocol is implemented by a module in the backend's folder."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from triarch._model.plan import Plan
 
 
-# Runs a command, to which it adds -o and a file, and gives that file's content.
+# A Runner adds -o and a file to a command, runs it, and returns that file's content.
 Runner = Callable[[list[str]], bytes]
 
 
@@ -32,94 +32,97 @@ class Architectures(Protocol):
 
     KNOWN: tuple[str, ...]
     CARDS: dict[str, str]  # architecture -> the cards that have it, with commas between
-    IN_FLAGS: str  # finds a compiler flag that names one, in CMake's and Python's syntax alike
+    # This regular expression finds a flag that names an architecture. CMake and Python both use it.
+    IN_FLAGS: str
 
     def read(self, word: str) -> Arch | None:
-        """The architecture that a lower-case word spells, if it is known or newer than those."""
+        """Returns the architecture that a lower-case word spells, if it is known or newer."""
 
     def respell(self, word: str, setting: str) -> list[str]:
-        """Another tool's word in words that `read` or `group` takes; else nothing.
+        """Translates another tool's word into words that `read` or `group` takes, if it can.
 
-        `setting` is the variable that it is in, as tools disagree on what some words mean.
+        `setting` is the variable that holds the word, as tools disagree on what some words mean.
         """
 
     def group(self, word: str) -> tuple[Arch, ...]:
-        """What a word such as `all` stands for, of which a build has those that it can."""
+        """Expands a word such as `all`. A build takes the members that its compiler supports."""
 
     def in_flags(self, flags: str) -> list[str]:
-        """Words for the architectures that the compiler is told to build by these flags."""
+        """Returns words for the architectures that these compiler flags ask for."""
 
     def base(self, name: str) -> str:
-        """What two names share if no compiler builds both at once."""
+        """Returns a key that two architectures share if no compiler builds both at once."""
 
     def age(self, name: str) -> tuple[int, ...]:
-        """A key that sorts older architectures first."""
+        """Returns a key that sorts older architectures first."""
 
     def runs_on(self, name: str, card: str) -> bool:
-        """Whether code built for `name` runs on a card of architecture `card`."""
+        """Returns whether code built for `name` runs on a card of architecture `card`."""
 
 
 class Detector(Protocol):
     """detect.py: the vendor's cards in a machine."""
 
     VENDOR: Vendor
-    VARIABLES: tuple[str, ...]  # that a snapshot keeps even where there is no card for them to hide
+    # A snapshot keeps these environment variables even if the machine has no card that they affect.
+    VARIABLES: tuple[str, ...]
 
     def devices(self, system: Any, cards: Sequence[Any]) -> list[Device]:
-        """Every card with its state, from a SystemReader and the vendor's PCI functions."""
+        """Returns each of the vendor's cards with its state, given a SystemReader and PCI cards."""
 
 
 class FlagWriter(Protocol):
     """flags.py: how a plan is written for compilers and build systems."""
 
     def compile_flags(self, plan: Plan) -> list[str]:
-        """What device sources need beyond their language, architectures and include folders."""
+        """Returns device sources' flags, apart from language, architectures and include folders."""
 
     def language_flags(self, plan: Plan) -> list[str]:
-        """The language and the architectures, which CMake would add by itself."""
+        """Returns the flags for the language and the architectures, which CMake adds by itself."""
 
     def link_flags(self, plan: Plan) -> list[str]:
-        """For linking device objects with the plan's linker."""
+        """Returns the flags for linking device objects with the plan's linker."""
 
     def cmake_variables(self, plan: Plan) -> dict[str, str]:
-        """CMake's own variables."""
+        """Returns the plan as CMake's own variables."""
 
     def environment(self, plan: Plan) -> dict[str, str]:
-        """The environment variables that CMake, PyTorch and Make builds read."""
+        """Returns the environment variables that CMake, PyTorch and Make builds read."""
 
     def kokkos(self, plan: Plan, shell: Mapping[str, str]) -> KokkosBuild:
-        """How Kokkos follows the plan, in a build that has the environment `shell`."""
+        """Returns how Kokkos follows the plan, in a build that has the environment `shell`."""
 
 
 class CMakeLanguage(Protocol):
     """cmake.py: how CMake builds the backend's device sources, and which options they can take."""
 
     def describe(self, plan: Plan) -> DeviceLanguage:
-        """For a plan that has its compiler."""
+        """Returns the CMake language for a plan, which must have its compiler."""
 
     def host_forms(self, option: tuple[str, ...]) -> list[tuple[str, ...]]:
-        """The ways to try of giving the device compiler an option of the host's, the best first."""
+        """Returns the forms in which the device compiler may take a host option, the best first."""
 
     def openmp_forms(self, flags: tuple[str, ...], family: str) -> list[tuple[str, ...]]:
-        """The ways to try of giving a device source the OpenMP of a host compiler's `family`."""
+        """Returns the ways to give a device source the OpenMP of a host compiler's `family`."""
 
 
 class OpenMpOffload(Protocol):
     """openmp.py: offload by the project's own compilers, to the architectures in `names`."""
 
-    INSTALL: dict[str, str]  # family of compilers -> what it needs, as a sentence with no full stop
+    # This maps a compiler family to advice on what to install, as a sentence with no full stop.
+    INSTALL: dict[str, str]
 
     def flags(self, names: Sequence[str]) -> dict[str, list[str]]:
-        """For each family of compilers that can; the usual first."""
+        """Returns the flags of each compiler family that can offload, the usual family first."""
 
     def toolkit_flags(self, tools: Toolchain) -> list[str]:
-        """Those that show a clang the plan's toolkit."""
+        """Returns the flags that point a clang at the plan's toolkit."""
 
     def attempts(self, names: Sequence[str], family: str, language: str) -> list[list[str]]:
-        """The flags to try with a compiler that is at hand, the best first."""
+        """Returns the sets of flags to try with an installed compiler, the best first."""
 
     def holds_code(self, program: bytes, names: Sequence[str], family: str) -> bool:
-        """Whether a linked program has device code for them all."""
+        """Returns whether a linked program has device code for all the architectures."""
 
 
 class LibraryFinder(Protocol):
@@ -132,55 +135,58 @@ class LibraryFinder(Protocol):
 class DeviceLinker(Protocol):
     """separable.py: links relocatable device code, where CMake does not."""
 
-    OWN_OPTIONS: tuple[str, ...]  # how those start that a host compiler cannot take
-    HOST_OPTIONS: tuple[str, ...]  # for the link that takes the result
+    OWN_OPTIONS: tuple[str, ...]  # prefixes of the options that a host compiler cannot take
+    HOST_OPTIONS: tuple[str, ...]  # added to the host link that takes the result of `link`
 
     def targets(self, code: Region) -> frozenset[str]:
-        """What an object has relocatable code for; nothing if its code is linked."""
+        """Returns the targets that an object has relocatable code for; none if it is linked."""
 
     def link(self, run: Runner, compiler: list[str], objects: dict[str, frozenset[str]]) -> bytes:
-        """An object for the host, with the code of those whose paths and `targets` are given."""
+        """Links the device code of `objects` (path -> `targets`), and returns a host object."""
 
 
 class BinaryReader(Protocol):
     """binary.py: the backend's device code in a file."""
 
-    ELF_MACHINE: int  # of its machine code
-    SECTIONS: tuple[str, ...]  # how the names of its sections in a host file start
-    MAGICS: tuple[bytes, ...]  # how those of its own files start that a wheel may hold
+    ELF_MACHINE: int  # the e_machine of the backend's machine code
+    SECTIONS: tuple[str, ...]  # name prefixes of the backend's sections in a host file
+    MAGICS: tuple[bytes, ...]  # first bytes of the backend's own files that a wheel may hold
 
     def machine_code(self, data: bytes) -> Image:
-        """An ELF file for one of its GPUs."""
+        """Reads an ELF file that is for one of the backend's GPUs."""
 
     def in_file(self, file: Region) -> Iterator[Bundle]:
-        """Nothing, unless the file is of one of the backend's own formats."""
+        """Yields the bundles of a file in one of the backend's own formats, and else nothing."""
 
     def in_sections(self, sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
-        """An image comes alone where the sections do not tell which are of one source."""
+        """Yields bundles, or single images where the sections do not tell which share a source."""
 
 
 class Packager(Protocol):
     """packages.py: the backend in conda and in wheels."""
 
-    COMPILERS: tuple[str, ...]  # programs that a recipe brings only to build for its GPUs
+    COMPILERS: tuple[str, ...]  # programs that a recipe installs only to build for these GPUs
     VIRTUAL_PACKAGES: tuple[VirtualPackage, ...]
 
     def toolchain(self, target: BuildTarget, options: PackageOptions) -> Toolchain | None:
-        """The one that conda-forge will bring, or None where this machine's must serve."""
+        """Returns the toolchain that conda-forge will supply, or None to use this machine's."""
 
     def variant(self, plan: Plan, request: Request, options: PackageOptions) -> Variant:
-        """Its overrides let the packages be tested on a machine without the GPU."""
+        """Returns the conda variant, whose overrides let a machine without the GPU test it."""
 
     def variant_cards(self, properties: dict[str, dict[str, list[str]]]) -> list[str]:
-        """The architectures for which an installer picks a wheel with these PEP 825 properties."""
+        """Returns the architectures for which installers pick a wheel with these properties.
+
+        The properties are those of PEP 825.
+        """
 
     def virtual_versions(self, cards: Sequence[Device]) -> dict[str, str]:
-        """The versions of its virtual packages, for one or more of the vendor's usable cards."""
+        """Returns the virtual packages' versions for one or more of the vendor's usable cards."""
 
 
 @dataclass(frozen=True, eq=False)
 class Backend:
-    """What even the CPU has."""
+    """The parts that every backend has, including the CPU's."""
 
     name: str
     sort_library: str
@@ -193,7 +199,7 @@ class Backend:
 
 @dataclass(frozen=True, eq=False)
 class GpuBackend(Backend):
-    """A vendor's GPUs."""
+    """The backend for one vendor's GPUs."""
 
     family: Family
     toolchain: ToolchainSource
@@ -202,13 +208,16 @@ class GpuBackend(Backend):
     packages: Packager
     pytorch: PyTorchSupport
     example: str  # an architecture, for messages
-    misnomers: tuple[str, ...] = ()  # that only get it suggested, as the vendor's name does
+    # These wrong names for the backend are refused, but the error suggests it, as for the vendor's
+    # name.
+    misnomers: tuple[str, ...] = ()
     arch_options: tuple[str, ...] = ()  # CMake's own settings, which may imply the backend
-    arch_variables: tuple[str, ...] = ()  # other tools', which never do
-    # Whether CMake or the vendor's package wrote this cache entry, given the project's variables.
+    arch_variables: tuple[str, ...] = ()  # other tools' settings, which never imply the backend
+    # This tells whether CMake or the vendor's package wrote a cache entry, given the entry's name
+    # and the project's variables.
     is_cmake_default: Callable[[str, Mapping[str, str]], bool] = lambda _name, _variables: False
     device_linker: DeviceLinker | None = None
-    # How the names start that tie relocatable objects to their linked device code.
+    # Symbols with these prefixes tie relocatable objects to their linked device code.
     device_link_symbols: tuple[str, ...] = ()
     nonuniform_grids: bool = False
     embedded_ptx: Callable[[Sequence[Arch]], tuple[str, ...]] | None = None
@@ -225,11 +234,11 @@ class GpuBackend(Backend):
 
     @property
     def settings(self) -> tuple[str, ...]:
-        """The names of all that choose its architectures and its toolchain."""
+        """Returns the names of all settings that choose the architectures and the toolchain."""
         return (*self.arch_options, *self.arch_variables, *self.toolchain.settings)
 
     def merged(self, architectures: Iterable[Arch]) -> tuple[Arch, ...]:
-        """Oldest first and each once. A request for PTX outweighs one without."""
+        """Returns each architecture once, oldest first. A request for PTX outweighs one without."""
         ptx: dict[str, bool | None] = {}
         for name, wanted in architectures:
             ptx[name] = ptx.get(name) or (ptx.get(name) if wanted is None else wanted)

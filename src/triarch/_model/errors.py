@@ -22,12 +22,12 @@ class TriarchError(Exception):
 
 
 def printable(text: str) -> str:
-    """Text from a file or a tool, as one line that cannot steer a terminal."""
+    """Escapes text from a file or a tool into one line that has no terminal control codes."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, or nothing if none is near."""
+    """Returns a sentence that offers the nearest known word, or "" if none is near."""
     import difflib  # Only a refusal needs it, and every configure would pay for the import.
 
     by_lower = {name.lower(): name for name in known}

@@ -1,4 +1,4 @@
-"""What a program that only runs, such as a wheel that is imported, knows of a vendor's GPUs."""
+"""What is known of a vendor's GPUs at run time, as when a wheel is imported."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ class Runtime(NamedTuple):
     """Where a vendor's shared libraries are, on the machine that imports a wheel."""
 
     libraries: str  # a pattern for the start of their names
-    variables: tuple[str, ...]  # that name an installation
+    variables: tuple[str, ...]  # environment variables that name an installation
     wheels: tuple[str, ...]  # patterns of folders in site-packages
     usual: tuple[str, ...]  # patterns of installations
-    in_pytorch: str = ""  # a file of a PyTorch that takes these libraries from the `wheels`
+    in_pytorch: str = ""  # a file that marks a PyTorch that loads these libraries from `wheels`
 
 
 class Family(NamedTuple):
@@ -25,9 +25,9 @@ class Family(NamedTuple):
     detect: Detector
     arch: Architectures
     runtime: Runtime
-    aliases: tuple[str, ...] = ()  # that are accepted for the backend's name
-    portable_arch: str = ""  # that runs on any of its devices
-    least_driver: Callable[[int], int] | None = None  # for a major version of its toolkit
+    aliases: tuple[str, ...] = ()  # other names that are accepted for the backend
+    portable_arch: str = ""  # an architecture that runs on any of the vendor's devices
+    least_driver: Callable[[int], int] | None = None  # toolkit's major version -> oldest driver
 
     def oldest_first(self, names: Iterable[str]) -> tuple[str, ...]:
         """Returns the architectures in order of age, each once."""

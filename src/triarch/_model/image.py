@@ -1,4 +1,4 @@
-"""What is found in a binary."""
+"""Records of the device code that is found in a binary."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 
 class Kernel(NamedTuple):
-    """None stands for what the code does not say."""
+    """One kernel in an image. A field is None if the binary does not record it."""
 
     symbol: str
-    uniform: bool | None = True  # it needs a uniform grid
+    uniform: bool | None = True  # whether the kernel needs a uniform grid
     wave_size: int | None = None
-    registers: int | None = None  # of each lane
+    registers: int | None = None  # per lane
     spills: int | None = None  # registers that did not fit
-    stack_bytes: int | None = None  # of each lane's private memory, which holds spills and arrays
+    stack_bytes: int | None = None  # private memory per lane, which holds spills and arrays
 
 
 class Image(NamedTuple):
@@ -26,5 +26,6 @@ class Image(NamedTuple):
     toolkit: int = 0  # CUDA's major version, if known
 
 
-# Images of the same code, of which the runtime loads one. A file runs only if each bundle does.
+# A bundle holds images of the same code, of which the runtime loads one. A file runs on a card only
+# if each of its bundles does.
 Bundle = tuple[Image, ...]

@@ -17,14 +17,14 @@ class KokkosBuild:
     arch: str = ""  # as in KOKKOS_ARCH, and empty if Kokkos has no name for it
     # Whether Kokkos reaches the plan's compiler when it compiles as C++, which is its default.
     finds_compiler: bool = True
-    options: Mapping[str, str] = field(default_factory=dict)  # that it needs besides
-    # The <name>_ROOT of each CMake package that it asks for.
+    options: Mapping[str, str] = field(default_factory=dict)  # further options of Kokkos
+    # This holds the <name>_ROOT of each CMake package that Kokkos asks for.
     package_roots: Mapping[str, str] = field(default_factory=dict)
-    # The options with which it compiles as a CMake language, or none if it cannot.
+    # With these options, Kokkos compiles as a CMake language. There are none if it cannot.
     language_options: Mapping[str, str] = field(default_factory=dict)
     # The link options that Kokkos hands to its users, and that only the device compiler knows.
     device_link_options: Sequence[str] = ()
-    relocatable: bool = False  # Triarch's device link is to link its objects' device code
+    relocatable: bool = False  # whether Triarch's device link must link Kokkos's device code
 
     @property
     def device_option(self) -> str:

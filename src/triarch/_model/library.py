@@ -9,7 +9,7 @@ NAMES = ("runtime", "blas", "fft", "rand", "sparse", "solver", "driver", "rtc")
 
 
 class Library(NamedTuple):
-    """Where one is installed."""
+    """The include folders, files and macros of an installed library."""
 
     include_dirs: tuple[str, ...] = ()
     files: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""What detection concludes."""
+"""The results of hardware detection: machines, their cards and the cards' states."""
 
 from __future__ import annotations
 
@@ -19,11 +19,12 @@ class Vendor(NamedTuple):
     """A maker of GPUs."""
 
     backend: str
-    name: str  # as JSON has it
-    title: str  # as messages have it
+    name: str  # as written in JSON
+    title: str  # as written in messages
     pci_id: int
     cards_file: str  # the table of its cards
-    accelerators_are_gpus: bool = False  # others' PCI accelerators are NPUs
+    # This says whether the vendor's devices of the PCI accelerator class are GPUs, and not NPUs.
+    accelerators_are_gpus: bool = False
 
 
 class Device(NamedTuple):
@@ -45,15 +46,15 @@ class Device(NamedTuple):
         return self.vendor.backend
 
     def describe(self) -> str:
-        """As errors name it."""
+        """Returns the card's name and address, for error messages."""
         return f"{self.name} at {self.address}" if self.address else self.name
 
     def with_state(self, state: State, remark: str) -> Device:
-        """A copy in another state."""
+        """Returns a copy with this state and remark."""
         return self._replace(state=state, remark=remark)
 
     def remarking(self, remark: str) -> Device:
-        """A copy with one more remark."""
+        """Returns a copy with one more remark."""
         return self._replace(remark="; ".join(filter(None, (self.remark, remark))))
 
 
@@ -66,6 +67,6 @@ class Machine(NamedTuple):
 
 
 def usable_cards(machines: Iterable[Machine]) -> list[Device]:
-    """An integrated one counts only if there is no other."""
+    """Returns the usable cards. An integrated card counts only if no discrete one is usable."""
     cards = [c for machine in machines for c in machine.devices if c.state is State.USABLE]
     return [card for card in cards if not card.integrated] or cards

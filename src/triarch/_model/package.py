@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class PackageOptions(NamedTuple):
-    """What `triarch package` was told, and a way to ask conda-forge for a spec."""
+    """The options of `triarch package`, and a function that asks whether conda-forge has a spec."""
 
     cuda_version: str | None = None
     hip_runtime: str | None = None
@@ -23,9 +23,9 @@ class Variant(NamedTuple):
 
 
 class VirtualPackage(NamedTuple):
-    """One that the conda plugin reports, without its leading underscores."""
+    """A virtual package that the conda plugin reports. Its name has no leading underscores."""
 
     name: str
-    form: str  # a pattern for an override
+    form: str  # the pattern that an overriding version must match
     example: str
     parent: str = ""  # the package without which this one is absent too

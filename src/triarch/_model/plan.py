@@ -16,9 +16,10 @@ from triarch._model.toolchain import Command, Toolchain
 
 FORMAT = 1
 FORMAT_OF_SEVERAL = 2  # a list of plans, one for each vendor
-# The variable by which the build backend and the tuner ask CMake's planner to save its plan.
+# The build backend and the tuner set this variable to have CMake's planner save its plan.
 PLAN_FILE = "_TRIARCH_PLAN_FILE"
-# The variable by which the build backend tells it that the wheel has other vendors' builds too.
+# The build backend sets this variable to tell CMake's planner that the wheel has other vendors'
+# builds too.
 ONE_OF_SEVERAL = "_TRIARCH_ONE_OF_SEVERAL"
 NEEDS_AN_EXTENSION = (
     "a wheel for several vendors chooses its build when an extension module is imported, and this "
@@ -37,7 +38,9 @@ class DeviceSelection(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """A decision. `toolchain` is None for the CPU, and where none was found or looked for.
+    """The backend, architectures and toolchain that were chosen for a build, with the reasons.
+
+    `toolchain` is None for the CPU, and where none was found or looked for.
 
     `missing` has the error for each part that cannot be used, which whoever needs that part raises.
     Its keys are "sort" and those of `library.NAMES`. With no usable device compiler, the only key
@@ -52,14 +55,14 @@ class Plan(NamedTuple):
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     toolchain: Toolchain | None = None
-    fell_back: bool = False  # to the CPU, which the user did not name
+    fell_back: bool = False  # whether the CPU was chosen although the user did not name it
     profiles: tuple[str, ...] = ()  # for the targets that name none of their own
-    unheeded: tuple[str, ...] = ()  # those of the notes that are of settings with no effect
+    unheeded: tuple[str, ...] = ()  # the notes that report settings with no effect
     profile_flags: tuple[str, ...] = ()
     host_compiler: Command = _ANY_HOST_COMPILER
     missing: Mapping[str, TriarchError] = MappingProxyType({})
     libraries: Mapping[str, Library] = MappingProxyType({})  # those of `library.NAMES` that exist
-    pytorch: PyTorch | None = None  # that the plan follows
+    pytorch: PyTorch | None = None  # the PyTorch that the plan follows
 
     def require(self, *parts: str) -> None:
         """Raises the error of the first of these parts that is missing."""
@@ -69,33 +72,33 @@ class Plan(NamedTuple):
 
     @property
     def backend(self) -> str:
-        """The backend's name."""
+        """Returns the backend's name."""
         return self.target.name
 
     @property
     def compiler(self) -> Command:
-        """Of device sources."""
+        """Returns the compiler of device sources."""
         return self.toolchain.command if self.toolchain else self.host_compiler
 
     @property
     def linker(self) -> Command:
-        """The compiler that links device objects."""
+        """Returns the compiler that links device objects."""
         return self.compiler if self.toolchain and self.toolchain.links else self.host_compiler
 
     @property
     def names(self) -> tuple[str, ...]:
-        """The architectures' names, oldest first."""
+        """Returns the architectures' names, oldest first."""
         return tuple(arch.name for arch in self.architectures)
 
     @property
     def ptx(self) -> tuple[str, ...]:
-        """The PTX to embed, such as compute_90."""
+        """Returns the PTX to embed, such as compute_90."""
         embedded = self.target.embedded_ptx if isinstance(self.target, GpuBackend) else None
         return embedded(self.architectures) if embedded else ()
 
     @property
     def tools(self) -> Toolchain:
-        """The toolchain of a plan that must have one."""
+        """Returns the toolchain, or raises an error if the plan has none."""
         self.require("compiler")
         if self.toolchain is None:
             raise ValueError(f"this {self.backend} plan was made without a toolchain")
@@ -103,13 +106,13 @@ class Plan(NamedTuple):
 
     @property
     def include_dirs(self) -> list[str]:
-        """Those of the sort library, the vendor's runtime and its other libraries."""
+        """Returns the include folders of the sort library and the vendor's libraries."""
         folders = (folder for found in self.libraries.values() for folder in found.include_dirs)
         return list(dict.fromkeys([*self.tools.sort_include_dirs, *folders]))
 
     @property
     def spelling(self) -> tuple[str, ...]:
-        """Words for TRIARCH_ARCH that give these architectures and this PTX again."""
+        """Returns words for TRIARCH_ARCH that reproduce these architectures and this PTX."""
         if isinstance(self.target, GpuBackend):
             plain = tuple(filter(None, map(self.target.arch.read, self.names)))
             if self._replace(architectures=plain).ptx == self.ptx:
@@ -118,7 +121,7 @@ class Plan(NamedTuple):
         return tuple(name + suffixes[ptx] for name, ptx in self.architectures)
 
     def device_flags(self, include_dir: str, standard: int = 17) -> list[str]:
-        """All that a device source is compiled with, less the user's own and the profiles'."""
+        """Returns all flags for a device source, except the user's own and the profiles'."""
         writer, folders = self.target.flags, self.toolchain and self.toolchain.sort_include_dirs
         return [
             f"-std=c++{standard}",
@@ -129,7 +132,7 @@ class Plan(NamedTuple):
         ]
 
     def caveats(self) -> tuple[str, ...]:
-        """What must be said where the summary is not shown."""
+        """Returns the warnings and notes that must be printed where the summary is not shown."""
         fallback = [f"The backend is cpu: {self.backend_reason}."] if self.fell_back else []
         return (*self.warnings, *fallback, *self._lack_of_sort(), *self.unheeded)
 
@@ -137,7 +140,7 @@ class Plan(NamedTuple):
         return [self.missing["sort"].as_sentences()] if "sort" in self.missing else []
 
     def summary(self) -> list[str]:
-        """The choice and its reasons, in a few lines."""
+        """Returns the choice and its reasons, in a few lines."""
         rows = [("backend", f"{self.backend} ({self.backend_reason})")]
         if self.target.is_gpu:
             rows.append(
@@ -154,7 +157,7 @@ class Plan(NamedTuple):
         return [f"{label + ':':<15}{printable(text)}" for label, text in rows]
 
     def as_json(self) -> dict[str, object]:
-        """The form that `--json` prints."""
+        """Returns the plan in the form that `--json` prints."""
         toolchain = self.toolchain
         return {
             "format": FORMAT,

@@ -26,13 +26,13 @@ class Region:
         return cls(file, 0, file.seek(0, 2))
 
     def part(self, at: int, size: int) -> Region:
-        """One that must be whole."""
+        """Returns a part of this region, or raises DamagedError if the part does not fit."""
         if size < 0 or at + size > self.size:
             raise DamagedError("it is cut short")
         return Region(self.file, self.start + at, size)
 
     def read(self, at: int = 0, most: int | None = None) -> bytes:
-        """Fewer bytes than `most` at the end."""
+        """Returns up to `most` bytes from offset `at`, and fewer if the region ends first."""
         left = max(self.size - at, 0)
         self.file.seek(self.start + min(at, self.size))
         return self.file.read(left if most is None else min(most, left))
@@ -41,7 +41,7 @@ class Region:
         return self.part(at, size).read()
 
     def find(self, magics: tuple[bytes, ...], at: int = 0) -> int | None:
-        """Where the first of them starts."""
+        """Returns the first offset from `at` on where one of `magics` starts, or None."""
         pattern = re.compile(b"|".join(map(re.escape, magics)))
         for offset in range(at, self.size, _CHUNK):
             if found := pattern.search(self.read(offset, _CHUNK + max(map(len, magics)))):

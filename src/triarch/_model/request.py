@@ -15,9 +15,9 @@ from triarch._model import settings
 from triarch._model.errors import TriarchError
 from triarch._model.paths import split_paths
 
-# The variable in which the build backend tells CMake's planner where its options came from.
+# In this variable, the build backend tells CMake's planner where its options came from.
 ORIGINS = "_TRIARCH_ORIGINS"
-# The variable in which `triarch env --dialect cuda` names the toolkit that it wrote.
+# In this variable, `triarch env --dialect cuda` names the toolkit folder that it wrote.
 OWN_TOOLKIT = "TRIARCH_CUDA_TOOLKIT"
 _SWITCHES = {
     **dict.fromkeys(("on", "1", "true", "yes", "y"), True),
@@ -32,13 +32,13 @@ class Setting(NamedTuple):
     origin: str
 
     def as_switch(self) -> bool:
-        """The value as ON or OFF."""
+        """Returns the value as a Boolean, or raises an error unless it means ON or OFF."""
         if self.value.lower() not in _SWITCHES:
             raise TriarchError(f"{self.origin} is '{self.value}'.", "Set it to ON or OFF.")
         return _SWITCHES[self.value.lower()]
 
     def as_words(self) -> list[str]:
-        """The value split as a shell does."""
+        """Returns the value split into words as a shell would split it."""
         try:
             return shlex.split(self.value)
         except ValueError as error:
@@ -47,11 +47,11 @@ class Setting(NamedTuple):
 
     @property
     def is_off(self) -> bool:
-        """CMake's way to say that a variable names nothing."""
+        """Returns whether the value is OFF, IGNORE or the like, which in CMake names nothing."""
         return _SWITCHES.get(self.value.lower()) is False or self.value.lower() == "ignore"
 
     def has_no_effect(self, why: str) -> str:
-        """The note for a setting that is not heeded."""
+        """Returns the note that tells the user why this setting is ignored."""
         return f"'{self.value}' in {self.origin} has no effect, as {why}."
 
 
@@ -77,12 +77,12 @@ class Request:
         self.other_vendors = other_vendors
 
     def option(self, name: str) -> Setting | None:
-        """An option alone."""
+        """Returns an option, without falling back to the environment."""
         value, origin = self._options.get(name) or ("", "")
         return Setting(value.strip(), origin) if value.strip() else None
 
     def variable(self, name: str) -> Setting | None:
-        """An environment variable alone. One that leads to Triarch's own toolkit asks nothing."""
+        """Returns an environment variable. A path into Triarch's own toolkit counts as unset."""
         value = self.environment.get(name, "").strip()
         if self.is_in_own_toolkit(value):
             return None
@@ -90,38 +90,38 @@ class Request:
         return Setting(value, f"{name} in {which} environment") if value else None
 
     def is_in_own_toolkit(self, path: str) -> bool:
-        """Whether the path is in the folder that `triarch env --dialect cuda` gave this shell."""
+        """Returns whether the path is in the toolkit that `triarch env --dialect cuda` wrote."""
         folder = self.environment.get(OWN_TOOLKIT)
         return bool(folder) and f"{path}/".startswith(f"{folder}/")
 
     def get(self, name: str) -> Setting | None:
-        """The option, or else the environment variable."""
+        """Returns the option of this name, or else the environment variable."""
         return self.option(name) or self.variable(name)
 
     def ranked(self, options: Sequence[str], variables: Sequence[str] = ()) -> dict[Setting, str]:
-        """All that are given of rival settings, the strongest first, each with its name.
+        """Returns those of several competing settings that are set, with names, strongest first.
 
-        Any name counts in both places, and options before the environment. In each place, the
-        names that belong there come first.
+        Each name is looked up both as an option and in the environment, and options rank higher.
+        Among options, the names in `options` come first; in the environment, those in `variables`.
         """
         found = [(self.option(name), name) for name in (*options, *variables)]
         found += [(self.variable(name), name) for name in (*variables, *options)]
         return {setting: name for setting, name in found if setting}
 
     def with_options(self, options: Mapping[str, Setting]) -> Request:
-        """A copy in which these replace any of the same names."""
+        """Returns a copy in which these options replace any of the same names."""
         merged = {**self._options, **options}
         return Request(merged, self.environment, self._remembered, self.other_vendors)
 
     def with_origins(self, sources: Mapping[str, Setting]) -> Request:
-        """Returns a copy in which each option that was made from one of these has its origin."""
+        """Returns a copy in which each option that has its value from `sources` has that origin."""
         options = ((name, self.option(name), source) for name, source in sources.items())
         return self.with_options(
             {n: source for n, option, source in options if option and option.value == source.value}
         )
 
     def for_one_vendor(self, architectures: str, other_vendors: frozenset[str]) -> Request:
-        """Returns a copy whose TRIARCH_ARCH holds only these, at the rank that it had."""
+        """Returns a copy whose TRIARCH_ARCH holds only `architectures`, at the same precedence."""
         options, environment = dict(self._options), dict(self.environment)
         if option := self.option(settings.ARCH.name):
             options[settings.ARCH.name] = option._replace(value=architectures)
@@ -130,6 +130,6 @@ class Request:
         return Request(options, environment, self._remembered, other_vendors)
 
     def snapshots(self) -> list[str]:
-        """The files in TRIARCH_MACHINE."""
+        """Returns the snapshot files that TRIARCH_MACHINE lists."""
         setting = self.get(settings.MACHINE.name)
         return split_paths(setting.value) if setting else []

@@ -1,4 +1,4 @@
-"""Triarch's own settings. CMake's options, the commands' and the build backend's come from here."""
+"""Triarch's own settings, which define the options of CMake, the commands and the build backend."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ class Definition(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Of the CMake option and the environment variable."""
+        """Returns the name of the CMake option and of the environment variable."""
         return "TRIARCH_" + self.key.upper().replace("-", "_")
 
 
@@ -32,5 +32,5 @@ CHECK_ARCH = Definition("check-arch", "compare each binary's architectures with 
 TORCH = Definition("torch", "plan for an extension of the installed PyTorch", "switch")
 ALL = (BACKEND, ARCH, MACHINE, REQUIRE_GPU, PROFILE, CHECK_ARCH, TORCH)
 
-# What a site's modules set for any vendor. The hardware, where there is any, says it better.
+# HPC sites' modules set these to any vendor's architecture. Detected cards take precedence.
 SITE_ARCHITECTURES = ("CRAY_ACCEL_TARGET", "KOKKOS_ARCH")

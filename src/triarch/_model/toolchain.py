@@ -17,15 +17,15 @@ class BuildTarget(NamedTuple):
 
     backend: str
     architectures: tuple[Arch, ...]
-    optional: tuple[Arch, ...] = ()  # to build too, each if the compiler can
+    optional: tuple[Arch, ...] = ()  # also built, each only if the compiler supports it
     groups: frozenset[str] = frozenset()  # such as `all`, from which the optional ones come
-    detected: bool = False  # the hardware called for it; the user named no architecture
-    driver_version: str = ""  # the oldest on the machines that it is for
+    detected: bool = False  # whether the architectures come from the hardware, not the user
+    driver_version: str = ""  # the oldest driver on the target machines
     known: tuple[str, ...] = ()  # all of the backend's architectures
-    toolkit: str = ""  # the version that PyTorch was built with, if the build is to follow it
+    toolkit: str = ""  # PyTorch's toolkit version, if the build must match it
 
     def typo_hint(self, name: str) -> str:
-        """For a name that neither Triarch nor the compiler knows."""
+        """Returns a spelling hint to append to an error, for a name that Triarch does not know."""
         known = name.partition(":")[0] in self.known
         return "" if known else f" {chip_suggestion(name, self.known)}".rstrip()
 
@@ -47,7 +47,7 @@ class Candidate(NamedTuple):
 
     path: str
     origin: str
-    named: bool = False  # by the user, so no other may be tried
+    named: bool = False  # whether the user named it, in which case no other may be tried
     arguments: tuple[str, ...] = ()
     launcher: tuple[str, ...] = ()
 
@@ -56,7 +56,7 @@ class Candidate(NamedTuple):
         return f"{self.path} (from {self.origin})"
 
     def toolchain(self, title: str, root: str) -> Toolchain:
-        """The start of one, for the probe to fill in."""
+        """Returns a toolchain with this compiler, for the probe to fill in."""
         return Toolchain(self.path, title, root, (), self.arguments, self.launcher)
 
 
@@ -67,17 +67,17 @@ class Toolchain(NamedTuple):
     title: str  # such as "nvcc 13.0 (from PATH)"
     root: str
     architectures: tuple[Arch, ...]
-    arguments: tuple[str, ...] = ()  # that the user named it with
+    arguments: tuple[str, ...] = ()  # arguments that the user gave with the compiler
     launcher: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()  # that any use of it needs, CMake's own checks too
+    flags: tuple[str, ...] = ()  # needed in every use of the compiler, even in CMake's checks
     includes: tuple[str, ...] = ()  # Triarch's headers that each source must start with
     sort_include_dirs: tuple[str, ...] = ()
     runtime_library: str = ""
-    newer_libstdcxx: str = ""  # that the runtime needs in place of the host compiler's
+    newer_libstdcxx: str = ""  # a libstdc++ that the runtime needs in place of the host compiler's
     host_compiler: str = ""
     tool_dir: str = ""  # must be on PATH when compiling
-    parts: tuple[str, ...] = ()  # further paths that it uses, which a setting may have named
-    standards: tuple[int, ...] = (17,)  # of C++, oldest first
+    parts: tuple[str, ...] = ()  # other paths that the toolchain uses, which a setting may name
+    standards: tuple[int, ...] = (17,)  # the supported C++ standards, oldest first
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     toolkit: int = 0  # CUDA's major version
@@ -90,7 +90,8 @@ class Toolchain(NamedTuple):
         return Command(self.compiler, self.arguments, self.launcher)
 
 
-# The words with which the build would compile a device source with a toolchain, less the source.
+# A BuildCommand returns the command with which the build would compile a device source with a
+# toolchain, without the source file.
 BuildCommand = Callable[[Toolchain], list[str]]
 
 
@@ -99,7 +100,7 @@ class UnsuitableError(Exception):
 
     def __init__(self, reason: str, fix: str = "", wheel: str = "") -> None:
         super().__init__(reason)
-        self.wheel = wheel  # a requirement that would mend it
+        self.wheel = wheel  # a pip requirement that would fix the problem
         self.reason = reason.strip()
         self.fix = fix
 
@@ -123,32 +124,33 @@ class ToolchainSource:
 
     language: str  # as in CMAKE_<language>_COMPILER, <language>CXX and <language>FLAGS
     roots: tuple[str, ...]  # settings that name an installation
-    programs: tuple[str, ...]  # within an installation
+    programs: tuple[str, ...]  # paths of the compiler within an installation
     usual: tuple[str, ...]  # patterns of installations
-    install: str  # how to get one
+    install: str  # advice on how to install the compiler
     toolkit_name: str  # as in "CUDA 12"
-    # Returns sentences that say which version would build the target, and how a user gets it.
+    # This returns advice on which version would build the target, and how to get it without root.
     without_root: Callable[[BuildTarget], str]
-    # Raises UnsuitableError if the candidate cannot build the target.
+    # This raises UnsuitableError if the candidate cannot build the target.
     probe: Callable[[Candidate, Request, BuildTarget, BuildCommand], Toolchain]
     more_compilers: tuple[str, ...] = ()  # other tools' settings that name the compiler
     parts: tuple[str, ...] = ()  # settings that name a part, such as the host compiler
     part_flags: dict[str, str] = field(default_factory=dict)  # flag -> the setting that it acts as
-    flag_variables: tuple[str, ...] = ()  # from which the compiler takes flags by itself
+    flag_variables: tuple[str, ...] = ()  # variables from which the compiler itself reads flags
     ignored: dict[str, str] = field(default_factory=dict)  # setting -> why it has no effect
-    harmless: tuple[str, ...] = ()  # values of those that ask for what is built in any case
+    harmless: tuple[str, ...] = ()  # values of `ignored` settings that match what is built anyway
     self_contained: bool = True  # an installation always holds its compiler
     flags_replace_plan: bool = False  # the compiler heeds only the last flag with architectures
     wheels: tuple[str, ...] = ()  # patterns of installations in site-packages
-    locator: tuple[str, ...] = ()  # a command of those wheels that prints the installation
-    # The requirement that would bring a compiler for the target, and a sentence about it.
+    locator: tuple[str, ...] = ()  # a command from the `wheels` that prints the installation
+    # This returns the pip requirement that would supply a compiler for the target, and a sentence
+    # about it.
     compiler_wheel: Callable[[BuildTarget], tuple[str, str]] | None = None
-    # Returns the requirements that add some of `library.NAMES` to that compiler.
+    # This returns the pip requirements that add some of `library.NAMES` to that compiler.
     library_wheels: Callable[[Sequence[str]], list[str]] = lambda _names: []
 
     @property
     def compilers(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The options and the variables that name the compiler."""
+        """Returns the options and the environment variables that name the compiler."""
         return (f"CMAKE_{self.language}_COMPILER",), (f"{self.language}CXX", *self.more_compilers)
 
     @property

@@ -9,7 +9,7 @@ from collections import Counter
 
 from triarch._model.errors import TriarchError
 
-MOST_MIB = 16  # of any JSON file
+MOST_MIB = 16  # the size limit of any JSON file
 _OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 _FIXES = {
     errno.ENOSPC: "Free some space, or write to another disk. Temporary files go to TMPDIR.",
@@ -33,7 +33,7 @@ def read_bytes(path: str, kind: str, fix: str) -> bytes:
 
 
 def _place_of(wanted: object, document: object) -> str:
-    """Returns the way to an object in a document, as in configurePresets[2].environment."""
+    """Returns the path to an object in a document, as in configurePresets[2].environment."""
     waiting = [(document, "")]
     while waiting[-1][0] is not wanted:
         value, place = waiting.pop()
@@ -45,7 +45,7 @@ def _place_of(wanted: object, document: object) -> str:
 
 
 def parse_json(data: bytes | str, what: str, fix: str) -> object:
-    """Refuses a key that an object has twice, as only one of its values could be kept.
+    """Parses JSON, and refuses a key that an object has twice, as one value would be lost.
 
     Bytes may be UTF-8, -16 or -32, with or without a byte order mark.
     """
@@ -68,7 +68,7 @@ def parse_json(data: bytes | str, what: str, fix: str) -> object:
     except (ValueError, RecursionError) as error:
         raise TriarchError(what, f"It is cut short or is not JSON: {error}.", fix) from None
     if repeated:
-        # An earlier one may lie in a value that was dropped, and the last one cannot.
+        # The last duplicate is reported, as an earlier one may lie in a value that was dropped.
         key, holder = repeated[-1]
         place = _place_of(holder, document) or "the outermost object"
         cause = f'The key "{key}" comes more than once in {place}, so a value would be lost.'
@@ -119,7 +119,7 @@ def write_atomically(path: str, content: str | bytes) -> None:
 
 
 def write_if_changed(path: str, content: str | bytes) -> None:
-    """Leaves the file's time alone if it has this content, so that nothing is built again."""
+    """Writes the file unless it has this content, so that its time stamp causes no rebuild."""
     if os.path.exists(path):
         with open(path, "rb") as file:
             if file.read() == os.fsencode(content):

@@ -18,7 +18,10 @@ def newest_first(*patterns: str) -> list[str]:
 
 
 def tool_folder(name: str, variable: str, usual: Sequence[str]) -> str:
-    """Returns the bin that holds a vendor's tool, in the variable's installation or a usual one."""
+    """Returns the bin folder that holds a vendor's tool, or "" if there is none.
+
+    Only the installation that `variable` names is searched if it is set, and else the `usual` ones.
+    """
     roots = [os.environ[variable]] if os.environ.get(variable) else newest_first(*usual)
     folders = (os.path.normpath(f"{root}/bin") for root in roots)
     return next((folder for folder in folders if os.path.exists(f"{folder}/{name}")), "")

@@ -57,13 +57,13 @@ def templates_dir() -> str:
 
 
 def version() -> str:
-    """Returns Triarch's version. It stands in the conda recipe, which can read no other file."""
+    """Returns Triarch's version, which is kept in the conda recipe as a recipe can read no file."""
     folder = _required(find("recipe", "recipe.yaml"), "recipe.yaml")
     with open(os.path.join(folder, "recipe.yaml"), encoding="utf-8") as file:
         return next(line for line in file if line.startswith("  version: ")).split('"')[1]
 
 
 def cache_dir() -> str:
-    """Triarch's folder in the user's cache. It may not exist yet."""
+    """Returns Triarch's folder in the user's cache, which may not exist yet."""
     root = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return os.path.join(root, "triarch")

@@ -28,9 +28,10 @@ class Change(NamedTuple):
 
 
 def read(path: str, *, to_write: bool = False) -> dict[str, Any]:
-    """A preset file, checked as far as is needed to add to it.
+    """Reads a preset file, and checks it as far as is needed to add to it.
 
-    CMake 3 allows comments there, which writing the file anew would lose.
+    CMake 3 allows comments there. With `to_write` they are an error, as rewriting the file would
+    lose them.
     """
     what = f"cannot read the preset file {path}."
     try:
@@ -68,7 +69,10 @@ def _as_bytes(path: str, document: dict[str, Any]) -> bytes:
 
 
 def to_add_to(path: str) -> dict[str, Any]:
-    """Returns a file's content, if all of it can be written again, or else that of a new file."""
+    """Returns a preset file's content, or an empty document if the file does not exist.
+
+    Raises an error if some of the content could not be written back.
+    """
     document = read(path, to_write=True) if os.path.exists(path) else {"version": _WORKFLOW_VERSION}
     _as_bytes(path, document)
     return document
@@ -79,7 +83,7 @@ def write(path: str, document: dict[str, Any]) -> None:
 
 
 def expand(text: str, macros: dict[str, str]) -> str:
-    """With these macros, the environment's and the constant ones put in."""
+    """Expands `macros`, environment variables and CMake's constant macros in a preset's text."""
     known = {
         "dollar": "$",
         "pathListSep": os.pathsep,
@@ -94,7 +98,7 @@ def expand(text: str, macros: dict[str, str]) -> str:
 
 
 def _names_in_use(path: str, project: str, seen: set[str]) -> set[str]:
-    """Names in a file and those that it includes: CMake refuses a second preset of a name."""
+    """Returns the preset names in a file and its includes, as CMake refuses a repeated name."""
     if os.path.realpath(path) in seen:
         return set()
     seen.add(os.path.realpath(path))
@@ -108,7 +112,7 @@ def _names_in_use(path: str, project: str, seen: set[str]) -> set[str]:
 
 
 def names_in(project: str) -> set[str]:
-    """The names of all the project's and the user's presets."""
+    """Returns the names of all the project's and the user's presets."""
     seen: set[str] = set()
     files = (os.path.join(project, name) for name in ("CMakePresets.json", "CMakeUserPresets.json"))
     return {
@@ -119,7 +123,7 @@ def names_in(project: str) -> set[str]:
 
 
 def add_presets(folder: str) -> Change:
-    """A name that the project uses for any kind of preset is left to it, in every kind."""
+    """Adds Triarch's presets, skipping any name that the project uses for any kind of preset."""
     project = os.path.abspath(folder)
     if not os.path.isfile(os.path.join(project, "CMakeLists.txt")):
         raise TriarchError(

@@ -14,11 +14,11 @@ from collections.abc import Mapping, Sequence
 from typing import IO, NamedTuple
 
 MOST_OUTPUT_MIB = 256
-_ERRORS_KEPT = 8 << 20  # the last bytes
+_ERRORS_KEPT = 8 << 20  # how many bytes are kept from the end of the standard error
 
 
 class Outcome(NamedTuple):
-    """What a program printed. `failure` is empty if it succeeded, else as in "crashed"."""
+    """What a program printed. `failure` is "" on success, or a phrase like "is not installed"."""
 
     failure: str
     output: str = ""
@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
     seconds: float = 0
 
     def complaint(self) -> str:
-        """The line that best says what went wrong."""
+        """Returns the line of output that best says what went wrong."""
         lines = [line.strip() for line in (self.errors + self.output).splitlines() if line.strip()]
         telling = [line for line in lines if "error" in line.lower() or "fatal" in line.lower()]
         return (telling or lines or [f"it {self.failure}"])[0][:400]
@@ -40,7 +40,7 @@ def run(
     cwd: str | None = None,
     output: IO[bytes] | None = None,
 ) -> Outcome:
-    """Runs a command in a session of its own, all of which ends when the command does.
+    """Runs a command in a new process session, and kills its process group when it ends.
 
     With `output`, the standard output goes there and not into the outcome.
     """
@@ -79,7 +79,10 @@ def run(
 def _follow(
     child: subprocess.Popen[bytes], seconds: float, output: IO[bytes], errors: bytearray
 ) -> str:
-    """Until the child ends, and not its pipes, which what it started may hold. Says why if not."""
+    """Collects output until the child exits. Returns why it gave up, or "" if it did not.
+
+    This does not wait for the pipes to close, as the child's own children may hold them open.
+    """
     deadline, left = time.monotonic() + seconds, MOST_OUTPUT_MIB << 20
     ended, tell = os.pipe()
 
@@ -119,6 +122,6 @@ def _abandon(child: subprocess.Popen[bytes]) -> None:
             os.killpg(child.pid, signal.SIGKILL)
     for pipe in filter(None, (child.stdout, child.stderr)):
         pipe.close()
-    # A process stuck in a driver cannot be killed, and must not hold this one.
+    # A process that is stuck in a driver cannot be killed, and must not block Triarch.
     with contextlib.suppress(subprocess.TimeoutExpired):
         child.wait(timeout=1)

@@ -1,10 +1,10 @@
-"""Keeps text as text in CMake code."""
+"""Quotes text so that CMake takes it literally."""
 
 from __future__ import annotations
 
 
 def cmake_text(text: str) -> str:
-    """A bracket argument, in which CMake expands and escapes nothing."""
+    """Returns the text as a bracket argument, in which CMake expands and escapes nothing."""
     fence = "="
     while f"]{fence}" in text:
         fence += "="
@@ -14,5 +14,5 @@ def cmake_text(text: str) -> str:
 
 
 def cmake_error(error: Exception) -> str:
-    """For message(), which rewraps lines unless they are indented."""
+    """Returns the error with each line indented, as CMake's message() rewraps other lines."""
     return " " + str(error).replace("\n", "\n ")

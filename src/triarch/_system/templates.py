@@ -18,7 +18,8 @@ from triarch._system.files import cannot_write, write_atomically
 
 KINDS = ("cpp", "python", "torch")
 _PLACEHOLDER = "my_project"
-# Names that a template's own imports and targets have, or that CMake or PyTorch keeps for itself.
+# A project cannot take these names: the templates' imports and targets use them, or CMake or
+# PyTorch reserves them.
 _TAKEN = """
     triarch torch numpy cupy pytest nanobind test tests test_axpy src
     all clean help install package aten prim prims c10d quantized
@@ -49,7 +50,7 @@ def _name_of(folder: Path, kind: str) -> str:
 
 
 def _location() -> str:
-    """Returns the URL of the Triarch that runs, or nothing if its source is not known."""
+    """Returns the URL of the running Triarch's source, or "" if it is not known."""
     checkout = Path(locations.cmake_dir()).parent
     if (checkout / "pyproject.toml").exists() and (checkout / "src/triarch").is_dir():
         return checkout.as_uri()
@@ -86,7 +87,7 @@ def _files(kind: str, name: str) -> dict[str, str]:
 
 
 def write(kind: str, folder: str) -> list[str]:
-    """Returns the files that it has written. The folder may hold hidden ones, such as .git."""
+    """Writes a template and returns its files. The folder may hold only hidden files, like .git."""
     root = Path(os.path.abspath(folder))
     files = _files(kind, _name_of(root, kind))
     try:

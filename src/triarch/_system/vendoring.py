@@ -30,7 +30,7 @@ def copy_as(package: str, *modules: str) -> dict[str, bytes]:
     """Returns the modules with all that they import, each file by its path in site-packages.
 
     The `__init__.py` of a package is left empty unless something is imported from it. A backend's
-    imports all of that backend, of which detection needs a small part.
+    `__init__.py` imports the whole backend, of which detection needs only a small part.
     """
     waiting, files = list(filter(None, map(_file_of, modules))), {}
     while waiting:

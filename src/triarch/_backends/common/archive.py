@@ -1,4 +1,4 @@
-"""Static libraries."""
+"""Reads static libraries (ar archives)."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def _number(text: bytes) -> int:
 
 
 def _entries(file: Region) -> Iterator[tuple[bytes, Region]]:
-    """Each name field with its content. A thin archive has content only for its own tables."""
+    """Yields each entry's name field and content. In a thin archive, only tables have content."""
     is_thin, at = file.read(0, len(THIN_MAGIC)) == THIN_MAGIC, len(MAGIC)
     while at < file.size:
         header = file.take(at, _HEADER)
@@ -34,12 +34,12 @@ def _entries(file: Region) -> Iterator[tuple[bytes, Region]]:
 
 
 def objects(file: Region) -> Iterator[Region]:
-    """The members that are ELF files."""
+    """Returns the members that are ELF files."""
     return (member for _, member in _entries(file) if member.read(0, 4) == elf.MAGIC)
 
 
 def thin_members(file: Region) -> Iterator[str]:
-    """The paths that a thin archive lists, which start from its folder unless they are absolute.
+    """Yields the paths that a thin archive lists. Relative ones start from the archive's folder.
 
     A member of an ordinary archive is listed by the path of that archive.
     """

@@ -5,12 +5,13 @@ from __future__ import annotations
 from triarch._model.plan import Plan
 
 STRICT_OPTIONS = ("-Werror=unknown-warning-option", "-Werror=ignored-optimization-argument")
-# Without OpenMP, clang skips its pragmas in silence. With this, each one is an error.
+# Without OpenMP, clang silently skips OpenMP pragmas. This option makes each one an error.
 REFUSE_OPENMP = ("-Werror=source-uses-openmp",)
 
 
 def host_forms(option: tuple[str, ...]) -> list[tuple[str, ...]]:
-    # These make objects that only clang could link: of bitcode, or in need of its runtimes.
+    # These options make objects that only clang could link, as they hold bitcode or need clang's
+    # runtime libraries.
     if option[0].startswith(("-flto", "-ffat-lto", "--coverage", "-fprofile-", "-ftest-coverage")):
         return []
     return [option, ("-Xarch_host", *option)] if len(option) == 1 else [option]

@@ -14,13 +14,16 @@ _LAUNCHERS = ("ccache", "sccache", "buildcache", "distcc", "icecc")
 
 
 def program(request: Request, name: str) -> str | None:
-    """The absolute path of a program, by its path or on the request's PATH."""
+    """Returns the absolute path of a program that is named by path or is on the request's PATH."""
     found = shutil.which(name, path=request.environment.get("PATH", os.defpath))
     return os.path.abspath(found) if found else None
 
 
 def parse(request: Request, text: str, more: Setting | None = None) -> Command | None:
-    """A path, a CMake list or a shell's words. `more` is what CMake has split off from it."""
+    """Parses a compiler command from a path, a CMake list or shell words; None if not a program.
+
+    `more` holds the arguments that CMake has split off from the command.
+    """
     try:
         words = text.split(";") if ";" in text else shlex.split(text)
     except ValueError:
@@ -34,7 +37,7 @@ def parse(request: Request, text: str, more: Setting | None = None) -> Command |
 
 
 def named(request: Request, setting: Setting, more: Setting | None = None) -> Command:
-    """The compiler that a setting names."""
+    """Returns the compiler that a setting names, or raises an error if it is not a program."""
     found = parse(request, setting.value, more)
     if not found:
         raise TriarchError(
@@ -45,12 +48,12 @@ def named(request: Request, setting: Setting, more: Setting | None = None) -> Co
 
 
 def arguments_of(request: Request, option: str, setting: Setting) -> Setting | None:
-    """Once a language is enabled, CMake keeps its compiler's arguments apart."""
+    """Returns <option>_ARG1, where CMake keeps the compiler's arguments of an enabled language."""
     return request.option(f"{option}_ARG1") if setting == request.option(option) else None
 
 
 def host_compiler(request: Request) -> Command | None:
-    """The project's C++ compiler, if there is one."""
+    """Returns the project's C++ compiler, if there is one."""
     option = "CMAKE_CXX_COMPILER"
     for setting in request.ranked([option], ["CXX"]):
         return parse(request, setting.value, arguments_of(request, option, setting))
@@ -58,7 +61,7 @@ def host_compiler(request: Request) -> Command | None:
 
 
 def _language_flags(request: Request, language: str) -> list[Setting]:
-    """What CMake makes the language's flags of, for the build type that is known."""
+    """Returns the settings that make up the language's flags in CMake, for the known build type."""
     build_type = request.option("CMAKE_BUILD_TYPE")
     name = f"CMAKE_{language}_FLAGS"
     given = [request.option(name)]
@@ -71,14 +74,14 @@ def _language_flags(request: Request, language: str) -> list[Setting]:
 
 
 def user_flags(request: Request, source: ToolchainSource) -> list[str]:
-    """Those that CMake puts on the command line, which can decide what the compiler accepts."""
+    """Returns the user's flags that CMake passes, which can decide what the compiler accepts."""
     return [
         flag for setting in _language_flags(request, source.language) for flag in setting.as_words()
     ]
 
 
 def flag_settings(request: Request, source: ToolchainSource) -> list[Setting]:
-    """All from which flags reach the compiler."""
+    """Returns all the settings from which flags reach the compiler."""
     options, variables = source.compilers
     compiler = list(request.ranked(options, variables))[:1]
     more = (request.option(f"{options[0]}_ARG1"), *map(request.variable, source.flag_variables))
@@ -86,7 +89,10 @@ def flag_settings(request: Request, source: ToolchainSource) -> list[Setting]:
 
 
 def with_parts_in_flags(request: Request, source: ToolchainSource) -> Request:
-    """The compiler heeds a flag such as --rocm-path over any setting, so the plan must too."""
+    """Returns the request with each flag such as --rocm-path turned into the option it acts as.
+
+    The compiler obeys such a flag over any setting, so the plan must too.
+    """
     options = {}
     for setting in flag_settings(request, source):
         if not any(flag in setting.value for flag in source.part_flags):

@@ -16,7 +16,7 @@ from triarch._system import process
 SOURCE, OUTPUT = "{source}", "{output}"
 STANDARDS = (17, 20, 23, 26)
 _MOST_AT_ONCE = 8
-# A header, as clang's -H lists it. From clang 21, -M lists none for the device.
+# This matches a header in the output of -H. From clang 21, -M lists no headers for the device.
 LISTED = re.compile(r"(?m)^\.+ (.*)")
 PREPROCESS = ("-E", "-H", "-o", OUTPUT, SOURCE)
 
@@ -63,7 +63,10 @@ def standard_probes(command: Sequence[str]) -> list[list[str]]:
 
 
 def standards_in(answers: Sequence[process.Outcome]) -> tuple[int, ...]:
-    """Reads the answers to `standard_probes`. nvcc only warns of a version that its host lacks."""
+    """Returns the C++ standards that passed `standard_probes`.
+
+    A warning counts as a failure, as nvcc only warns of a standard that its host compiler lacks.
+    """
     taken = (not a.failure and "will be ignored" not in a.errors + a.output for a in answers)
     return (STANDARDS[0], *(number for number, is_taken in zip(STANDARDS[1:], taken) if is_taken))
 
@@ -74,12 +77,15 @@ def standards(request: Request, command: Sequence[str]) -> tuple[int, ...]:
 
 
 def complaint_of(answer: process.Outcome) -> str:
-    """Without the list of headers, whose names may look like errors."""
+    """Returns the error line of a probe, skipping listed headers, whose names may look like one."""
     return answer._replace(errors=LISTED.sub("", answer.errors)).complaint()
 
 
 def require_thrust(title: str, headers: Sequence[str], *, amd: bool) -> None:
-    """Both vendors' libraries are included as <thrust/...>, so either can shadow the other."""
+    """Raises UnsuitableError unless the compiler read the right vendor's Thrust.
+
+    Both vendors' libraries are included as <thrust/...>, so either can shadow the other.
+    """
     version = next((path for path in headers if path.endswith("/thrust/version.h")), "")
     if not version:
         raise UnsuitableError(
@@ -95,9 +101,10 @@ def require_thrust(title: str, headers: Sequence[str], *, amd: bool) -> None:
 
 
 def host_library_flags(request: Request, flags: Sequence[str]) -> list[str]:
-    """Flags that give a clang the C and C++ libraries of the project's compiler, which links.
+    """Returns flags that give a clang the C and C++ libraries of the project's compiler.
 
-    Left alone, clang takes the newest GCC that it can see, and conda's takes its own sysroot.
+    The project's compiler does the linking. Left alone, clang takes the newest GCC that it can see,
+    and conda's clang takes its own sysroot.
     """
     host = given.host_compiler(request)
     if not host or any(flag.startswith(("--gcc-", "--sysroot")) for flag in flags):
@@ -123,9 +130,9 @@ def host_library_flags(request: Request, flags: Sequence[str]) -> list[str]:
 
 
 def newer_libstdcxx(request: Request, folder: str) -> str:
-    """The libstdc++ beside a runtime, as in a conda prefix, if it is newer than the project's.
+    """Returns the libstdc++ beside a runtime (as in conda) if it is newer than the project's.
 
-    A process has only one, so programs must be linked with that one for the runtime to load.
+    A process has only one libstdc++, so programs must link the newer one for the runtime to load.
     """
 
     def version(path: str) -> list[int]:

@@ -9,7 +9,7 @@ from triarch._model.region import DamagedError, Region
 
 
 def unpack(section: Region, at: int, *, zstd: bool = True) -> tuple[Region, int]:
-    """The content, and where the stream ends. It is zlib's if it is not Zstandard's."""
+    """Returns the unpacked content and the stream's end offset. Without `zstd`, it uses zlib."""
     import zstandard
 
     stream = zstandard.ZstdDecompressor().decompressobj() if zstd else zlib.decompressobj()

@@ -1,4 +1,4 @@
-"""Help with ELF files. pyelftools is imported late, as detection has none."""
+"""Reads ELF files. pyelftools is imported late, as detection must work without it."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _OBJECT = 1  # a symbol's type
 
 
 class _Stream(io.RawIOBase):
-    """A region as a file of its own."""
+    """A file object that reads from a region."""
 
     def __init__(self, region: Region) -> None:
         self._region, self._at = region, 0
@@ -34,14 +34,14 @@ class _Stream(io.RawIOBase):
 
 
 def take(data: bytes, start: int, size: int) -> bytes:
-    """A slice that must be whole."""
+    """Returns a slice of `data`, or raises DamagedError if the data ends first."""
     if start + size > len(data):
         raise DamagedError("it is cut short")
     return data[start : start + size]
 
 
 def machine(data: bytes) -> int:
-    """The processor that an ELF file is for."""
+    """Returns the e_machine field, which names the processor that an ELF file is for."""
     return int.from_bytes(take(data, 18, 2), "little")
 
 
@@ -60,14 +60,17 @@ def _opened(region: Region) -> Any:
 
 
 def notes(data: bytes, owner: str, kind: int) -> list[bytes]:
-    """The content of an owner's notes of one type, which is over 5: pyelftools renames those."""
+    """Returns the content of an owner's notes of type `kind`.
+
+    `kind` must be over 5, as pyelftools replaces the lower types with names.
+    """
     parts = _opened(in_memory(data)).iter_sections("SHT_NOTE")
     found = (note for part in parts for note in part.iter_notes())
     return [n["n_descdata"] for n in found if (n["n_name"], n["n_type"]) == (owner, kind)]
 
 
 def sections(file: Region, wanted: tuple[str, ...]) -> Iterator[tuple[str, Region]]:
-    """The sections whose names start with one of `wanted`."""
+    """Yields the sections whose names start with one of `wanted`."""
     for section in _opened(file).iter_sections():
         if section.name.startswith(wanted):
             if section["sh_type"] == "SHT_NOBITS":
@@ -76,9 +79,10 @@ def sections(file: Region, wanted: tuple[str, ...]) -> Iterator[tuple[str, Regio
 
 
 def _section_table(file: Region) -> tuple[list[tuple[int, ...]], int]:
-    """Of a 64-bit file, and without pyelftools, which a build may not have.
+    """Reads a 64-bit file's section table without pyelftools, which a build may not have.
 
-    Returns each section's name, type, place, size and link, and which of them holds the names.
+    Returns each section's name, type, offset, size and link, and the index of the section that
+    holds the names.
     """
     table, count, index = struct.unpack("<40xQ12xHH", file.take(0, 64))
     if not table or file.take(4, 1) != b"\x02":
@@ -100,7 +104,7 @@ def section_names(file: Region) -> list[str]:
 
 
 def needed(file: Region) -> list[str]:
-    """The shared libraries that it names."""
+    """Returns the shared libraries that the file names in its DT_NEEDED entries."""
     entries, _ = _section_table(file)
     for _, _, at, size, strings in (entry for entry in entries if entry[1] == _DYNAMIC):
         tags = struct.iter_unpack("<qQ", file.take(at, size))
@@ -110,7 +114,7 @@ def needed(file: Region) -> list[str]:
 
 class _Symbol(NamedTuple):
     name: str
-    place: int  # of its entry in the file
+    place: int  # the offset of the symbol's entry in the file
     kind: int  # its binding in the upper four bits, and its type in the lower
     section: int  # 0 if the file does not define it
 
@@ -125,7 +129,7 @@ def _symbol_table(file: Region, which: int = _SYMBOLS) -> Iterator[_Symbol]:
 
 
 def symbols(file: Region, starts: tuple[str, ...]) -> dict[str, bool]:
-    """Returns an object's symbols whose names start so, and for each whether it defines it."""
+    """Maps each symbol that has one of these prefixes to whether the object defines it."""
     return {s.name: bool(s.section) for s in _symbol_table(file) if s.name.startswith(starts)}
 
 
@@ -143,7 +147,7 @@ def variables(file: Region) -> list[str]:
 
 
 def with_hidden(data: bytes, starts: tuple[str, ...]) -> bytes:
-    """An object, with the symbols whose names start so kept within whatever it is linked into."""
+    """Returns a copy of an object in which the symbols with these prefixes are hidden."""
     result = bytearray(data)
     for symbol in _symbol_table(in_memory(data)):
         if symbol.name.startswith(starts):
@@ -152,12 +156,12 @@ def with_hidden(data: bytes, starts: tuple[str, ...]) -> bytes:
 
 
 def contents(data: bytes, wanted: tuple[str, ...]) -> dict[str, bytes]:
-    """Those sections of a file that is in memory."""
+    """Returns the content, by name, of the sections whose names start with one of `wanted`."""
     return {name: section.read() for name, section in sections(in_memory(data), wanted)}
 
 
 def embedded(region: Region, machines: Container[int]) -> Iterator[bytes]:
-    """The 64-bit ELF files for these processors that lie anywhere in the region."""
+    """Yields the 64-bit ELF files for these processors that lie anywhere in the region."""
     magics = (MAGIC + b"\x02\x01",)
     start = region.find(magics)
     while start is not None:

@@ -14,7 +14,7 @@ _LIBRARY_FOLDERS = ("lib", "lib64", "lib/*-linux-gnu", "lib/intel64")
 
 
 def _file(prefixes: Sequence[str], name: str) -> str:
-    """Vendors' wheels have no link without the version."""
+    """Returns a library's path, or "". Versioned names count, as vendors' wheels have no others."""
     for prefix in map(glob.escape, prefixes):
         for pattern in (f"{f}/{name}{v}" for f in _LIBRARY_FOLDERS for v in ("", ".[0-9]*")):
             for path in sorted(glob.glob(os.path.join(prefix, pattern))):
@@ -23,9 +23,9 @@ def _file(prefixes: Sequence[str], name: str) -> str:
 
 
 def find(prefixes: Sequence[str], header: str, names: Iterable[str], fix: str) -> Library:
-    """`prefixes` must all belong to one toolkit, whose root is the first.
+    """Finds a library in `prefixes`, which must all belong to one toolkit, with its root first.
 
-    A name is as for -l, and may have a folder within the libraries' before it.
+    Each of `names` is written as for -l, and may start with a subfolder, as in stubs/cuda.
     """
     include = search.folder_with(header, (f"{prefix}/include" for prefix in prefixes))
     wanted = (os.path.join(inner, f"lib{stem}.so") for inner, stem in map(os.path.split, names))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-CRAY = ["-fopenmp"]  # its craype-accel module names the architecture
+CRAY = ["-fopenmp"]  # Cray's craype-accel module names the architecture
 
 
 def gcc_extras(language: str) -> list[str]:
@@ -19,6 +19,6 @@ def gcc_extras(language: str) -> list[str]:
 
 
 def has_machine_code(program: bytes, machine: int) -> bool:
-    """Whether an ELF file for this processor is within it."""
+    """Returns whether the program embeds an ELF file for this processor."""
     header = rb"\x7fELF\x02\x01.{12}" + re.escape(machine.to_bytes(2, "little"))
     return bool(re.search(header, program, re.DOTALL))

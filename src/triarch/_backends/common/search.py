@@ -16,26 +16,30 @@ from triarch._model.toolchain import SECONDS, Candidate, ToolchainSource
 from triarch._system import process
 from triarch._system.installations import newest_first
 
-# An option that a build tree sets to its compiler, so that a later change of PATH leaves it alone.
+# A build tree sets this option to its compiler, so that a later change of PATH does not switch
+# compilers.
 TREE_COMPILER = "_TRIARCH_TREE_COMPILER"
 _ANY_ROOTS = ("CMAKE_PREFIX_PATH",)
 
 
 def prefixes(request: Request, roots: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """The installations that the user pointed at, each with the setting's name."""
+    """Yields the installations that the user pointed at, each with the setting's name."""
     for setting, name in (*request.ranked(roots).items(), *request.ranked(_ANY_ROOTS).items()):
         for path in split_paths(setting.value):
             yield os.path.abspath(path), name
 
 
 def conda_prefixes(request: Request) -> list[str]:
-    """The active conda environment, after conda-build's."""
+    """Returns conda-build's build prefix and then the active conda environment, where set."""
     settings = (request.variable(name) for name in ("BUILD_PREFIX", "CONDA_PREFIX"))
     return [setting.value for setting in settings if setting]
 
 
 def _located(request: Request, folder: str, locator: tuple[str, ...]) -> str:
-    """The first call may take a while, as AMD's wheels unpack their headers then."""
+    """Returns the installation that the `locator` command in this folder prints, or "".
+
+    The first call may take a while, as AMD's wheels unpack their headers then.
+    """
     found = locator and shutil.which(locator[0], path=folder)
     if not found:
         return ""
@@ -72,7 +76,7 @@ def _is_program(path: str) -> bool:
 
 
 def _named(request: Request, source: ToolchainSource) -> Candidate | None:
-    """A compiler that is named in any way, or an installation that is named by an option."""
+    """Returns the compiler that any setting names, or the one in a root that an option names."""
     options, variables = source.compilers
     for setting in request.ranked(options, variables):
         more = commands.arguments_of(request, options[0], setting)
@@ -91,7 +95,7 @@ def _named(request: Request, source: ToolchainSource) -> Candidate | None:
 
 
 def candidates(request: Request, source: ToolchainSource) -> Iterator[Candidate]:
-    """The compiler that the user named, or else every one to be found."""
+    """Yields the compiler that the user named, or else every compiler that can be found."""
     if named := _named(request, source):
         yield named
         return
@@ -104,5 +108,5 @@ def candidates(request: Request, source: ToolchainSource) -> Iterator[Candidate]
 
 
 def folder_with(name: str, folders: Iterable[str]) -> str:
-    """The first folder that holds `name`, or nothing."""
+    """Returns the first folder that holds `name`, or ""."""
     return next((os.path.normpath(f) for f in folders if os.path.exists(os.path.join(f, name))), "")

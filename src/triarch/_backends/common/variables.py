@@ -1,4 +1,4 @@
-"""A plan's compiler in the variables that CMake reads for any language."""
+"""Writes a plan's compiler in the variables that CMake reads for any language."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def for_shell(language: str, tools: Toolchain) -> dict[str, str]:
 
 
 def needed_flags(plan: Plan) -> list[str]:
-    """What the device compiler needs even in a build that does not use Triarch, as --sysroot."""
+    """Returns the flags, such as --sysroot, that the device compiler needs even without Triarch."""
     if not plan.toolchain:
         return []
     headers = (os.path.join(locations.include_dir(), name) for name in plan.tools.includes)

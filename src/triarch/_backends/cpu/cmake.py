@@ -1,4 +1,4 @@
-"""Device sources for the CPU are C++. This is its `CMakeLanguage`."""
+"""The cpu backend's `CMakeLanguage`: device sources are compiled as C++."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A cpu plan for other tools. This is its `FlagWriter`."""
+"""The cpu backend's `FlagWriter`, which writes a plan for compilers and build systems."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _OPENMP = "#include <omp.h>\nint main() { return omp_get_max_threads(); }\n"
 
 @functools.cache
 def _threads(compiler: Command) -> str:
-    """OpenMP where the compiler has it, as in cmake/detail/cpu.cmake."""
+    """Returns -fopenmp if the compiler has OpenMP, else -pthread, like cmake/detail/cpu.cmake."""
     files = [compiler_probes.SOURCE, "-o", compiler_probes.OUTPUT]
     command = [compiler.program, *compiler.arguments, "-fopenmp", *files]
     (answer,) = compiler_probes.run_all(Request({}, os.environ), [command], _OPENMP)

@@ -1,4 +1,4 @@
-"""OpenMP on the host's threads. This is its `OpenMpOffload`."""
+"""The cpu backend's `OpenMpOffload`: OpenMP runs on the host's threads."""
 
 from __future__ import annotations
 

@@ -27,7 +27,7 @@ BACKEND = GpuBackend(
     packages=packages,
     pytorch=PyTorchSupport(
         "cuda",
-        # These operators of CUDA's would be ambiguous beside those of at::Half and at::BFloat16.
+        # CUDA's half operators would be ambiguous beside those of at::Half and at::BFloat16.
         device_definitions=(
             "__CUDA_NO_HALF_OPERATORS__",
             "__CUDA_NO_HALF_CONVERSIONS__",

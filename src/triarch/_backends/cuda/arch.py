@@ -11,15 +11,17 @@ _NUMBERS = "20 21 30 32 35 37 50 52 53 60 61 62 70 72 75 80 86 87 88 89 90 100 1
 KNOWN: tuple[str, ...] = tuple(f"sm_{number}" for number in _NUMBERS.split())
 _GROUPS = {
     "all": "6.0 7.0 7.5 8.0 8.6 8.9 9.0 10.0 10.3 12.0",
-    # nvcc's and CMake's `all` and `all-major`, which also has the oldest that nvcc builds.
+    # These two are nvcc's and CMake's `all` and `all-major`. The latter also has the oldest
+    # architecture that nvcc builds.
     "all-sm": " ".join(KNOWN),
     "all-major-sm": "3.5 5.0 6.0 7.0 7.5 8.0 9.0 10.0 11.0 12.0",
-    # PyTorch's.
+    # The remaining groups are PyTorch's.
     "common": "3.5 5.0 8.0 8.6 8.9 9.0 9.0a 10.0 10.0a 11.0 11.0a 12.0 12.0a 12.1 12.1a",
     "blackwell+tegra": "10.1 11.0",
     "later-blackwell": "10.3 12.1+ptx",
 }
-# PyTorch's names. The last of each has PTX there, unless the name has a plus.
+# These are PyTorch's family names. PyTorch adds PTX for the last architecture of each family,
+# unless the name has a plus.
 _FAMILIES = {
     "kepler": "3.5",
     "kepler+tegra": "3.2",
@@ -59,10 +61,11 @@ CARDS = {
 # CUDA 13 gave the architecture of Thor a new number.
 RENAMED = {"sm_101": "sm_110"}
 
-# The oldest driver that runs programs of each major version of the toolkit.
+# This maps each major version of the toolkit to the oldest driver that runs its programs.
 LEAST_DRIVER = {11: 450, 12: 525, 13: 580}
 
-# The first toolkit that builds these, and the first for the other architectures from sm_100 on.
+# FIRST_TOOLKIT has the first CUDA version that builds each of these architectures. _BLACKWELL is
+# that version for the others from sm_100 on.
 FIRST_TOOLKIT = {"sm_88": (13, 0), "sm_110": (13, 0), "sm_103": (12, 9), "sm_121": (12, 9)}
 _BLACKWELL = (12, 8)
 
@@ -70,7 +73,7 @@ _SPELLING = r"(sm|compute|cc)?[_-]?([1-9][0-9]?)(\.?)([0-9])([af]?)(\+ptx|-real|
 
 
 def read(word: str) -> Arch | None:
-    """Takes the spellings of nvcc, CMake and PyTorch."""
+    """Reads an architecture in the spelling of nvcc, CMake or PyTorch."""
     match = re.fullmatch(_SPELLING, word)
     if not match:
         return None
@@ -86,7 +89,10 @@ def read(word: str) -> Arch | None:
 
 
 def respell(word: str, setting: str) -> list[str]:
-    """PyTorch's families and its 5.2(5.0); Kokkos's Hopper90; Cray's nvidia90; and icpx's."""
+    """Translates PyTorch's families and 5.2(5.0), Kokkos's Hopper90, Cray's and icpx's names.
+
+    Cray writes nvidia90, and icpx writes nvidia_gpu_sm_90.
+    """
     family, from_pytorch = word.removesuffix("+ptx"), "TORCH" in setting
     if family in _FAMILIES:
         *older, last = _FAMILIES[family].split()
@@ -108,7 +114,10 @@ def group(word: str) -> tuple[Arch, ...]:
 
 
 def in_flags(flags: str) -> list[str]:
-    """-arch alone gives machine code and PTX. Beside -code, it only says what that is made from."""
+    """Returns the architectures that nvcc's flags ask for.
+
+    -arch alone gives machine code and PTX. Beside -code, it only names the PTX to compile from.
+    """
 
     def values(*options: str) -> list[str]:
         return re.findall(rf"(?:^|[\s;])(?:{'|'.join(options)})[=\s;]+([^\s;]+)", flags)
@@ -126,27 +135,27 @@ def in_flags(flags: str) -> list[str]:
 
 
 def base(name: str) -> str:
-    """sm_100f is machine code for sm_100 too."""
+    """Drops the suffix f, as sm_100f is machine code for sm_100 too."""
     return name.removesuffix("f")
 
 
 def number(name: str) -> str:
-    """90a for sm_90a."""
+    """Returns the name without its prefix: 90a for sm_90a."""
     return name.partition("_")[2]
 
 
 def plain(name: str) -> str:
-    """A name or a number without its variant: sm_90 for sm_90a."""
+    """Returns a name or a number without its variant: sm_90 for sm_90a."""
     return name.rstrip("af")
 
 
 def age(name: str) -> tuple[int, ...]:
-    """The compute capability."""
+    """Returns the compute capability as (major, minor)."""
     return divmod(int(number(plain(name))), 10)
 
 
 def runs_on(name: str, card: str) -> bool:
-    """Machine code runs within its generation, and PTX on all later ones."""
+    """Applies NVIDIA's rule: machine code runs within its generation, and PTX on later ones too."""
     built, present = age(name), age(card)
     if name.endswith("a"):
         return built == present
@@ -158,7 +167,7 @@ def runs_on(name: str, card: str) -> bool:
 
 
 def is_built_by(toolkit: tuple[int, ...], name: str) -> bool:
-    """Whether the nvcc of this version, from CUDA 11.8 on, builds the architecture."""
+    """Returns whether the nvcc of this version, from CUDA 11.8 on, builds the architecture."""
     built, chip = age(name), f"sm_{number(plain(name))}"
     if toolkit >= (13,):
         return built >= (7, 5) and chip != "sm_101"
@@ -167,12 +176,12 @@ def is_built_by(toolkit: tuple[int, ...], name: str) -> bool:
 
 
 def with_ptx(architectures: Sequence[Arch]) -> tuple[str, ...]:
-    """The PTX to embed: what was asked for, or else the newest architecture's."""
+    """Returns the PTX to embed: what was asked for, or else the newest architecture's."""
     asked = [arch for arch in architectures if arch.ptx]
     chosen = asked or [arch for arch in architectures[-1:] if arch.ptx is None]
     return tuple(dict.fromkeys(f"compute_{number(arch.name)}" for arch in chosen))
 
 
 def least_driver(toolkit: int) -> int:
-    """The driver that a major version of the toolkit is known to need."""
+    """Returns the oldest driver that a major version of the toolkit is known to run with."""
     return max((driver for major, driver in LEAST_DRIVER.items() if major <= toolkit), default=0)

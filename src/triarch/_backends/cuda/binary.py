@@ -31,7 +31,10 @@ def in_file(file: Region) -> Iterator[Bundle]:
 
 
 def in_sections(sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
-    """Once relocatable code is linked, only its PTX counts, which the driver can link anew."""
+    """Yields the bundles in a host file's sections.
+
+    Once relocatable code is linked, only its PTX counts, which the driver can link anew.
+    """
     linked = [content for name, content in sections if name == ".nv_fatbin"]
     parts = [b for name, content in sections if name == "__nv_relfatbin" for b in bundles(content)]
     if not linked:
@@ -52,7 +55,7 @@ def in_sections(sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
 
 
 def bundles(section: Region) -> Iterator[Bundle]:
-    """The fat binaries in a section, which has one for each source file."""
+    """Yields the fat binaries in a section, which has one for each source file."""
     start = section.find(MAGICS)
     while start is not None:
         header, size = _HEADER.unpack(section.take(start, _HEADER.size))
@@ -88,7 +91,7 @@ def _images(data: bytes) -> Iterator[Image]:
 
 
 def ptx(text: bytes, arch: str = "") -> Image:
-    """A PTX module."""
+    """Reads a PTX module."""
     target = re.search(rb"(?m)^\s*\.target\s+sm_(\w+)", text)
     version = re.search(rb"(?m)^\s*\.version\s+([0-9]+)", text)
     if not target or not version:
@@ -101,7 +104,7 @@ def ptx(text: bytes, arch: str = "") -> Image:
 
 
 def _attributes(info: bytes) -> dict[tuple[int, int], int]:
-    """The values in a .nv.info section, by attribute and number of the symbol."""
+    """Returns the values in a .nv.info section, keyed by attribute and symbol index."""
     attributes, at = {}, 0
     while at + 4 <= len(info):
         form, attribute, size = struct.unpack_from("<BBH", info, at)
@@ -113,7 +116,7 @@ def _attributes(info: bytes) -> dict[tuple[int, int], int]:
 
 
 def machine_code(data: bytes, arch: str = "") -> Image:
-    """A cubin. pyelftools drops the bit that marks a kernel, so the symbols are unpacked here."""
+    """Reads a cubin. Symbols are unpacked here, as pyelftools drops the bit that marks a kernel."""
     abi, flags = struct.unpack_from("<8xB39xI", data)
     if not arch:
         named = re.search(rb"-arch (sm_[0-9]+[af]?)", data)

@@ -1,4 +1,4 @@
-"""CMake's language CUDA, with nvcc. This is its `CMakeLanguage`."""
+"""The cuda backend's `CMakeLanguage`: CMake's language CUDA, with nvcc."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def describe(plan: Plan) -> DeviceLanguage:
         host_sort_folders=[*filter(os.path.isdir, (f"{f}/cccl" for f in headers)), *headers],
         architecture_property="CUDA_ARCHITECTURES",
         check_environment=environment,
-        # The host's half of a check then compiles beside the device's.
+        # With two threads, CMake's checks compile host and device code in parallel.
         check_flags=["--threads=2"] if plan.tools.toolkit >= 12 else [],
     )
 
@@ -45,8 +45,8 @@ def _passed_on(option: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def host_forms(option: tuple[str, ...]) -> list[tuple[str, ...]]:
-    # The first two find fault with the code that nvcc hands to the host compiler. With the last,
-    # each object's table of device code would clash with the others'.
+    # -pedantic and -Wold-style-cast warn about the code that nvcc hands to the host compiler. With
+    # -flto, each object's table of device code would clash with the others'.
     if re.match(r"-W?pedantic|-W(error=)?(pedantic|old-style-cast)$|-flto", option[0]):
         return []
     # nvcc would take the word after -Werror for its value, and a lone value for a source.
@@ -56,6 +56,9 @@ def host_forms(option: tuple[str, ...]) -> list[tuple[str, ...]]:
 
 
 def openmp_forms(flags: tuple[str, ...], family: str) -> list[tuple[str, ...]]:
-    """nvcc keeps the pragmas for its host compiler. clang cannot offload from there."""
+    """Returns flags for the host compiler, to which nvcc leaves OpenMP's pragmas.
+
+    clang cannot offload when it runs as nvcc's host compiler.
+    """
     offloads = any(flag.startswith("--offload-arch") for flag in flags)
     return [*([] if offloads else [_passed_on(flags)]), _passed_on(clang.REFUSE_OPENMP)]

@@ -1,6 +1,6 @@
-"""NVIDIA's GPUs, from PCI, /proc/driver/nvidia and the device tree.
+"""Detects NVIDIA's GPUs from PCI, /proc/driver/nvidia and the device tree.
 
-The probes are imported only where a driver must be asked, as each import of a wheel would pay.
+The probes are imported only where a driver must be asked, to keep the import of a wheel fast.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ _TEGRA = {
 
 
 def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
-    """Every NVIDIA card, with its state."""
+    """Returns every NVIDIA card, with its state."""
     found, uuids = _on_bus(system, cards)
     if not any(device.integrated for device in found):
         found += _tegra(system)
@@ -57,7 +57,7 @@ def _driver_version(system: SystemReader) -> str:
     path = f"{_DRIVER}/version"
     text = system.read(path)
     if text is not None:
-        # It goes on to say which user built the driver, and on which host.
+        # The rest of the file names the user and the host that built the driver, so it is redacted.
         head = re.match(r"NVRM version:[^\n(@]*?[0-9]+\.[0-9.]+", text)
         system.redact(path, head[0] + "\n" if head else "")
     text = text or system.read("/sys/module/nvidia/version") or ""

@@ -1,4 +1,4 @@
-"""The part of the cuda backend that a wheel takes along."""
+"""The part of the cuda backend that is copied into a wheel."""
 
 from triarch._backends.cuda import arch, detect, places
 from triarch._model.family import Family

@@ -1,4 +1,4 @@
-"""A cuda plan for other tools. This is its `FlagWriter`."""
+"""The cuda backend's `FlagWriter`, which writes a plan for compilers and build systems."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _KOKKOS = {
 
 
 def _codes(plan: Plan) -> list[tuple[str, bool, bool]]:
-    """Each architecture's number, whether it has machine code, and whether it has PTX."""
+    """Returns each architecture's number, whether it has machine code, and whether it has PTX."""
     numbers = dict.fromkeys(map(number, plan.names))
     return [(n, f"sm_{n}" in plan.names, f"compute_{n}" in plan.ptx) for n in numbers]
 
@@ -45,7 +45,8 @@ def _for_pytorch(plan: Plan) -> str:
 
 
 def compile_flags(plan: Plan) -> list[str]:
-    # Lambdas as kernels, and std::min and the like in device code, as on the other backends.
+    # These allow lambdas as kernels, and std::min and the like in device code, as the other
+    # backends do.
     return ["--extended-lambda", "--expt-relaxed-constexpr"]
 
 
@@ -70,10 +71,14 @@ def cmake_variables(plan: Plan) -> dict[str, str]:
 
 
 def is_cmake_default(name: str, project: Mapping[str, str]) -> bool:
-    """CMake writes nvcc's default, or CUDAARCHS, when the project enables the language itself."""
+    """Returns whether CMake, and not the user, wrote this cache entry.
+
+    CMake writes nvcc's default, or CUDAARCHS, when the project enables the language itself.
+    """
     if project.get(f"{name}.help") != "CUDA architectures":
         return False
-    # Left over from identifying the compiler, which an older tree has done before.
+    # CMake sets this variable only in the run that identifies the compiler, so it is absent when an
+    # existing tree is configured again.
     output = project.get("CMAKE_CUDA_COMPILER_PRODUCED_OUTPUT")
     value = project[name]
     written = (
@@ -95,7 +100,10 @@ def environment(plan: Plan) -> dict[str, str]:
 
 
 def _nvcc_wrapper_follows(plan: Plan, shell: Mapping[str, str]) -> bool:
-    """Kokkos's nvcc_wrapper runs the nvcc in CUDA_ROOT, or else the first on PATH."""
+    """Returns whether Kokkos's nvcc_wrapper would run the plan's nvcc.
+
+    It runs the nvcc in CUDA_ROOT, or else the first on PATH.
+    """
     root = shell.get("CUDA_ROOT")
     taken = f"{root}/bin/nvcc" if root else shutil.which("nvcc", path=shell.get("PATH"))
     planned = map(os.path.realpath, (plan.tools.compiler, f"{plan.tools.root}/bin/nvcc"))

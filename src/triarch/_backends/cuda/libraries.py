@@ -1,4 +1,4 @@
-"""The libraries of a CUDA toolkit. This is its `LibraryFinder`."""
+"""The cuda backend's `LibraryFinder`, which finds the libraries of a CUDA toolkit."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from triarch._model.library import Library
 from triarch._model.request import Request
 from triarch._model.toolchain import Toolchain
 
-# Each one's header, its file's stem, and its packages' stems in conda and in pip.
+# Each library has its header, its file's stem, and its packages' stems in conda and in pip.
 _LIBRARIES = {
     **{
         name: (f"cu{name}.h", f"cu{name}", f"libcu{name}", f"cu{name}")
@@ -22,16 +22,19 @@ _LIBRARIES = {
 
 
 def wheels(names: Sequence[str]) -> list[str]:
-    """Returns what adds these libraries to NVIDIA's compiler wheels, in matching versions."""
+    """Returns the requirements that add matching versions of these libraries to NVIDIA's wheels."""
     extras = [_LIBRARIES[name][1] for name in names if name in _LIBRARIES]
     return [f"cuda-toolkit[{','.join(extras)}]==13.0.*"] if extras else []
 
 
 def _prefixes(tools: Toolchain) -> list[str]:
-    """The HPC SDK keeps the maths libraries of cuda/<version> in math_libs/<version>."""
+    """Returns the prefixes that may hold the toolkit's libraries.
+
+    The HPC SDK keeps the maths libraries of cuda/<version> in math_libs/<version>.
+    """
     beside_runtime = os.path.dirname(os.path.dirname(tools.runtime_library))
     of_sdk = os.path.normpath(f"{tools.root}/../../math_libs/{tools.version}")
-    in_usr = tools.root.removesuffix("/lib/nvidia-cuda-toolkit")  # Debian's and Ubuntu's
+    in_usr = tools.root.removesuffix("/lib/nvidia-cuda-toolkit")  # as Debian and Ubuntu lay it out
     return [in_usr, tools.root, *filter(None, [beside_runtime]), of_sdk]
 
 
@@ -45,7 +48,7 @@ def find(name: str, tools: Toolchain, request: Request) -> Library:
             files=(tools.runtime_library or "cudart_static", "dl", "rt", "pthread")
         )
     release = tools.version.replace(".", "-")
-    if name == "driver":  # a toolkit has only a stub of it, and a program loads the driver's own
+    if name == "driver":  # a toolkit has only a stub; programs load the driver's own libcuda
         fix = f"Install the package cuda-driver-dev-{release} (cuda-driver-dev in conda)"
         return libraries.find(prefixes, "cuda.h", ["stubs/cuda"], fix)
     header, stem, package, wheel = _LIBRARIES[name]

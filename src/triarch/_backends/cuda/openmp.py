@@ -1,4 +1,4 @@
-"""OpenMP offload to NVIDIA's GPUs. This is its `OpenMpOffload`."""
+"""The cuda backend's `OpenMpOffload`: OpenMP offload to NVIDIA's GPUs."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def flags(names: Sequence[str]) -> dict[str, list[str]]:
     return {
         "clang": ["-fopenmp", *(f"--offload-arch=sm_{n}" for n in _numbers(names))],
         "nvhpc": ["-mp=gpu", "-gpu=" + ",".join(f"cc{n}" for n in capabilities)],
-        # GCC emits PTX, which the oldest card's serves for all.
+        # GCC emits PTX, and the PTX of the oldest architecture runs on all of them.
         "gcc": [*_GCC, f"-foffload-options=nvptx-none=-march-map=sm_{capabilities[0]}"],
         "cray": offload.CRAY,
     }
@@ -45,7 +45,7 @@ def attempts(names: Sequence[str], family: str, language: str) -> list[list[str]
     usual = flags(names)[family]
     if family != "gcc":
         return [usual]
-    # A GCC that is older than the card cannot map it, and its PTX serves all the same.
+    # A GCC that is older than the card refuses it in -march-map, but its older PTX runs there.
     older = (n for n in _GCC_PTX if age(f"sm_{n}") <= age(f"sm_{number(names[0])}"))
     ways = [usual, *([*_GCC, f"-foffload-options=nvptx-none=-misa=sm_{n}"] for n in older)]
     return [[*way, *offload.gcc_extras(language)] for way in ways]
@@ -54,7 +54,7 @@ def attempts(names: Sequence[str], family: str, language: str) -> list[list[str]
 def holds_code(program: bytes, names: Sequence[str], family: str) -> bool:
     if family == "gcc":
         return bool(re.search(rb"\.target\s+sm_", program))
-    if family == "nvhpc" and _FATBIN in program:  # which may be compressed
+    if family == "nvhpc" and _FATBIN in program:  # a compressed fat binary hides the names
         return True
     named = all(f"sm_{n}".encode() in program for n in _numbers(names))
     return named and offload.has_machine_code(program, ELF_MACHINE)

@@ -20,7 +20,7 @@ VIRTUAL_PACKAGES: tuple[VirtualPackage, ...] = (
 
 
 def toolchain(target: BuildTarget, options: PackageOptions) -> Toolchain:
-    """CUDA 12 where it can, as its code runs with older drivers too."""
+    """Picks CUDA 12 by default where it builds the target, as its code runs with older drivers."""
     needs_13 = any(
         arch.FIRST_TOOLKIT.get(arch.plain(a.name)) == (13, 0) for a in target.architectures
     )
@@ -53,6 +53,6 @@ def variant_cards(properties: dict[str, dict[str, list[str]]]) -> list[str]:
 
 
 def virtual_versions(cards: Sequence[Device]) -> dict[str, str]:
-    """By convention, the oldest card's."""
+    """Returns the oldest card's compute capability as cuda_arch, which is the convention."""
     ages = [arch.age(card.arch) for card in cards if card.arch]
     return {"cuda_arch": ".".join(map(str, min(ages)))} if ages else {}

@@ -1,4 +1,4 @@
-"""Asks NVIDIA's driver, where its files cannot say."""
+"""Asks NVIDIA's driver about its GPUs, where the driver's files do not say enough."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def _libcuda() -> Iterator[ReportedGpu]:
 
 
 def parse_nvidia_smi(output: str) -> list[ReportedGpu] | None:
-    """None if no line describes a GPU: nvidia-smi prints its errors there too."""
+    """Returns the GPUs, or None if no line describes one, as nvidia-smi prints errors here too."""
     found = []
     for row in csv.reader(output.replace("\0", "").splitlines(), skipinitialspace=True):
         name, address, ids, capability = [*row, "", "", "", ""][:4]
@@ -55,7 +55,7 @@ def _nvidia_smi() -> ProbeResult:
     command = [probes.program("nvidia-smi", "/usr/lib/wsl/lib"), "--format=csv,noheader"]
     query = "--query-gpu=name,pci.bus_id,pci.device_id"
     result = probes.run([*command, query + ",compute_cap"], parse_nvidia_smi)
-    # Drivers up to R495 do not know that field.
+    # Drivers up to R495 do not know the field compute_cap.
     refused = "compute_cap" in result.failure
     return probes.run([*command, query], parse_nvidia_smi) if refused else result
 

@@ -1,4 +1,4 @@
-"""nvcc, with the Thrust that comes with it."""
+"""Finds and probes nvcc, with the Thrust that comes with it."""
 
 from __future__ import annotations
 
@@ -24,9 +24,9 @@ from triarch._model.toolchain import (
 
 # All five parts are named, or their versions mix. CUDA 12's wheels have no nvcc.
 _WHEEL = "cuda-toolkit[nvcc,cudart,cccl,crt,nvvm]==13.0.*"
-_RELEASES = ("13.0", "12.9", "11.8")  # that are advised, the newest first
+_RELEASES = ("13.0", "12.9", "11.8")  # the versions that errors recommend, the newest first
 _HOST_OPTIONS, _HOST_VARIABLES = ("CMAKE_CUDA_HOST_COMPILER",), ("CUDAHOSTCXX", "NVCC_CCBIN")
-_HOST_FLAG = "_TRIARCH_CCBIN"  # what -ccbin in the user's flags acts as
+_HOST_FLAG = "_TRIARCH_CCBIN"  # the internal option that holds a -ccbin from the user's flags
 _PROBE_SOURCE = "#include <thrust/version.h>\n__global__ void probe(float* p) { *p = 1; }\n"
 
 
@@ -62,7 +62,7 @@ def _compiler_wheel(target: BuildTarget) -> tuple[str, str]:
 
 
 def _hosts(request: Request) -> list[str]:
-    """The host compilers to try. An empty one leaves the choice to nvcc and the user's flags."""
+    """Returns the host compilers to try. "" leaves the choice to nvcc and the user's flags."""
     flag = request.option(_HOST_FLAG)
     # Where the project has enabled the language itself, CMake has settled this already.
     if request.option("CMAKE_CUDA_COMPILER_LOADED"):
@@ -80,7 +80,7 @@ def _hosts(request: Request) -> list[str]:
 
 
 def _host_in(request: Request, setting: Setting) -> str:
-    """nvcc takes a folder too."""
+    """Returns the host compiler that a setting names. As for nvcc, a folder means the g++ in it."""
     if os.path.isdir(setting.value):
         setting = setting._replace(value=os.path.join(setting.value, "g++"))
     return commands.named(request, setting).program
@@ -138,9 +138,9 @@ def _optional(title: str, accepted: list[str], target: BuildTarget) -> list[Arch
 
 
 def _try_out(tools: Toolchain, request: Request, command: BuildCommand) -> Toolchain:
-    """Plans all architectures in a dry run, and compiles the first.
+    """Checks all architectures in a dry run of nvcc, and compiles a kernel for the first.
 
-    That compile takes nearly all of the time, so the standards are asked for beside it.
+    That compile takes nearly all of the time, so the C++ standards are probed in parallel with it.
     """
     host = [f"-ccbin={tools.host_compiler}"] if tools.host_compiler else []
     bare = [tools.compiler, *tools.arguments, *host, "--dryrun", "-c"]
@@ -177,7 +177,10 @@ def _try_out(tools: Toolchain, request: Request, command: BuildCommand) -> Toolc
 
 
 def _compile_both_halves(tools: Toolchain, request: Request, command: list[str]) -> None:
-    """Gives the verdict where the quick probe failed, as some flags need the host's half too."""
+    """Compiles host and device code, and raises UnsuitableError if that fails.
+
+    This runs where the quick, device-only probe failed, as some flags need the host code too.
+    """
     files = ["-MD", "-MF", "/dev/stdout", SOURCE_FILE, "-o", OUTPUT]
     compiled, preprocessed = compiler_probes.run_all(
         request, [[*command, "-c", *files], [*command, "-M", SOURCE_FILE]], _PROBE_SOURCE
@@ -185,7 +188,7 @@ def _compile_both_halves(tools: Toolchain, request: Request, command: list[str])
     # The cause may be the other vendor's Thrust, which only the preprocessor gets to show.
     listed = preprocessed if compiled.failure else compiled
     if not listed.failure:
-        words = re.findall(r"(?:\\ |\S)+", listed.output)  # of a rule for Make
+        words = re.findall(r"(?:\\ |\S)+", listed.output)  # the output is a Make rule
         headers = [word.replace("\\ ", " ") for word in words]
         compiler_probes.require_thrust(tools.title, headers, amd=False)
     if compiled.failure:

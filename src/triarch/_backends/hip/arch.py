@@ -13,7 +13,7 @@ _NUMBERS = (
 )
 KNOWN: tuple[str, ...] = tuple(f"gfx{number}" for number in _NUMBERS.split())
 _MAIN = "906 908 90a 942 950 1030 1100 1101 1200 1201"
-SPIRV = "amdgcnspirv"  # which the runtime compiles for the card that it finds
+SPIRV = "amdgcnspirv"  # portable code, which the runtime compiles for the card that it finds
 _CODE_NAMES = (
     "tahiti=600 pitcairn=601 verde=601 hainan=602 oland=602 kaveri=700 hawaii=701 kabini=703 "
     "mullins=703 bonaire=704 carrizo=801 iceland=802 tonga=802 fiji=803 polaris10=803 "
@@ -45,17 +45,17 @@ _GENERIC = r"gfx([1-9][0-9]?)(?:-([0-9]))?-generic"
 
 
 def name_of(major: int, minor: int, stepping: int) -> str:
-    """gfx90a for 9, 0, 10."""
+    """Returns the name for a version: gfx90a for 9, 0, 10."""
     return f"gfx{major}{minor:x}{stepping:x}"
 
 
 def processor(name: str) -> str:
-    """The name without its features."""
+    """Returns the name without its features: gfx90a for gfx90a:xnack+."""
     return name.partition(":")[0]
 
 
 def read(word: str) -> Arch | None:
-    """Features are put in the compiler's order."""
+    """Reads an architecture, and puts its features in the compiler's order."""
     if word == SPIRV:
         return Arch(word)
     chip, *features = word.split(":")
@@ -70,7 +70,10 @@ def read(word: str) -> Arch | None:
 
 
 def respell(word: str, setting: str) -> list[str]:
-    """clang's code names; Kokkos's AMD_GFX942_APU and VEGA90A; Cray's amd_gfx90a; and icpx's."""
+    """Translates clang's code names, and the names that Kokkos, Cray and icpx use.
+
+    Examples are Kokkos's AMD_GFX942_APU and VEGA90A, and Cray's amd_gfx90a.
+    """
     named = re.fullmatch(
         r"(?:kokkos_arch_)?(?:amd_(?:gpu_)?gfx|vega|navi)([0-9][0-9a-f]{2,3})(?:_apu)?", word
     )
@@ -88,7 +91,7 @@ def in_flags(flags: str) -> list[str]:
 
 
 def base(name: str) -> str:
-    """clang cannot build a processor both with and without a feature."""
+    """Drops the features, as clang cannot build a processor both with and without a feature."""
     return processor(name)
 
 
@@ -98,13 +101,13 @@ def _generic(name: str) -> tuple[int, int] | None:
 
 
 def age(name: str) -> tuple[int, ...]:
-    """Major, minor and stepping."""
+    """Returns the version as (major, minor, stepping)."""
     match = re.match(_PLAIN, name)
     return (int(match[1]), int(match[2]), int(match[3], 16)) if match else _generic(name) or (0,)
 
 
 def runs_on(name: str, card: str) -> bool:
-    """Code runs on its own processor alone, unless it is for a generic one."""
+    """Applies AMD's rule: code runs on its own processor alone, unless it is generic or SPIR-V."""
     generic = _generic(name)
     if not generic:
         return processor(name) in (processor(card), SPIRV)

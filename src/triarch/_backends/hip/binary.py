@@ -35,7 +35,7 @@ def in_sections(sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
 
 
 def bundles(section: Region) -> Iterator[Bundle]:
-    """Every bundle in a section, which has one for each source file."""
+    """Yields every bundle in a section, which has one for each source file."""
     start = section.find((MAGIC, COMPRESSED_MAGIC))
     while start is not None:
         read = _plain if section.read(start, len(MAGIC)) == MAGIC else _compressed
@@ -70,7 +70,7 @@ def _plain(section: Region, start: int) -> Generator[Bundle, None, int]:
 
 
 def image(target: str, data: bytes) -> Image:
-    """One entry of a bundle, whose target is as in hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+."""
+    """Reads one entry of a bundle, whose target is as in hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+."""
     arch = re.search(r"-(gfx.*|amdgcnspirv)$", target)
     if not arch:
         raise DamagedError(f"it holds code for {target}, which Triarch does not know")
@@ -81,7 +81,7 @@ def image(target: str, data: bytes) -> Image:
 
 def _kernel(entry: dict[str, Any], says_grid: bool) -> Kernel:
     return Kernel(
-        sys.intern(entry[".name"]),  # each architecture repeats it
+        sys.intern(entry[".name"]),  # each architecture repeats the name
         bool(entry.get(".uniform_work_group_size")) if says_grid else None,
         entry.get(".wavefront_size"),
         entry.get(".vgpr_count"),
@@ -91,7 +91,7 @@ def _kernel(entry: dict[str, Any], says_grid: bool) -> Kernel:
 
 
 def machine_code(data: bytes) -> Image:
-    """Machine code, described by the metadata in its notes: one for each of the linker's parts."""
+    """Reads a code object from its metadata notes, of which each linker partition has one."""
     import msgpack
 
     parts = [msgpack.unpackb(note) for note in elf.notes(data, "AMDGPU", _METADATA_NOTE)]

@@ -1,4 +1,4 @@
-"""CMake's language HIP, with clang. This is its `CMakeLanguage`."""
+"""The hip backend's `CMakeLanguage`: CMake's language HIP, with clang."""
 
 from __future__ import annotations
 
@@ -28,6 +28,9 @@ def describe(plan: Plan) -> DeviceLanguage:
 
 
 def openmp_forms(flags: tuple[str, ...], family: str) -> list[tuple[str, ...]]:
-    """clang's OpenMP needs clang's runtime at the link, and runs no target region from HIP."""
+    """Offers OpenMP only if the host compiler is clang, as the link needs clang's runtime.
+
+    Target regions are errors, as clang runs none from a HIP source.
+    """
     threads = ("-fopenmp", "-Werror=hip-omp-target-directives")
     return [*([threads] if family == "clang" else []), clang.REFUSE_OPENMP]

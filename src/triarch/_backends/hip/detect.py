@@ -1,6 +1,6 @@
-"""AMD's GPUs, from the KFD topology and PCI.
+"""Detects AMD's GPUs from the KFD topology and PCI.
 
-The probes are imported only where a driver must be asked, as each import of a wheel would pay.
+The probes are imported only where a driver must be asked, to keep the import of a wheel fast.
 """
 
 from __future__ import annotations
@@ -24,7 +24,8 @@ VARIABLES: tuple[str, ...] = (
 )
 _TOPOLOGIES = ("/sys/class/kfd/kfd/topology/nodes", "/sys/devices/virtual/kfd/kfd/topology/nodes")
 _OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
-# The PCI ID Project lacks these ids, most of which are virtual functions. Each leads to its card's.
+# The PCI ID Project lacks these ids, most of which are virtual functions. Each maps to the listed
+# id of the same card.
 _SAME_CARD = {
     0x7410: 0x740F,  # MI210
     **dict.fromkeys((0x74A8, 0x74B6, 0x74BC), 0x74A2),  # MI308X
@@ -35,14 +36,14 @@ _SAME_CARD = {
 
 
 class _Node(NamedTuple):
-    """What the runtime numbers: a card, or one partition of it."""
+    """A device as the runtime numbers them: a card, or one partition of a card."""
 
     card: Device
     uuid: str = ""
 
 
 def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
-    """Every AMD card, with its state."""
+    """Returns every AMD card, with its state."""
     nodes = _topology(system, cards)
     if not nodes and not cards and system.is_wsl():
         return _on_wsl(system)
@@ -143,7 +144,10 @@ def _override(system: SystemReader, device: Device, node: int | None = None) -> 
 
 
 def _apply_visibility(system: SystemReader, nodes: list[_Node]) -> list[Device]:
-    """ROCr filters first, and HIP counts within what is left. Returns a device for each node."""
+    """Returns a device for each node, hidden if a visibility variable excludes it.
+
+    ROCr's variable filters first, and HIP's indexes into what is left.
+    """
     result = [node.card for node in nodes]
     if not nodes:
         return result

@@ -1,4 +1,4 @@
-"""A hip plan for other tools. This is its `FlagWriter`."""
+"""The hip backend's `FlagWriter`, which writes a plan for compilers and build systems."""
 
 from __future__ import annotations
 
@@ -43,10 +43,14 @@ def cmake_variables(plan: Plan) -> dict[str, str]:
 
 
 def is_cmake_default(name: str, project: Mapping[str, str]) -> bool:
-    """CMake writes one when it enables the language, and ROCm's package when it is found."""
+    """Returns whether CMake or ROCm, and not the user, wrote this cache entry.
+
+    CMake writes a default when it enables the language, and ROCm's package does when it is found.
+    """
     value, described = project[name], project.get(f"{name}.help")
     if described == "HIP architectures" and "CMAKE_HIP_COMPILER_LOADED" in project:
-        # Left over from identifying the compiler, which an older tree has done before.
+        # CMake sets this variable only in the run that identifies the compiler, so it is absent
+        # when an existing tree is configured again.
         output = project.get("CMAKE_HIP_COMPILER_PRODUCED_OUTPUT")
         listed = project.get("_CMAKE_HIP_ARCHITECTURES")
         return output is None or value == listed or (not listed and f" {value} " in output)
@@ -70,7 +74,7 @@ def environment(plan: Plan) -> dict[str, str]:
         **dict.fromkeys(
             ("GPU_TARGETS", "AMDGPU_TARGETS", "PYTORCH_ROCM_ARCH"), ";".join(plan.names)
         ),
-        "HCC_AMDGPU_TARGET": ",".join(plan.names),  # hipcc's
+        "HCC_AMDGPU_TARGET": ",".join(plan.names),  # read by hipcc
     }
 
 
@@ -82,7 +86,7 @@ def _kokkos_arch(plan: Plan) -> str:
 
 
 def _rocthrust_package(plan: Plan) -> str:
-    """The prefix of rocThrust's CMake package, if it has one. Only Kokkos asks for that."""
+    """Returns the prefix of rocThrust's CMake package, or "". Only Kokkos needs that package."""
     prefixes = (Path(folder).parent for folder in plan.tools.parts if folder)
     patterns = ("*/cmake/rocthrust", "lib/*/cmake/rocthrust")
     return next((str(p) for p in prefixes for pattern in patterns if any(p.glob(pattern))), "")

@@ -1,4 +1,4 @@
-"""The libraries of a ROCm. This is its `LibraryFinder`."""
+"""The hip backend's `LibraryFinder`, which finds the libraries of a ROCm installation."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from triarch._model.library import Library
 from triarch._model.request import Request
 from triarch._model.toolchain import Toolchain
 
-# Each one's package, and a header of another package that its own include.
+# Each library has its package, and any other package whose headers its own headers include.
 _MATH = {
     "blas": ("hipblas", "hipblas-common"),
     "fft": ("hipfft", ""),
@@ -23,7 +23,7 @@ def find(name: str, tools: Toolchain, request: Request) -> Library:
         return Library(
             (f"{tools.root}/include",), (tools.runtime_library,), ("__HIP_PLATFORM_AMD__",)
         )
-    # Spack gives each part a prefix. One with HIP's headers in it is another ROCm.
+    # Spack gives each part a prefix. A prefix with HIP's headers is another ROCm, and is skipped.
     parts = [prefix for prefix, _ in search.prefixes(request, ()) if not rocm.version(prefix)]
     prefixes = [tools.root, *parts]
     if name == "rtc":

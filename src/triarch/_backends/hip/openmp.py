@@ -1,4 +1,4 @@
-"""OpenMP offload to AMD's GPUs. This is its `OpenMpOffload`."""
+"""The hip backend's `OpenMpOffload`: OpenMP offload to AMD's GPUs."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ INSTALL = {
 
 def flags(names: Sequence[str]) -> dict[str, list[str]]:
     found = {"clang": ["-fopenmp", *(f"--offload-arch={name}" for name in names)]}
-    if len(names) == 1:  # these build for one
+    if len(names) == 1:  # GCC and Cray's compilers build for one architecture only
         march = f"-foffload-options=amdgcn-amdhsa=-march={processor(names[0])}"
         found.update(gcc=["-fopenmp", "-foffload=amdgcn-amdhsa", march], cray=offload.CRAY)
     return found
@@ -33,7 +33,7 @@ def attempts(names: Sequence[str], family: str, language: str) -> list[list[str]
     usual = flags(names)[family]
     if family == "gcc":
         return [[*usual, *offload.gcc_extras(language)]]
-    # amdflang keeps the runtime that array assignments call on the device in a library apart.
+    # amdflang has a separate library for the runtime that array assignments call on the device.
     is_flang = family == "clang" and language == "Fortran"
     return [[*usual, "-lflang_rt.hostdevice"], usual] if is_flang else [usual]
 

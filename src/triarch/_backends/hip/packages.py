@@ -26,7 +26,7 @@ def toolchain(target: BuildTarget, options: PackageOptions) -> None:
 
 
 def _runtime(major: str, options: PackageOptions) -> tuple[str, tuple[str, ...]]:
-    """Whose libamdhip64 the package runs with, and a warning if that was not asked for."""
+    """Returns the source of libamdhip64, "conda" or "system", with a warning if it fell back."""
     asked = options.hip_runtime
     if asked == "system" or options.conda_forge_has(f"hip-runtime-amd={major}"):
         return asked or "conda", ()
@@ -72,7 +72,7 @@ def variant_cards(properties: dict[str, dict[str, list[str]]]) -> list[str]:
 
 
 def virtual_versions(cards: Sequence[Device]) -> dict[str, str]:
-    """As rattler has it: of the card with the most compute units, and of several the newest."""
+    """Reports the card with the most compute units (in a tie, the newest), as rattler does."""
     ranked = [(card.compute_units, arch.age(card.arch)) for card in cards if card.arch]
     found = {"amdgpu_arch": ".".join(map(str, max(ranked)[1]))} if ranked else {}
     return {"amdgpu": "0", **found}

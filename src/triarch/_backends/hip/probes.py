@@ -1,4 +1,4 @@
-"""Asks AMD's runtime, where the driver's files cannot say."""
+"""Asks AMD's runtime about its GPUs, where the driver's files do not say enough."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from triarch._hardware import probes
 from triarch._hardware.system import Probe, ProbeResult, ReportedGpu
 from triarch._system.installations import tool_folder
 
-# Without it, ROCm 7.2 does not look for the GPU that WSL2 offers. Elsewhere it changes nothing.
+# Without this variable, ROCm 7.2 does not look for WSL2's GPU. Elsewhere it changes nothing.
 _FOR_WSL = {"HSA_ENABLE_DXG_DETECTION": "1"}
 
 
@@ -39,7 +39,7 @@ def _hip_python() -> Iterator[ReportedGpu]:
 
 
 def parse_rocminfo(output: str) -> list[ReportedGpu] | None:
-    """None if it lists no agent, not even the CPU."""
+    """Returns the GPUs, or None if the output lists no agent, not even the CPU."""
     agents = re.split(r"(?m)^Agent [0-9]+", output)[1:]
     found = []
     for agent in agents:

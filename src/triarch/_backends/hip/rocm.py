@@ -17,7 +17,8 @@ from triarch._backends.common import search
 from triarch._model.request import Request, Setting
 from triarch._model.toolchain import UnsuitableError
 
-# Settings that name the ROCm to build with. Those that modules set may name one that is gone.
+# These settings name the ROCm to build with. Those that environment modules set may name a ROCm
+# that no longer exists.
 _BINDING = ("CMAKE_HIP_COMPILER_ROCM_ROOT", "ROCM_PATH", "HIP_PATH")
 _LOOSE = ("ROCM_HOME", "ROCM_ROOT", "HIP_ROOT_DIR", "hip_ROOT", "HIP_ROOT", "HIP_DIR")
 ROOTS: tuple[str, ...] = ("HIP_CLANG_PATH", *_BINDING, *_LOOSE)
@@ -37,7 +38,7 @@ _BITCODE = (
 
 
 def version(root: str) -> str:
-    """Of the HIP headers, such as 7.2. Empty if there are none."""
+    """Returns the version of the HIP headers under `root`, such as 7.2, or "" if there are none."""
     try:
         text = Path(root, _HEADER).read_text(encoding="utf-8")
     except OSError:
@@ -55,7 +56,7 @@ def _matches(prefixes: Iterable[str], patterns: Iterable[str]) -> list[str]:
 
 
 def root(request: Request, compiler_prefixes: list[str]) -> str:
-    """The installation that the compiler is in, or else the one that the user points at."""
+    """Returns the installation that the compiler is in, or else the one that the user points at."""
     around = [str(folder) for p in compiler_prefixes for folder in (p, *Path(p).parents[:2])]
     own = [folder for folder in around if folder not in ("/", "/usr")]
     others = [*_pointed_at(request), *search.conda_prefixes(request), "/usr"]
@@ -63,7 +64,7 @@ def root(request: Request, compiler_prefixes: list[str]) -> str:
 
 
 def require_meant(request: Request, title: str, found: str) -> None:
-    """Another ROCm may stand in for the one that the user names only if it is the same version."""
+    """Raises UnsuitableError if the user named a ROCm of another version than `found`."""
 
     def named(settings: dict[Setting, str]) -> dict[Setting, str]:
         # ROCm 5's /opt/rocm/hip lingers in many profiles and projects, and names nothing today.
@@ -83,7 +84,7 @@ def require_meant(request: Request, title: str, found: str) -> None:
 
 
 def device_libraries(request: Request, root: str, compiler_prefixes: list[str]) -> str:
-    """The folder to tell clang of, or nothing where it is left to find them."""
+    """Returns the folder of device libraries to pass to clang, or "" to let clang find them."""
     for setting, name in request.ranked(DEVICE_LIBRARY_VARIABLES).items():
         if not os.path.exists(os.path.join(setting.value, "ocml.bc")):
             raise UnsuitableError(
@@ -91,7 +92,7 @@ def device_libraries(request: Request, root: str, compiler_prefixes: list[str]) 
                 f"Point {name} at the folder that holds ocml.bc, or unset it",
             )
         return os.path.abspath(setting.value)
-    # The compiler's own first: it cannot read the bitcode of a newer LLVM.
+    # The compiler's own prefixes come first, as it cannot read the bitcode of a newer LLVM.
     prefixes = [*compiler_prefixes, root, *_pointed_at(request)]
     found = search.folder_with("ocml.bc", _matches(prefixes, _BITCODE))
     usual = os.path.join(root, _BITCODE[0])
@@ -99,7 +100,7 @@ def device_libraries(request: Request, root: str, compiler_prefixes: list[str]) 
 
 
 def include_dirs(request: Request, root: str) -> list[str]:
-    """Those of HIP, rocThrust and rocPRIM, or none if one is missing."""
+    """Returns the include folders of HIP, rocThrust and rocPRIM, or none if one is missing."""
     apart = [setting.value for setting in request.ranked(LIBRARY_ROOTS)]
     folders = [os.path.join(prefix, "include") for prefix in (root, *_pointed_at(request))]
     first = [os.path.abspath(f"{prefix}/include") for prefix in apart]

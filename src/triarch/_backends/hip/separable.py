@@ -1,4 +1,4 @@
-"""Links objects that were compiled with -fgpu-rdc. This is its `DeviceLinker`."""
+"""The hip backend's `DeviceLinker`, which links objects that were compiled with -fgpu-rdc."""
 
 from __future__ import annotations
 
@@ -21,17 +21,17 @@ def targets(code: Region) -> frozenset[str]:
 
 
 def _with_variables_hidden(run: Runner, compiler: str, linked: bytes, folder: Path) -> bytes:
-    """Keeps the host's stand-in for each device variable within what it is linked into.
+    """Gives hidden visibility to the host's shadow of each device variable.
 
-    The runtime knows a variable by that one's address. If two libraries shared it, a copy to the
-    variable of one would go to the other's. A hidden reference is enough to hide a symbol.
+    The runtime identifies a variable by its shadow's address. If two libraries shared a shadow, a
+    copy to one's variable would go to the other's. A hidden reference is enough to hide a symbol.
     """
     images = elf.embedded(elf.in_memory(linked), (binary.ELF_MACHINE,))
     names = {name for image in images for name in elf.variables(elf.in_memory(image))}
     names = {name for name in names if not name.endswith(".kd") and not name.startswith("__hip_")}
     if not names:
         return linked
-    lines = ['.section .triarch_hidden,""\n']  # which is not loaded
+    lines = ['.section .triarch_hidden,""\n']  # a section that is not loaded
     lines += (f'.weak "{name}"\n.hidden "{name}"\n.quad "{name}"\n' for name in sorted(names))
     (folder / "hidden.s").write_text("".join([*lines, '.section .note.GNU-stack,""\n']))
     (folder / "linked.o").write_bytes(linked)
@@ -48,7 +48,7 @@ def link(run: Runner, compiler: list[str], objects: dict[str, frozenset[str]]) -
     command = [w for w in compiler if w not in ("-x", "hip") and "--offload-arch=" not in w]
     options = [f"--offload-arch={name}" for name in lists[0].split()]
     options += ["--hip-link", "-fgpu-rdc", "--no-offload-new-driver", "--emit-static-lib"]
-    # The library holds the host's halves too.
+    # The static library holds the host code's objects too, which are skipped.
     members = archive.objects(elf.in_memory(run([*command, *options, *objects])))
     # Device functions that no kernel calls leave no code.
     linked = next((m.read() for m in members if ".hip_fatbin" in elf.section_names(m)), b"")

@@ -1,4 +1,4 @@
-"""clang for HIP, with rocThrust and rocPRIM."""
+"""Finds and probes clang for HIP, with rocThrust and rocPRIM."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _KERNEL = 'extern "C" __attribute__((global)) void probe(float* p) { *p = 1; }\n
 _CHECK_FLAGS = (
     "Check CMAKE_HIP_FLAGS, HIPFLAGS and the profiles, or point ROCM_PATH at another ROCm"
 )
-# No option avoids this: both of clang's ways to divide for AMD take the same faulty shortcut.
+# No option avoids this bug: both of clang's ways to divide for AMD take the same faulty shortcut.
 _DIVIDES_WRONGLY = (
     "{} has a fault in kernels that divide integers of at most 24 bits: short(-32768) / short(-1) "
     "and some quotients like (a >> 8) / (b >> 8) are wrong. clang 23 has none; name it in HIPCXX."
@@ -66,7 +66,8 @@ def probe(
     host_flags = compiler_probes.host_library_flags(request, given) if has_gcc_install_dir else []
     bitcode = rocm.device_libraries(request, root, own)
     flags = [f"--rocm-path={root}", *([f"--rocm-device-lib-path={bitcode}"] if bitcode else [])]
-    flags += [f"--hip-path={root}"] if request.variable("HIP_PATH") else []  # or that would win
+    # Without --hip-path, clang would prefer HIP_PATH to --rocm-path.
+    flags += [f"--hip-path={root}"] if request.variable("HIP_PATH") else []
     tools = candidate.toolchain(title, root)._replace(
         flags=(*flags, *host_flags),
         includes=bridge,
@@ -106,7 +107,8 @@ def _with_rocthrust(
     )
     tools, headers = _preprocess(_SORT_HEADERS, tools, request, target, command)
     compiler_probes.require_thrust(tools.title, headers, amd=True)
-    # rocThrust 7 would take NVIDIA's libcu++ for AMD's port of it. This is that header's guard.
+    # rocThrust 7 would mistake NVIDIA's libcu++ for AMD's port of it. Defining the include guard of
+    # <cuda/std/version> keeps that header out.
     folders = (path.removesuffix(_LIBCUDACXX) for path in headers if path.endswith(_LIBCUDACXX))
     if any(os.path.isdir(f"{folder}/cub") for folder in folders):
         return tools._replace(flags=(*tools.flags, "-D_CUDA_STD_VERSION"))
@@ -136,7 +138,7 @@ def _preprocess(
 
 
 def _compile_a_kernel(tools: Toolchain, request: Request, command: BuildCommand) -> None:
-    """Leaves out HIP's headers, which take most of the time and have been tried."""
+    """Compiles a kernel without HIP's headers, which are slow and have been checked already."""
     bare = command(tools._replace(includes=()))
     files = ["-nogpuinc", "--cuda-device-only", "-c", compiler_probes.SOURCE, "-o", OUTPUT]
     (compiled,) = compiler_probes.run_all(request, [[*bare, *files]], _KERNEL)
@@ -167,14 +169,20 @@ def _require_compatible_features(target: BuildTarget) -> None:
 
 
 def _compiler_prefixes(clang: str, version: str) -> list[str]:
-    """Where it was found, and where it really is: it may be a link, or a script as in a wheel."""
+    """Returns the prefixes where clang was found and where it really is.
+
+    The two differ if the program is a link, or a script as in a wheel.
+    """
     folders = [os.path.dirname(clang), os.path.dirname(os.path.realpath(clang))]
     folders += re.findall(r"(?m)^InstalledDir: (/.*)", version)
     return list(dict.fromkeys(os.path.dirname(os.path.normpath(folder)) for folder in folders))
 
 
 def _headers_for_the_pair(title: str, clang: int, hip_version: str) -> tuple[str, ...]:
-    """HIP's headers lean on what the clang of their own release has."""
+    """Returns the headers that this clang needs to compile this HIP, or refuses the pair.
+
+    HIP's headers rely on features of the clang of their own release.
+    """
     headers = tuple(map(int, hip_version.split(".")))
     if (headers < (7,) and clang > 21) or (headers >= (7,) and clang < 19):
         needed = "21 or older" if clang > 21 else "19 or newer"
@@ -187,7 +195,7 @@ def _headers_for_the_pair(title: str, clang: int, hip_version: str) -> tuple[str
 
 
 def _searched(request: Request, command: list[str]) -> set[str]:
-    """The folders that clang searches in any shell. Naming one would break #include_next."""
+    """Returns clang's default include folders. Naming one in a flag would break #include_next."""
     plain = {k: v for k, v in request.environment.items() if not k.endswith(_INCLUDE_VARIABLES)}
     (answer,) = compiler_probes.run_all(
         Request({}, plain), [[*command, "-E", "-v", compiler_probes.SOURCE]]

@@ -9,7 +9,8 @@ from triarch._model.arch import Arch
 
 PORTABLE = "spir64"
 CARDS_FILE = os.path.join(os.path.dirname(__file__), "cards.tsv")
-# Each chip, oldest first, with its IP versions as `ocloc ids` prints them, and its other names.
+# Each row is a chip, oldest first, with its IP versions as `ocloc ids` prints them and its other
+# names.
 _TABLE = """
     bdw 8.0.0; skl 9.0.9 gen9; kbl 9.1.9; cfl 9.2.9; apl 9.3.0 bxt; glk 9.4.0; whl 9.5.0; aml 9.6.0;
     cml 9.7.0; icllp 11.0.0 icl gen11; ehl 11.2.0 jsl;
@@ -25,11 +26,11 @@ _TABLE = """
 """
 _ROWS = [row.split() for row in _TABLE.split(";")]
 _CHIPS = {word: row[0] for row in _ROWS for word in row}
-# By architecture and release, which is all that tells chips apart.
+# The key is an IP version's first two numbers, architecture and release, which identify a chip.
 BY_RELEASE = {row[1].rpartition(".")[0]: row[0] for row in _ROWS}
 KNOWN: tuple[str, ...] = (PORTABLE, *(row[0] for row in _ROWS))
 _MAIN = ("acm-g10", "pvc", "bmg-g21")
-# ocloc's families, as its ranges.
+# This maps each of ocloc's families to a range of chips, in ocloc's syntax.
 _FAMILIES = {
     **dict.fromkeys(("gen12lp", "xe-lp"), "tgllp:dg1"),
     "xe": "tgllp:arl-h",
@@ -58,7 +59,7 @@ CARDS = {
 
 
 def read(word: str) -> Arch | None:
-    """Takes ocloc's spelling and icpx's. A stepping that was never sold keeps its own name."""
+    """Reads ocloc's spelling or icpx's. A stepping that was never sold keeps its own name."""
     name = word.replace("_", "-")
     prefixed, name = name.startswith("intel-gpu-"), name.removeprefix("intel-gpu-")
     if re.fullmatch(r"[0-9]{1,2}([.-][0-9]{1,2}){2}", name):
@@ -75,7 +76,7 @@ def read(word: str) -> Arch | None:
 
 
 def respell(word: str, setting: str) -> list[str]:
-    """Kokkos's INTEL_PVC; icpx's triple; and ocloc's PCI ids and IP versions as one number."""
+    """Translates Kokkos's INTEL_PVC, icpx's triple, and ocloc's PCI ids and packed IP versions."""
     if kokkos := re.fullmatch(r"(?:kokkos_arch_)?intel_(?!gpu_)(\w+)", word):
         return [{"gen": PORTABLE, "xehp": "12.50.4"}.get(kokkos[1], kokkos[1])]
     if re.fullmatch(r"0x[0-9a-f]{3,4}", word):
@@ -87,7 +88,7 @@ def respell(word: str, setting: str) -> list[str]:
 
 
 def group(word: str) -> tuple[Arch, ...]:
-    """`all`, or one of ocloc's families or ranges, such as xe-hpg or dg1:pvc."""
+    """Expands `all`, or one of ocloc's families or ranges, such as xe-hpg or dg1:pvc."""
     if word == "all":
         return tuple(map(Arch, _MAIN))
     word = word.replace("_", "-")
@@ -101,7 +102,7 @@ def group(word: str) -> tuple[Arch, ...]:
 
 
 def in_flags(flags: str) -> list[str]:
-    """spir64_gen stands for the devices that ocloc is told of."""
+    """Returns the targets in icpx's flags. spir64_gen stands for the devices passed to ocloc."""
     targets = re.findall(IN_FLAGS + r"[\"']?([^\s;\"']+)", flags)[-1:]
     devices = re.findall(r"-device[\s;]+([^\s;\"']+)", flags)
     words = [word for names in targets for word in names.split(",")]
@@ -113,15 +114,15 @@ def base(name: str) -> str:
 
 
 def target(name: str) -> str:
-    """The name for -fsycl-targets."""
+    """Returns the architecture's name for -fsycl-targets."""
     return name if name == PORTABLE else "intel_gpu_" + name.replace("-", "_")
 
 
 def age(name: str) -> tuple[int, ...]:
-    """Unknown names come last."""
+    """Returns the position in KNOWN. Unknown names come last."""
     return (KNOWN.index(name) if name in KNOWN else len(KNOWN),)
 
 
 def runs_on(name: str, card: str) -> bool:
-    """Machine code runs on its own chip alone."""
+    """Applies Intel's rule: machine code runs on its own chip alone, and spir64 on any."""
     return name in (PORTABLE, card)

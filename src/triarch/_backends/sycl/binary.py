@@ -34,7 +34,7 @@ def in_sections(sections: list[tuple[str, Region]]) -> Iterator[Bundle | Image]:
 
 
 def images(target: str, section: Region) -> Iterator[Image]:
-    """The images in the section for a target, such as sycl-spir64_gen."""
+    """Yields the images in the section for a target, such as sycl-spir64_gen."""
     head = section.read(0, 4)
     if head == _BITCODE_MAGIC:
         arch = target.partition("-unknown-unknown-")[2].replace("_", "-")
@@ -62,7 +62,7 @@ def _frames(section: Region) -> Iterator[Region]:
 
 
 def spirv(section: Region, start: int = 0) -> Image:
-    """A SPIR-V module, whose entry points come before its functions."""
+    """Reads a SPIR-V module up to its first function, as the entry points come before that."""
     at, kernels = start + 20, []
     while len(head := section.read(at, 4)) == 4:
         opcode, words = struct.unpack("<HH", head)
@@ -75,7 +75,10 @@ def spirv(section: Region, start: int = 0) -> Image:
 
 
 def _kernel(symbol: str, info: str) -> Kernel:
-    """`info` is YAML, in which each kernel has a name and then an execution_env of plain keys."""
+    """Reads a kernel's resource use from `info`.
+
+    `info` is YAML, in which each kernel has a name and then an execution_env of plain keys.
+    """
     block = re.search(
         rf"name: +'?{re.escape(symbol)}'?\n.*?execution_env:\n((?: {{6}}[^\n]*\n)*)",
         info,
@@ -89,7 +92,7 @@ def _kernel(symbol: str, info: str) -> Kernel:
 
 
 def machine_code(data: bytes) -> Image:
-    """What ocloc makes."""
+    """Reads an ELF file of machine code that ocloc made."""
     found = elf.contents(data, (".text._Z", ".ze_info"))
     notes = elf.notes(data, "IntelGT", _PRODUCT_NOTE)
     if not notes:

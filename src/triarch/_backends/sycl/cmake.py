@@ -1,4 +1,4 @@
-"""SYCL as a CMake language of Triarch's own, ICPX. This is its `CMakeLanguage`."""
+"""The sycl backend's `CMakeLanguage`: ICPX, a CMake language that Triarch defines for SYCL."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ host_forms = clang.host_forms
 
 def describe(plan: Plan) -> DeviceLanguage:
     marker = f"{locations.include_dir()}/triarch/detail/needs_device_link.hpp"
-    # icpx has these by itself, and clangd has them only from the command.
+    # icpx implies these flags, but clangd sees them only if they are in the compile command.
     implied = [f"-idirafter{folder}" for folder in plan.libraries["runtime"].include_dirs[:1]]
     implied.append("-DTRIARCH_DEVICE_SYCL")
     return DeviceLanguage(
@@ -31,5 +31,8 @@ def describe(plan: Plan) -> DeviceLanguage:
 
 
 def openmp_forms(flags: tuple[str, ...], family: str) -> list[tuple[str, ...]]:
-    """icpx heeds OpenMP's SIMD pragmas by default, and then skips the others in silence."""
+    """Returns flags that make every OpenMP pragma an error.
+
+    By default, icpx obeys OpenMP's SIMD pragmas and silently skips the others.
+    """
     return [("-qno-openmp-simd", *clang.REFUSE_OPENMP)]

@@ -1,6 +1,6 @@
-"""Intel's GPUs, from PCI and their render nodes.
+"""Detects Intel's GPUs from PCI and their render nodes.
 
-The probes are imported only where a driver must be asked, as each import of a wheel would pay.
+The probes are imported only where a driver must be asked, to keep the import of a wheel fast.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ _TWO_TILES = (0x0BD4, 0x0BD5, 0x0BD6)
 
 
 def devices(system: SystemReader, cards: Sequence[pci.Card]) -> list[Device]:
-    """Every Intel GPU, with its state."""
+    """Returns every Intel GPU, with its state."""
     if cards:
         tiles = {card.address: 2 if card.device_id in _TWO_TILES else 1 for card in cards}
         found = _apply_affinity(system, [_on_bus(system, card) for card in cards], tiles)
@@ -80,7 +80,7 @@ def _apply_affinity(
     alike = len({card.arch or card.name for card in cards}) == 1
     certain = by_bus or alike or len(positions) in (0, len(units))
     if not certain:
-        # The order of unlike cards is the driver's to choose.
+        # The driver chooses the order of cards of different models, so it must be asked.
         from triarch._backends.sycl.probes import LEVEL_ZERO
 
         told = visibility.reported(
@@ -91,7 +91,7 @@ def _apply_affinity(
 
 
 def _apply_selector(system: SystemReader, found: list[Device]) -> list[Device]:
-    """A number in the selector may mean any card, so it either hides all of them or none."""
+    """Applies ONEAPI_DEVICE_SELECTOR. It hides all cards or none, as an index may mean any card."""
     value = system.variable("ONEAPI_DEVICE_SELECTOR")
     if not value:
         return found

@@ -1,4 +1,4 @@
-"""A sycl plan for other tools. This is its `FlagWriter`."""
+"""The sycl backend's `FlagWriter`, which writes a plan for compilers and build systems."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def language_flags(plan: Plan) -> list[str]:
 
 
 def link_flags(plan: Plan) -> list[str]:
-    """Here the linker is icpx, as the objects' device code is linked only then."""
+    """Returns flags for icpx as the linker, as the objects' device code is linked only then."""
     rpath = f"-Wl,-rpath,{os.path.dirname(plan.tools.runtime_library)}"
     return [*language_flags(plan), *plan.tools.flags, rpath]
 

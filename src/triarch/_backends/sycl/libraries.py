@@ -1,4 +1,4 @@
-"""The libraries of a oneAPI installation. This is its `LibraryFinder`."""
+"""The sycl backend's `LibraryFinder`, which finds the libraries of a oneAPI installation."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from triarch._model.library import Library
 from triarch._model.request import Request
 from triarch._model.toolchain import Toolchain, UnsuitableError
 
-# oneMKL's name for each, in its library and in its header.
+# This maps each library to oneMKL's names for it, in the library file and in the header.
 _DOMAINS = {
     "blas": ("blas", "blas"),
     "fft": ("dft", "dft"),
@@ -18,9 +18,10 @@ _DOMAINS = {
     "sparse": ("sparse", "spblas"),
     "solver": ("lapack", "lapack"),
 }
-# Those that call its BLAS.
+# These libraries call oneMKL's BLAS.
 _ON_BLAS = ("sparse", "solver")
-# For the host, with 64-bit integers as the SYCL interface has, and with no threading runtime.
+# These are oneMKL's host libraries, with the SYCL interface's 64-bit integers and with no threading
+# runtime.
 _HOST_PARTS = ("mkl_intel_ilp64", "mkl_sequential", "mkl_core")
 
 

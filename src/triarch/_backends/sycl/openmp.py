@@ -1,4 +1,4 @@
-"""OpenMP offload to Intel's GPUs. This is its `OpenMpOffload`."""
+"""The sycl backend's `OpenMpOffload`: OpenMP offload to Intel's GPUs."""
 
 from __future__ import annotations
 

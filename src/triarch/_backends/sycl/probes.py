@@ -1,4 +1,4 @@
-"""Asks Intel's runtimes, where the driver's files cannot say."""
+"""Asks Intel's runtimes about their GPUs, where the driver's files do not say enough."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def _level_zero() -> Iterator[ReportedGpu]:
 
 
 def parse_sycl_ls(output: str) -> list[ReportedGpu] | None:
-    """Intel's GPUs, from Level Zero or else OpenCL. None if it lists no device of any kind."""
+    """Returns Intel's GPUs from Level Zero or else OpenCL; None if no device at all is listed."""
     rows = re.findall(r"(?m)^\[(?:ext_oneapi_)?(\w+):(\w+)[^ ]* [^,\n]*, (.*)$", output)
     ids = dict(re.findall(r"Name *: (.*)\n(?:(?! *Name).*\n)*? *DeviceID *: ([0-9]{1,5})", output))
     for runtime in ("level_zero", "opencl"):

@@ -1,4 +1,4 @@
-"""Links objects whose SYCL code is still bitcode. This is its `DeviceLinker`."""
+"""The sycl backend's `DeviceLinker`, which links objects whose SYCL code is still bitcode."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""icpx, with oneDPL, and ocloc for machine code."""
+"""Finds and probes icpx, with oneDPL, and ocloc for machine code."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ def probe(
 
 
 def _with_architectures(tools: Toolchain, request: Request, target: BuildTarget) -> Toolchain:
-    """Asks icpx and ocloc about each. A detected card falls back to spir64."""
+    """Asks icpx and ocloc about each architecture. An unsupported detected card gets spir64."""
     title, ocloc = tools.title, os.path.join(tools.tool_dir, "ocloc")
     native = [a for a in (*target.architectures, *target.optional) if a.name != sycl.PORTABLE]
     questions = []
@@ -137,7 +137,7 @@ def _try_out(tools: Toolchain, source: str, request: Request, command: BuildComm
 
 
 def _with_onedpl(tools: Toolchain, request: Request, command: BuildCommand) -> Toolchain:
-    """Adds the oneDPL that is meant, which must be the one that the compiler then finds."""
+    """Adds the chosen oneDPL, and checks that the compiler then finds that version."""
     include = _onedpl(tools.root, str(Path(tools.runtime_library).parents[1]), request)
     if not include:
         raise UnsuitableError(f"{tools.title} has no oneDPL.", INSTALL_DPL, "onedpl-devel")
@@ -160,7 +160,7 @@ def _with_onedpl(tools: Toolchain, request: Request, command: BuildCommand) -> T
 
 
 def _version(include: str) -> tuple[int, ...]:
-    """Newer versions keep it in a file of its own."""
+    """Returns the version of the oneDPL in a folder. Newer releases keep it in version_impl.h."""
     files = (Path(include, name) for name in ("oneapi/dpl/internal/version_impl.h", _DPL_CONFIG))
     text = "".join(file.read_text(encoding="utf-8") for file in files if file.exists())
     return tuple(map(int, re.findall(r"define ONEDPL_VERSION_M(?:AJ|IN)OR +([0-9]+)", text)))
