@@ -1,9 +1,9 @@
 #[=[
 find_package(Triarch [COMPONENTS kernels torch])
 
-Defines the triarch_* functions, each of which has a file of its name here. The component
+Defines the triarch_* functions, each in a file of the same name in this folder. The component
 `kernels` is libtriarch, as triarch::kernels; it needs no GPU compiler and no Python. With the
-component `torch`, the plan follows the PyTorch of the project's Python, and triarch::torch holds its
+component `torch`, the plan follows the PyTorch of the project's Python, and triarch::torch has its
 headers, libraries and ABI. That component also finds Python, for Python_add_library().
 #]=]
 
@@ -25,7 +25,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/triarch_add_grid_test.cmake")
 if(NOT TARGET triarch::kernels)
   include("${CMAKE_CURRENT_LIST_DIR}/TriarchKernelsTargets.cmake" OPTIONAL)
 endif()
-# In a conda environment the plugin is in site-packages, and libtriarch is a package of its own.
+# In a conda environment this CMake package is in site-packages, and libtriarch is a separate conda
+# package in the environment's prefix.
 cmake_path(SET _triarch_prefix NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../../../..")
 if(NOT TARGET triarch::kernels AND EXISTS "${_triarch_prefix}/conda-meta")
   include("${_triarch_prefix}/lib/cmake/Triarch/TriarchKernelsTargets.cmake" OPTIONAL)

@@ -1,4 +1,4 @@
-# The version stands in the conda recipe, which is in one of these places of detail/layout.json.
+# The version is read from the conda recipe, whose possible places detail/layout.json lists.
 set(_triarch_recipe "${CMAKE_CURRENT_LIST_DIR}/python/triarch/recipe/recipe.yaml")
 if(NOT EXISTS "${_triarch_recipe}")
   set(_triarch_recipe "${CMAKE_CURRENT_LIST_DIR}/../recipe/recipe.yaml")
@@ -7,7 +7,7 @@ file(STRINGS "${_triarch_recipe}" PACKAGE_VERSION REGEX "^  version: " LIMIT_COU
 string(REGEX MATCH "[0-9][0-9.]*" PACKAGE_VERSION "${PACKAGE_VERSION}")
 unset(_triarch_recipe)
 
-# What a release offers keeps working, so every later version serves a request for an earlier one.
+# Releases are backward compatible, so every later version satisfies a request for an earlier one.
 set(PACKAGE_VERSION_COMPATIBLE TRUE)
 if(PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)
   set(PACKAGE_VERSION_COMPATIBLE FALSE)

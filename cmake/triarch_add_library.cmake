@@ -28,7 +28,7 @@ function(triarch_add_library name)
   endif()
 
   add_library("${name}" ${type})
-  # So that a static library can go into a shared one or a Python extension.
+  # Position-independent code lets a static library go into a shared one or a Python extension.
   set_property(TARGET "${name}" PROPERTY POSITION_INDEPENDENT_CODE ON)
   _triarch_apply_keywords("${call}" "${name}" "${usage}")
 endfunction()

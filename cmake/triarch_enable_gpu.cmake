@@ -21,7 +21,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/detail/language.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/tree.cmake")
 
-# A macro, as a language cannot be enabled from a function.
+# This is a macro because a language cannot be enabled from a function.
 macro(triarch_enable_gpu)
   _triarch_check_call("${ARGN}")
   enable_language(CXX)

@@ -4,7 +4,7 @@ triarch_target_sources(<target> [SOURCES] <source>... [SEPARABLE] [DIALECT CUDA|
                        [UNIFORM_KERNELS <name>...] [NONUNIFORM_KERNELS <name>...])
 
 Adds sources to an existing target. C++, .cu and .hip files are compiled as device code for the
-chosen backend, and so is any other .cu or .hip file that the target has. Its other sources keep their
+chosen backend, and so is any other .cu or .hip file of the target. Its other sources keep their
 language and flags. CMake gives a file one language in a folder, so a device source cannot be a host
 source of another target there. Call triarch_enable_gpu() first.
 

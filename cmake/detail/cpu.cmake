@@ -3,7 +3,7 @@
 function(_triarch_enable_cpu)
   find_package(OpenMP QUIET COMPONENTS CXX)
   if(OpenMP_CXX_FOUND)
-    # Not the OpenMP::OpenMP_CXX target, whose flag would reach the host sources too.
+    # This avoids the OpenMP::OpenMP_CXX target, whose flag would reach the host sources too.
     separate_arguments(flags NATIVE_COMMAND "${OpenMP_CXX_FLAGS}")
     set(libraries "${OpenMP_CXX_LIBRARIES}")
   else()

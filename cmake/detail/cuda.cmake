@@ -1,6 +1,7 @@
 # Enables the cuda backend in the caller's folder.
 
-# A CMake that is older than the suffixes a and f refuses them here, and passes them on later.
+# A CMake that predates the architecture suffixes a and f refuses them while it enables CUDA, but
+# passes them on afterwards. So they are stripped for this step only.
 list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9]+)[af]" "\\1")
 list(REMOVE_DUPLICATES CMAKE_CUDA_ARCHITECTURES)
 _triarch_enable_language(CUDA)

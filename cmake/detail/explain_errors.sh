@@ -1,9 +1,9 @@
 # usage: explain_errors.sh TARGET TOOL_FOLDER PYTHON COMMAND...
 #
-# Compiles a source of a target with device code, and adds the fix to errors that lack one. Device code
-# that needs another file's is an error even where the compiler leaves the failure to run time.
+# Compiles a source of a target with device code, and adds a suggested fix to known errors. An
+# undefined device symbol is an error even where the compiler would leave the failure to run time.
 #
-# TOOL_FOLDER may be empty. It joins PATH here and not in the command, which clangd must be able to read.
+# TOOL_FOLDER may be empty. It is added to PATH here, so that clangd can still parse the command.
 target=$1
 PATH=$PATH${2:+:$2}
 python=$3
@@ -11,7 +11,7 @@ shift 3
 {
     said=$("$@" 2>&1 >&3)
     status=$?
-    # clang refuses a few things that nvcc takes, and a second try mends them.
+    # clang refuses a few constructs that nvcc accepts, and second_try.py works around them.
     case $status$*$said in
     0*) ;;
     */triarch/dialect*-x\ hip*"error: expected expression"* | */triarch/dialect*-x\ hip*"' in asm"*)
@@ -22,7 +22,8 @@ shift 3
 } 3>&1
 [ -z "$said" ] || printf '%s\n' "$said" >&2
 
-# GCC would copy nvcc's assembly into the code that it offloads, and the link would fail.
+# An OpenMP target region is refused here, because GCC would copy nvcc's assembly into the code that
+# it offloads, and the link would fail.
 case $status$* in
 0*-Xcompiler=-foffload=[!d]*)
     for word; do
@@ -41,7 +42,7 @@ needs_dialect() {
     exit $status
 }
 
-# A target with the other vendor's DIALECT has the folder of its headers among its options.
+# A target with the other vendor's DIALECT is recognised by the dialect folder in its options.
 case $status$* in
 0*) ;;
 */triarch/dialect*)

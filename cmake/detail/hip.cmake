@@ -7,8 +7,8 @@ endif()
 
 set(_triarch_root "${CMAKE_HIP_COMPILER_ROCM_ROOT}")
 
-# Before 3.28, CMake looks for hip-lang in lib alone, where Debian and Fedora do not have it. Its
-# checks also pass -isystem /usr/include, which breaks #include_next.
+# Before 3.28, CMake looks for the hip-lang package only in lib, where Debian and Fedora do not put
+# it. CMake's checks also pass -isystem /usr/include, which breaks #include_next.
 get_property(_triarch_runtime GLOBAL PROPERTY _TRIARCH_RUNTIME_LIBRARY)
 cmake_path(GET _triarch_runtime PARENT_PATH _triarch_lib)
 if(CMAKE_VERSION VERSION_LESS 3.28 AND NOT _triarch_lib STREQUAL "${_triarch_root}/lib")
@@ -25,16 +25,16 @@ list(APPEND CMAKE_HIP_IMPLICIT_INCLUDE_DIRECTORIES /usr/include)
   )
 endif()
 
-# To identify the compiler CMake links with none of the linker's flags. Where that fails, it tries
-# again without the plan's flags too, and at last goes on with a compiler that it cannot drive.
+# CMake identifies the compiler by linking without the linker flags. If that fails, it drops the
+# plan's flags too, and ends up with a compiler that it cannot drive. With -c, it skips the link.
 set(CMAKE_HIP_COMPILER_ID_TEST_FLAGS_FIRST "-v -c")
 set(CMAKE_HIP_PLATFORM amd)
 _triarch_enable_language(HIP)
 unset(CMAKE_HIP_COMPILER_ID_TEST_FLAGS_FIRST)
 set(CMAKE_HIP_COMPILER_ROCM_ROOT "${_triarch_root}")
 
-# For HIP alone, CMake's Makefiles find headers with a scanner of CMake's own. It misses those that
-# a macro names or a flag leads to, and their changes would not be built.
+# For HIP alone, the Makefile generators find headers with CMake's own scanner. It misses headers
+# that a macro names or a flag leads to, so changing them would not trigger a rebuild.
 if(
   CMAKE_GENERATOR MATCHES "Makefiles"
   AND (NOT DEFINED CMAKE_DEPENDS_USE_COMPILER OR CMAKE_DEPENDS_USE_COMPILER)
@@ -43,7 +43,8 @@ if(
   set(CMAKE_HIP_DEPENDS_USE_COMPILER TRUE)
 endif()
 
-# ROCm's package may have been found before the plan, and have picked architectures of its own.
+# Gives hip::device the plan's architectures. ROCm's package may have been found before the plan was
+# made, and have picked architectures of its own.
 function(_triarch_retarget_hip_device property condition)
   get_property(flags TARGET hip::device PROPERTY ${property})
   list(FILTER flags EXCLUDE REGEX "--offload-arch=")
@@ -57,13 +58,14 @@ if(TARGET hip::device)
   _triarch_retarget_hip_device(INTERFACE_LINK_LIBRARIES LINK_LANGUAGE)
 endif()
 
-# A ROCm PyTorch's package stops if it finds neither a GPU nor this variable.
+# The CMake package of a ROCm PyTorch fails if it finds neither a GPU nor this variable.
 if("$ENV{PYTORCH_ROCM_ARCH}" STREQUAL "")
   set(ENV{PYTORCH_ROCM_ARCH} "${CMAKE_HIP_ARCHITECTURES}")
 endif()
 
-# Device code is linked before the host's is, so the project's own compiler can link. CMake would
-# hand every program that uses such a library to clang, with clang's own C and OpenMP runtimes.
+# Device code is linked before host code, so the project's own compiler can do the final link. By
+# default CMake would link every user of a HIP library with clang, and so with clang's C and OpenMP
+# runtimes.
 get_property(_triarch_owns_hip GLOBAL PROPERTY _TRIARCH_OWNS_HIP)
 if(_triarch_owns_hip)
   set(CMAKE_HIP_LINKER_PREFERENCE_PROPAGATES 0)

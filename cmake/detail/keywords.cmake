@@ -1,8 +1,8 @@
-# What the public functions share. They check their arguments and report them, and decide nothing.
+# Helpers for the public functions. They check and report arguments; Python makes the decisions.
 
 include_guard(GLOBAL)
 
-# Stops unless the target exists. With OWN, it must be of the current folder.
+# Stops unless the target is built here. With OWN, it must be defined in the current folder.
 function(_triarch_require_target call target)
   _triarch_require_enabled("${call}")
   if(NOT TARGET "${target}")
@@ -18,7 +18,8 @@ function(_triarch_require_target call target)
   endif()
 endfunction()
 
-# Only a target's own folder can give it a step. This one runs what the property _TRIARCH_<event> has.
+# Adds a build step at `event`, which runs the command that Python later puts in the target's
+# property _TRIARCH_<event>. CMake lets only the target's own folder add such a step.
 function(_triarch_add_hook target event)
   get_property(folder TARGET "${target}" PROPERTY BINARY_DIR)
   get_property(type TARGET "${target}" PROPERTY TYPE)
@@ -40,7 +41,7 @@ function(_triarch_add_hook target event)
   endif()
 endfunction()
 
-# Sets the caller's _triarch_<keyword>. One that has no value is defined, and empty.
+# Sets _triarch_<keyword> in the caller's scope. A keyword given without a value is set to empty.
 function(_triarch_parse_keywords)
   set(
     lists
@@ -60,7 +61,7 @@ function(_triarch_parse_keywords)
   endforeach()
 endfunction()
 
-# Adds the sources to the target, and sets `result` to them as the target then has them.
+# Adds the sources to the target, and sets `result` to them as the target's property spells them.
 function(
   _triarch_add_sources
   call
@@ -83,7 +84,7 @@ function(
       get_source_file_property(is_made_there "${path}" GENERATED)
       if(item MATCHES "^[A-Z_]+$") # a mistyped keyword would pass for a file's name
         message(FATAL_ERROR "${call}: did not expect '${item}' among the sources. ${usage}")
-      elseif(NOT is_made_there) # then it is made in the build folder
+      elseif(NOT is_made_there) # the file must be generated in the build folder
         set(item "${CMAKE_CURRENT_BINARY_DIR}/${item}")
       endif()
     endif()
@@ -97,7 +98,7 @@ function(
   set(${result} "${added}" PARENT_SCOPE)
 endfunction()
 
-# Takes those that the caller has parsed.
+# Applies to the target the keywords that the caller has parsed with _triarch_parse_keywords().
 function(_triarch_apply_keywords call target usage)
   string(TOUPPER "${_triarch_DIALECT}" dialect)
   if(DEFINED _triarch_DIALECT AND NOT dialect MATCHES "^(CUDA|HIP)$")

@@ -7,7 +7,7 @@ function(_triarch_report_kokkos step folder)
   list(FILTER names INCLUDE REGEX "^Kokkos_(ENABLE|ARCH|IMPL)_")
   set(options "")
   foreach(name IN LISTS names)
-    # What an earlier configure's plan has cached is no request of the user's.
+    # An option that an earlier configure's plan cached must not be taken for the user's request.
     if(step STREQUAL "configuring" AND DEFINED _TRIARCH_SET_${name})
       get_property(help CACHE ${name} PROPERTY HELPSTRING)
       if(_TRIARCH_SET_${name} STREQUAL "$CACHE{${name}}" AND NOT help MATCHES "command line")
@@ -27,7 +27,7 @@ function(_triarch_report_kokkos step folder)
   cmake_language(EVAL CODE "${commands}")
 endfunction()
 
-# A Kokkos that is added from the caller's folder will include kokkos_project.cmake.
+# Makes a Kokkos that is added from the caller's folder include kokkos_project.cmake.
 function(_triarch_await_kokkos)
   set(file "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kokkos_project.cmake")
   if(NOT CMAKE_PROJECT_Kokkos_INCLUDE STREQUAL file)

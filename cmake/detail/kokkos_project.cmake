@@ -1,4 +1,5 @@
-# Kokkos's project() includes this file, in place of any that the user named for that.
+# Kokkos's project() includes this file in place of the user's CMAKE_PROJECT_Kokkos_INCLUDE, so the
+# user's files are included from here.
 
 get_property(_triarch_files GLOBAL PROPERTY _TRIARCH_USERS_KOKKOS_INCLUDE)
 foreach(_triarch_file IN LISTS _triarch_files)

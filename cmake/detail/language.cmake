@@ -50,7 +50,7 @@ function(_triarch_after_checks language)
     _triarch_get(USERS_${name})
     _triarch_set_environment(${name} "${USERS_${name}}")
   endforeach()
-  # Those that were not ordinary variables are left to the cache again.
+  # A variable that came only from the cache is unset, so that the cache entry applies again.
   foreach(name IN ITEMS CMAKE_${language}_FLAGS CMAKE_EXE_LINKER_FLAGS)
     _triarch_get(USERS_${name})
     if(USERS_${name} MATCHES "^=(.*)$")
@@ -61,7 +61,7 @@ function(_triarch_after_checks language)
   endforeach()
 endfunction()
 
-# A CMake that is older than the compiler has no flag for its newer standards.
+# Adds the -std flags and compile features that a CMake older than the compiler does not know.
 function(_triarch_add_standards language)
   _triarch_get(STANDARDS)
   string(TOLOWER ${language} prefix)

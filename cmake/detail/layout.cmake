@@ -1,6 +1,6 @@
-# Reads layout.json, which says where each part of Triarch is, as a path from the CMake package.
-# It has an entry for each way of installing. `cmake --install` writes only its own, with the folder
-# that the headers went to.
+# Reads layout.json, which gives the path of each part of Triarch relative to the CMake package. The
+# file has an entry for each way of installing. `cmake --install` writes only its own entry, and
+# adds the folder where it put the headers.
 
 include_guard(GLOBAL)
 

@@ -2,7 +2,7 @@
 
 include_guard(GLOBAL)
 
-# Sets a variable for each of the plan's results that is named.
+# Sets each named variable in the caller's scope to the global property _TRIARCH_<name>.
 function(_triarch_get)
   foreach(name IN LISTS ARGN)
     get_property(_triarch_value GLOBAL PROPERTY _TRIARCH_${name})
@@ -26,7 +26,7 @@ function(_triarch_find_python)
   if(NOT TRIARCH_PYTHON AND NOT "$ENV{TRIARCH_PYTHON}" STREQUAL "")
     set(TRIARCH_PYTHON "$ENV{TRIARCH_PYTHON}" CACHE FILEPATH "Runs Triarch's planner" FORCE)
   endif()
-  # Not find_package(Python), which would pre-empt the project's own choice.
+  # This avoids find_package(Python), which would pre-empt the project's own choice of Python.
   find_program(
     TRIARCH_PYTHON
     NAMES python3 python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 python
@@ -43,7 +43,7 @@ function(_triarch_python_command result)
   set(${result} "${PYTHON}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run_module.py" PARENT_SCOPE)
 endfunction()
 
-# Runs a module, and then the commands that it writes. Those include its messages and any error.
+# Runs a Python module, and includes the commands that it writes, with its messages and any error.
 function(_triarch_run_python module commands)
   set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/triarch")
   _triarch_python_command(run)
@@ -59,7 +59,7 @@ function(_triarch_run_python module commands)
   include("${folder}/${commands}")
 endfunction()
 
-# All of them, so that what the planner reads is written down only there.
+# Writes out all of CMake's variables, so that only the planner has to list the ones that it reads.
 function(_triarch_write_variables _path)
   get_cmake_property(_names VARIABLES)
   list(FILTER _names INCLUDE REGEX "^(_TRIARCH_|_CMAKE_HIP_ARCH|[A-Za-z])[A-Za-z0-9_]*$")
@@ -107,13 +107,13 @@ function(_triarch_plan)
   endif()
 endfunction()
 
-# Only once the language works does the tree belong to it.
+# Records the plan in the cache. The tree is tied to a plan only once its language has been enabled.
 function(_triarch_remember_plan)
   _triarch_get(TREE)
   set(_TRIARCH_TREE "${TREE}" CACHE INTERNAL "What Triarch configured this tree with")
 endfunction()
 
-# Reports the settings as a call sees them, if they differ from the last call's.
+# Reports the watched settings as `call` sees them, if they have changed since the last call.
 function(_triarch_report_settings call)
   _triarch_get(WATCHED_SETTINGS LAST_SETTINGS)
   set(names "")

@@ -7,7 +7,7 @@ start with _triarch_ wherever CMake may unset them, as a cache entry of that nam
 
 include_guard(GLOBAL)
 
-# A record has this character for its own quotes until the text between them is escaped.
+# Sets `q` to a placeholder that stands for JSON's quotes until the text between them is escaped.
 macro(_triarch_quote_mark)
   string(ASCII 1 q)
 endmacro()
@@ -20,8 +20,8 @@ function(_triarch_write_records path text)
   file(WRITE "${path}" "[${text}{}]")
 endfunction()
 
-# Adds a record with each of the further names that has a value. `scope` is as in get_property(), or
-# DEFINITION and a folder for the variables of that folder.
+# Adds a record of each property in ARGN that has a value. `scope` is as in get_property(), or is
+# DEFINITION to read the variables of the folder `name`.
 function(_triarch_report kind name scope)
   _triarch_quote_mark()
   set(_triarch_text "{${q}kind${q}:${q}${kind}${q},${q}name${q}:${q}${name}${q}")
@@ -51,7 +51,8 @@ function(_triarch_report_values kind name)
   set_property(GLOBAL APPEND_STRING PROPERTY _TRIARCH_REPORT "${text}},\n")
 endfunction()
 
-# An alias of an imported target can be seen only from where that can.
+# Reports the aliases that a target links. An alias of an imported target is visible only in the
+# folders where that imported target is.
 function(_triarch_report_aliases target)
   get_property(_triarch_own TARGET "${target}" PROPERTY LINK_LIBRARIES)
   get_property(_triarch_handed TARGET "${target}" PROPERTY INTERFACE_LINK_LIBRARIES)
@@ -116,7 +117,7 @@ function(_triarch_report_target kind target)
   set_property(GLOBAL APPEND PROPERTY _TRIARCH_INTERFACE_SOURCES ${_triarch_sources})
 endfunction()
 
-# Reports the properties that each file which the list may name has in a folder.
+# Reports the properties that each file which `list` may name has in `folder`.
 function(_triarch_report_sources folder list)
   get_directory_property(source_folder DIRECTORY "${folder}" SOURCE_DIR)
   _triarch_report_values(sources "${folder}")
@@ -203,7 +204,8 @@ function(_triarch_report_folder folder)
   _triarch_report_variables("${folder}")
   get_directory_property(targets DIRECTORY "${folder}" IMPORTED_TARGETS)
   foreach(target IN LISTS targets)
-    if(TARGET "${target}") # or else it was reported at its folder's end, if at all
+    # An import that is not visible here was reported at its folder's end, if at all.
+    if(TARGET "${target}")
       _triarch_report_target(imported "${target}")
     endif()
   endforeach()
@@ -218,7 +220,8 @@ function(_triarch_report_folder folder)
   endforeach()
 endfunction()
 
-# Sets `result` to the folder's build folder and all below it. One source folder may have several.
+# Sets `result` to the build folders of `folder` and of all below it. Build folders are used because
+# one source folder may be added several times.
 function(_triarch_folders_from folder result)
   get_directory_property(found DIRECTORY "${folder}" BINARY_DIR)
   get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)

@@ -12,11 +12,11 @@ package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 del sys.path[0]
 with open(os.path.join(package, "detail", "layout.json"), encoding="utf-8") as file:
     places = [os.path.join(package, layout["python"]) for layout in json.load(file).values()]
-# An editable install is in none of these, and is found by the import alone.
+# An editable install is in none of these places, and a plain import finds it.
 found = (place for place in places if os.path.isfile(os.path.join(place, "_cmake", "__init__.py")))
 folder = os.path.dirname(os.path.normpath(next(found, "")))
 
-# Only the package is taken from that folder: a site-packages may be another Python's.
+# Only triarch is imported with that folder first, as it may be another Python's site-packages.
 sys.path.insert(0, folder)
 import triarch  # noqa: E402, F401
 

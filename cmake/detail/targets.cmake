@@ -8,8 +8,8 @@ set_property(
   PROPERTY _TRIARCH_VENDORS_LIBRARIES blas fft rand sparse solver driver rtc
 )
 
-# They exist without a plan too, as a static library that was built with Triarch names them when it
-# is exported. Such a library brings its own runtime.
+# Declares the triarch::* targets even without a plan, because an exported static library that was
+# built with Triarch names them. Such a library brings its own runtime.
 function(_triarch_declare_targets)
   if(TARGET triarch::device OR CMAKE_SCRIPT_MODE_FILE)
     return()

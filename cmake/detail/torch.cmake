@@ -1,4 +1,5 @@
-# The component `torch`, and what a project's own find_package(Torch) would do to the plan.
+# Implements the component `torch`, and keeps a project's find_package(Torch) from changing the
+# plan.
 
 include_guard(GLOBAL)
 
@@ -47,11 +48,11 @@ function(_triarch_ask_for_torch)
   endif()
 endfunction()
 
-# Torch's package appends its own choice of architectures to CMAKE_CUDA_FLAGS, each time that it is
-# found, and leaves the last of them in NVCC_FLAGS_EXTRA. This takes them out of the caller's flags.
+# Removes Torch's architectures from the caller's CMAKE_CUDA_FLAGS. Torch's package appends its own
+# choice there each time that it is found, and leaves the latest choice in NVCC_FLAGS_EXTRA.
 function(_triarch_drop_torchs_architectures)
   if(NVCC_FLAGS_EXTRA AND COMMAND torch_cuda_get_nvcc_gencode_flag)
-    # They end where the options of Torch's next step start, so the user's own flags never match.
+    # Torch adds -Xcudafe right after its architectures, so the user's own flags never match.
     list(JOIN NVCC_FLAGS_EXTRA " " added)
     string(REPLACE " ${added} -Xcudafe " " -Xcudafe " flags "${CMAKE_CUDA_FLAGS}")
     set(CMAKE_CUDA_FLAGS "${flags}" PARENT_SCOPE)

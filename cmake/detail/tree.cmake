@@ -5,7 +5,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/plan.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/report.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/torch.cmake")
 
-# Runs a function at a folder's end. Deferring twice puts it after all that the project defers.
+# Schedules _triarch_at_end_of_folder(). Deferring twice runs it after the project's deferred calls.
 function(_triarch_watch_folder folder)
   get_directory_property(watched DIRECTORY "${folder}" _TRIARCH_WATCHED)
   if(NOT watched)
@@ -19,7 +19,7 @@ function(_triarch_watch_folder folder)
   endif()
 endfunction()
 
-# A macro, as it changes the folder's own variables.
+# This is a macro because it changes the folder's own variables.
 macro(_triarch_at_end_of_folder)
   if(TRIARCH_BACKEND_USED)
     _triarch_drop_torchs_architectures()
@@ -34,7 +34,7 @@ function(_triarch_on_new_target)
   endif()
 endfunction()
 
-# Watches the folders that are being read, and each in which a target is made from now on.
+# Watches the folders that CMake is reading now, and each folder that later defines a target.
 function(_triarch_watch_tree)
   _triarch_get(WATCHES)
   if(WATCHES OR CMAKE_SCRIPT_MODE_FILE)
@@ -49,8 +49,8 @@ function(_triarch_watch_tree)
   variable_watch(CMAKE_FOLDER _triarch_on_new_target) # CMake reads it for every new target
 endfunction()
 
-# An imported target can be read and changed only from its own folder. So it is reported now, and
-# what may have to change is moved to properties of triarch::device.
+# Reports an imported target that is not global, while its folder can still read and change it. The
+# properties that Python may have to change are moved to triarch::device, which is global.
 function(_triarch_report_local_import target)
   set(moved "")
   foreach(name IN ITEMS INTERFACE_COMPILE_OPTIONS INTERFACE_COMPILE_DEFINITIONS)
@@ -126,7 +126,8 @@ function(_triarch_finish_tree)
   _triarch_get(PYTHON)
   if(PYTHON)
     _triarch_run_python(configure commands.cmake)
-  else() # then only CMake can tell whether one is linked, by the name of a target that it lacks
+  else()
+    # Without Python, these targets link an undefined one, so CMake fails if any of them is used.
     list(TRANSFORM need_a_plan PREPEND triarch::)
     set_property(
       TARGET ${need_a_plan}

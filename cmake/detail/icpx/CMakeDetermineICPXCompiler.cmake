@@ -1,4 +1,4 @@
-# The planner has found and questioned the compiler, so this only records it.
+# The planner has already found and probed the compiler, so this file only records it.
 set(CMAKE_ICPX_COMPILER "${CMAKE_SYCL_COMPILER}")
 set(CMAKE_ICPX_COMPILER_ENV_VAR SYCLCXX)
 file(

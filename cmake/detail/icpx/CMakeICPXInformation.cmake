@@ -1,4 +1,4 @@
-# How CMake compiles a SYCL source.
+# Tells CMake how to compile a SYCL source.
 
 set(CMAKE_INCLUDE_FLAG_ICPX "-I")
 set(CMAKE_INCLUDE_SYSTEM_FLAG_ICPX "-isystem ")
@@ -6,7 +6,7 @@ set(CMAKE_ICPX_COMPILE_OPTIONS_VISIBILITY "-fvisibility=")
 set(CMAKE_DEPFILE_FLAGS_ICPX "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
 set(CMAKE_ICPX_DEPFILE_FORMAT gcc)
 set(CMAKE_ICPX_DEPENDS_USE_COMPILER TRUE)
-# For a program in another language that links a static library of these objects.
+# A program in another language needs these when it links a static library of SYCL objects.
 set(CMAKE_ICPX_IMPLICIT_LINK_LIBRARIES ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 set(CMAKE_ICPX_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 

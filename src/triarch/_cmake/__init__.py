@@ -1,1 +1,1 @@
-"""What the CMake package runs. All of it needs only the standard library."""
+"""The modules that the CMake package runs. They need only the standard library."""

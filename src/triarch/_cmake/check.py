@@ -10,7 +10,7 @@ from triarch._system.files import read_lines
 
 
 def _held(paths: list[str]) -> set[frozenset[str]]:
-    """The architectures of each source, each such list once."""
+    """Returns the distinct sets of architectures that the sources in these files were built for."""
     bundles = (bundle for path in paths for bundle in containers.read(path))
     return {frozenset(image.arch for image in bundle) for bundle in bundles}
 
@@ -18,7 +18,7 @@ def _held(paths: list[str]) -> set[frozenset[str]]:
 def _compare(target: str, planned: frozenset[str], objects: list[str], binary: list[str]) -> None:
     held = _held(binary or objects)
     if binary and held != {planned}:
-        # It may hold other libraries' code too, which is not the target's.
+        # The binary may hold other libraries' code too, so the target's own objects are checked.
         own = _held(objects)
         held = held if own == {planned} and planned not in held else own
         held |= {frozenset()} if own and not held else set()
@@ -32,7 +32,7 @@ def _compare(target: str, planned: frozenset[str], objects: list[str], binary: l
 
 
 def main(target: str, planned: str, objects: str, *binary: str) -> int:
-    """`objects` is a file that lists them. An object library has no `binary`."""
+    """Checks a target. The file `objects` lists its objects; an object library has no `binary`."""
     try:
         _compare(target, frozenset(planned.split(",")), read_lines(objects), list(binary))
     except TriarchError as error:

@@ -1,4 +1,4 @@
-"""The flat list of commands that CMake includes, in which all text stays text."""
+"""The flat list of commands that CMake includes, quoted so that CMake expands no argument."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from triarch._system.quoting import cmake_error, cmake_text
 
 
 class Commands(list[tuple[str, ...]]):
-    """Each is a command's name and its arguments."""
+    """A list of CMake commands, each a tuple of the command's name and its arguments."""
 
     def add(self, name: str, *arguments: str) -> None:
         self.append((name, *arguments))
@@ -19,7 +19,10 @@ class Commands(list[tuple[str, ...]]):
         self.add("set_property", "TARGET", target, "PROPERTY", name, *values)
 
     def extend_property(self, target: str, name: str, values: Iterable[str]) -> None:
-        """Unlike target_link_libraries(), this leaves the project its choice of signature."""
+        """Appends to a target's property.
+
+        Unlike target_link_libraries(), this leaves the project free to use either signature.
+        """
         if listed := list(values):
             self.add("set_property", "TARGET", target, "APPEND", "PROPERTY", name, *listed)
 
@@ -31,7 +34,7 @@ class Commands(list[tuple[str, ...]]):
         self.add("message", "FATAL_ERROR", cmake_error(error))
 
     def run_after(self, target: str, name: str, command: Sequence[str]) -> None:
-        """Adds a step of the default build, called `name`, that follows a target."""
+        """Adds a target called `name` to the default build, which runs a command after `target`."""
         self.add("add_custom_target", name, "ALL", "COMMAND", *command, "VERBATIM")
         self.add("add_dependencies", name, target)
 

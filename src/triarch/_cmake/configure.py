@@ -34,7 +34,7 @@ from triarch._model.errors import TriarchError
 from triarch._model.plan import NEEDS_AN_EXTENSION, ONE_OF_SEVERAL
 from triarch._system.files import write_if_changed
 
-_PYTHONS = ("Python", "Python3", "PYTHON")  # as CMake's modules that find one start its variables
+_PYTHONS = ("Python", "Python3", "PYTHON")  # the variable prefixes of CMake's Python modules
 _NEED_A_PLAN = (*library.NAMES, "separable", "torch")
 
 
@@ -46,7 +46,7 @@ def _without_a_plan(tree: Tree) -> None:
 
 
 def _without_a_compiler(tree: Tree) -> None:
-    """A project that links only triarch::openmp needs none."""
+    """Handles a missing device compiler, which only a user of triarch::openmp can do without."""
     error = TriarchError(*tree.setup.missing["compiler"])
     if not missing.linkers(tree, openmp.NAME):
         raise error
@@ -75,7 +75,7 @@ def _with_a_compiler(tree: Tree, compilers_of: Callable[[Folder], Compilers]) ->
             standard.decide(tree, contents, given)
             architectures.hold(tree, target, given)
         if target.keyword("DECLARES_GRIDS"):
-            from triarch._cmake.decisions import grids  # only here, as few targets have any
+            from triarch._cmake.decisions import grids  # imported late: few targets declare grids
 
             grids.decide(tree, contents)
         if separable.is_asked_for(contents, given):
@@ -88,12 +88,15 @@ def _with_a_compiler(tree: Tree, compilers_of: Callable[[Folder], Compilers]) ->
     if tree.language.name != "CXX":
         separable.decide(tree, everything, separable_ones)
     if tree.setup.plan_file and any(contents.needs_runtime for contents in everything):
-        # The wheel must then hold their code.
+        # This file tells the build backend that the wheel must hold device code.
         tree.commands.add("file", "TOUCH", f"{tree.setup.plan_file}.device-sources")
 
 
 def _require_an_extension(tree: Tree) -> None:
-    """Refuses now a project that clearly has none. The build backend judges the rest once built."""
+    """Refuses a project that clearly has no Python extension.
+
+    The build backend checks the less clear cases after the build.
+    """
     folders = tree.project.folders.values()
     has_headers = any(f.values[f"{name}_INCLUDE_DIRS"] for f in folders for name in _PYTHONS)
     if not has_headers and all(t.values["TYPE"] != "MODULE_LIBRARY" for t in tree.compiling):
@@ -119,7 +122,7 @@ def main(folder: str) -> int:
     planned = (
         setup.load(f"{folder}/setup.json") if project.tree["BACKEND"] else setup.Setup("", None)
     )
-    # `cmake --fresh` deletes this too.
+    # The probes' answers are cached in the build tree, so `cmake --fresh` discards them.
     saved = Path(folder, "answers.json")
     tree = Tree(project, planned, json.loads(saved.read_bytes()) if saved.exists() else {})
     try:
@@ -130,7 +133,7 @@ def main(folder: str) -> int:
     else:
         write_if_changed(os.fspath(saved), json.dumps(tree.answers))
     late_settings.mark_cache_entries(tree)
-    # An error ends the list, so it must come after what the cache is to keep.
+    # An error stops CMake, so it must come after the commands that write the cache.
     tree.commands.sort(key=lambda command: command[:2] == ("message", "FATAL_ERROR"))
     tree.commands.write(f"{folder}/commands.cmake")
     return 0

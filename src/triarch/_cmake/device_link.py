@@ -1,6 +1,6 @@
 """Runs a link command, with the relocatable device code of its inputs linked first.
 
-cmake/detail/separable.cmake puts this before the commands of the targets that need it.
+decisions/separable.py makes this the link launcher of the targets that need it.
 """
 
 from __future__ import annotations
@@ -24,7 +24,8 @@ from triarch._linking import cmakes_own, device_objects, inputs, response_files
 from triarch._model.backend import GpuBackend
 from triarch._model.errors import TriarchError
 
-# It names a file of three lines: the backend, the device compiler's command, and a folder for PATH.
+# This link option names a file of three lines: the backend, the device compiler's command, and a
+# folder to add to PATH.
 _SETTINGS = "--triarch-device-link="
 
 
@@ -51,7 +52,7 @@ def _read_settings(path: str) -> _Settings:
 
 
 def _divide(own_options: tuple[str, ...], words: list[_Word]) -> tuple[list[_Word], list[str]]:
-    """The words for the host's link, and the project's options for the device's."""
+    """Splits a command into the host link's words and the project's options for the device link."""
     host: list[_Word] = []
     device: list[str] = []
     rest = iter(words)
@@ -64,7 +65,10 @@ def _divide(own_options: tuple[str, ...], words: list[_Word]) -> tuple[list[_Wor
 
 
 def _relay(said: bytes) -> None:
-    """icpx only warns of a missing function, and the kernel then fails when it is launched."""
+    """Prints the device linker's messages, and fails if they report an undefined symbol.
+
+    icpx only warns of a missing function, and the kernel then fails when it is launched.
+    """
     sys.stderr.buffer.write(said)
     sys.stderr.flush()
     if re.search(rb"Undefined (function|reference)|lld: error: undefined (\w+ )?symbol", said):
@@ -89,14 +93,14 @@ def _run_with_response_file(device: list[str], folder: Path, tools: str) -> byte
 
 
 def _compilers_place(words: list[str]) -> int:
-    """The last program among the words before a link's options. Those before it are launchers."""
+    """Returns the compiler's index: it is the last program in `words`, after any launchers."""
     is_library = re.compile(r"\.so(\.|$)").search
     places = [i for i, word in enumerate(words) if shutil.which(word) and not is_library(word)]
     return max(places, default=0)
 
 
 def _packed(words: list[_Word], folder: Path) -> Iterator[str]:
-    """What came in a response file goes back into one, as it may be too long for a command."""
+    """Yields the words, with those from a response file in a new one, as they may be too long."""
     runs = itertools.groupby(words, key=lambda word: word.in_response_file)
     for number, (in_response_file, run) in enumerate(runs):
         texts = [word.text for word in run]
@@ -109,8 +113,8 @@ def _link(words: list[_Word], settings: _Settings, folder: Path) -> int:
     backend, linker = settings.backend, settings.backend.device_linker
     host, options = _divide(linker.OWN_OPTIONS if linker else (), words)
     texts = [word.text for word in host]
-    # The device code's object must come before the libraries, which it needs. CMake puts both its
-    # own such object and the link options there.
+    # The device code's object must come before the libraries that it needs. CMake puts its own
+    # device-link object and the link options there, so the object takes the place of one of them.
     place = next(i for i, text in enumerate(texts) if text.startswith(_SETTINGS))
     compiler = _compilers_place(texts[:place])
     saved = [i for i, text in enumerate(texts) if cmakes_own.is_its_object(text)]
@@ -129,8 +133,8 @@ def _link(words: list[_Word], settings: _Settings, folder: Path) -> int:
         code = linker.link(run, [*settings.compiler, *options], objects)
         more = list(linker.HOST_OPTIONS)
     if code:
-        # A static library may go into both a program and a shared library that it loads. Each has
-        # linked that code for itself, and must not take the other's.
+        # A static library may go into both a program and a shared library that it loads. Each links
+        # that device code for itself, so the symbols are hidden from the other.
         (folder / "device_code.o").write_bytes(elf.with_hidden(code, backend.device_link_symbols))
         host[place] = host[place]._replace(text=str(folder / "device_code.o"))
         ours.remove(place)
@@ -143,7 +147,7 @@ def _launch(command: list[str]) -> int:
         _Word(text, text != word) for word in command for text in response_files.expand([word])
     ]
     named = [word.text.removeprefix(_SETTINGS) for word in words if word.text.startswith(_SETTINGS)]
-    if not named:  # another of the rule's commands
+    if not named:  # the launcher also wraps the link rule's other commands
         return 0 if cmakes_own.put_off(command) else subprocess.call(command, close_fds=False)
     with tempfile.TemporaryDirectory(prefix="triarch-") as folder:
         return _link(words, _read_settings(named[0]), Path(folder))

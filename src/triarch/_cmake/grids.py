@@ -17,7 +17,7 @@ def _run(step: str, arguments: list[str]) -> int:
         return launcher.compile_source(declared, level, command[:own], command[own:])
     target, files = arguments[1], read_lines(arguments[2])
     if step == "prove":
-        # Only here, as it loads every backend, and `compile` runs for each source.
+        # This import is late because it loads every backend, and `compile` runs for each source.
         from triarch._grids.proof import prove
 
         print(prove(declared, target, files, arguments[3:]))

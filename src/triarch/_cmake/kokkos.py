@@ -1,4 +1,4 @@
-"""Makes a Kokkos subproject follow the plan, and holds any other Kokkos to it.
+"""Makes a Kokkos subproject follow the plan, and checks any other Kokkos against the plan.
 
 A project sets Kokkos's options after the plan is made. So `describe` writes down what the plan
 means for Kokkos, and cmake/detail/kokkos.cmake brings that back to `main` when Kokkos turns up.
@@ -24,7 +24,7 @@ from triarch._model.request import Request, Setting
 from triarch._system.quoting import cmake_error, cmake_text
 
 _ENABLE, _ARCH = "Kokkos_ENABLE_", "Kokkos_ARCH_"
-# With these backends of Kokkos, the project's own compiler offloads, and not the plan's.
+# With these Kokkos backends the project's own compiler offloads, and the plan's is not used.
 _DIRECTIVES = ("OPENMPTARGET", "OPENACC")
 
 
@@ -37,7 +37,7 @@ class Wanted:
     summary: str  # the backend and the architectures with their reasons, for messages
     compiler: str  # empty if the plan has no device compiler
     host_compiler: str
-    flags: list[str]  # that any use of the device compiler needs
+    flags: list[str]  # the flags that any use of the device compiler needs
     roots: dict[str, str]  # the environment variables from which Kokkos takes the toolkit
     build: KokkosBuild
 
@@ -47,7 +47,7 @@ class Wanted:
 
     @property
     def switch(self) -> str:
-        """The option that turns on Kokkos's backend for the plan's."""
+        """Returns the Kokkos option that turns on the plan's backend."""
         return _ENABLE + self.backend.upper()
 
     @property
@@ -56,7 +56,7 @@ class Wanted:
 
 
 def describe(plan: Plan, request: Request) -> str:
-    """What `main` needs to know of the plan."""
+    """Returns, as JSON, what `main` needs to know of the plan."""
     summary = f"The plan is for {plan.backend} ({plan.backend_reason})"
     if plan.names:
         summary += f" and {' '.join(plan.names)} ({plan.arch_reason})"
@@ -83,13 +83,13 @@ def _is_on(value: str) -> bool:
 
 
 def _turned_on(given: Mapping[str, str], prefix: str) -> list[str]:
-    """The ends of the names of the options that start so, and are on."""
+    """Returns the names of the options that start with `prefix` and are on, less that prefix."""
     on = (name for name, value in given.items() if _is_on(value))
     return [name.removeprefix(prefix) for name in on if name.startswith(prefix)]
 
 
 def _gpu_architectures(names: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
-    """Those of Kokkos's names that are of GPUs, each with the architectures that it stands for."""
+    """Yields each of Kokkos's names that is a GPU's, with the architectures that it means."""
     for name in names:
         for arch in (gpu.arch for gpu in GPU_BACKENDS.values()):
             for word in arch.respell(name.lower(), "KOKKOS_ARCH"):
@@ -98,13 +98,13 @@ def _gpu_architectures(names: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 def _other_backend(wanted: Wanted, devices: list[str]) -> str:
-    """A backend of Triarch's that is among Kokkos's devices and is not the plan's, if any is."""
+    """Returns a GPU backend among Kokkos's devices that is not the plan's, or else ""."""
     others = (name for name in GPU_BACKENDS if name != wanted.backend)
     return next((name for name in others if name.upper() in devices), "")
 
 
 def _serves(wanted: Wanted, name: str, architectures: list[str]) -> bool:
-    """Whether a Kokkos that is built for its architecture `name` runs wherever the plan does."""
+    """Returns whether a Kokkos built for its architecture `name` runs wherever the plan does."""
     gpu = wanted.gpu
     if name == wanted.build.arch.upper() and len(wanted.architectures) == 1:
         return True
@@ -118,7 +118,7 @@ def _serves(wanted: Wanted, name: str, architectures: list[str]) -> bool:
 
 
 def _architecture(wanted: Wanted, given: Mapping[str, str], source: Path) -> str:
-    """Kokkos's name of the architecture to build: the user's own if it fits, or else the plan's."""
+    """Returns Kokkos's name for the architecture: the user's if one is on, or else the plan's."""
     if len(wanted.architectures) > 1:
         raise TriarchError(
             f"Kokkos builds for one architecture, and the plan has {len(wanted.architectures)}.",
@@ -134,7 +134,7 @@ def _architecture(wanted: Wanted, given: Mapping[str, str], source: Path) -> str
                 f"Turn that option off, or set TRIARCH_ARCH={architectures[0]}.",
             )
     name = next(iter(own), wanted.build.arch.upper())
-    # Kokkos passes over a name that it lacks, and builds for the GPU of this machine.
+    # Kokkos ignores an architecture that it does not know, and builds for this machine's GPU.
     table = source / "cmake/kokkos_arch.cmake"
     if not name or (table.exists() and name not in re.split(r"\W", _text_of(table))):
         raise TriarchError(
@@ -147,7 +147,11 @@ def _architecture(wanted: Wanted, given: Mapping[str, str], source: Path) -> str
 
 
 def _compiles_as_language(wanted: Wanted, given: Mapping[str, str]) -> bool:
-    """Kokkos keeps its own way if the user set it up, and it reaches the plan's compiler."""
+    """Returns whether Kokkos is to be compiled in CMake's device language, and not as C++.
+
+    Kokkos keeps its own way of compiling if the user set that up and it reaches the plan's
+    compiler.
+    """
     build = wanted.build
     if not build.language_options:
         if build.finds_compiler:
@@ -171,7 +175,7 @@ def _compiles_as_language(wanted: Wanted, given: Mapping[str, str]) -> bool:
 
 
 def options_for(wanted: Wanted, given: Mapping[str, str], source: Path) -> dict[str, str]:
-    """The options that the Kokkos in `source` is built with, given those of the user."""
+    """Returns the options to build the Kokkos in `source` with, given the user's options."""
     devices = _turned_on(given, _ENABLE)
     if other := _other_backend(wanted, devices):
         raise TriarchError(
@@ -182,7 +186,7 @@ def options_for(wanted: Wanted, given: Mapping[str, str], source: Path) -> dict[
     if not wanted.gpu or set(devices).intersection(_DIRECTIVES):
         return {}
     if not _is_on(given.get(wanted.switch, "ON")):
-        # Kokkos would cache its default for the second, which would later pass for the user's wish.
+        # AS_LANGUAGE is set too, or Kokkos would cache a default that later looks like the user's.
         return {wanted.switch: "OFF", AS_LANGUAGE: given.get(AS_LANGUAGE, "OFF")}
     if not wanted.compiler:
         raise TriarchError(
@@ -223,7 +227,7 @@ def _give_toolchain(wanted: Wanted, language: str) -> Iterator[str]:
 
 
 def _fit_links(build: KokkosBuild) -> Iterator[str]:
-    """Programs that use Kokkos are linked as host programs, after Triarch's own device link."""
+    """Yields commands that link Kokkos's users as host programs, after Triarch's device link."""
     if build.relocatable:
         marker = "$<BUILD_INTERFACE:triarch::separable>"
         yield _when_kokkos_is_read(
@@ -239,7 +243,10 @@ def _fit_links(build: KokkosBuild) -> Iterator[str]:
 
 
 def _set_options(options: Mapping[str, str], given: Mapping[str, str]) -> Iterator[str]:
-    """Kokkos reads only what is in the cache. The user's own entries stay as they are."""
+    """Yields commands that cache the options, as Kokkos reads only the cache.
+
+    The user's own cache entries stay as they are.
+    """
     for name, value in options.items():
         kind = "BOOL" if name.startswith((_ENABLE, _ARCH)) else "STRING"
         write = (
@@ -252,12 +259,12 @@ def _set_options(options: Mapping[str, str], given: Mapping[str, str]) -> Iterat
 
 
 def steer(wanted: Wanted, given: Mapping[str, str], source: Path) -> Iterator[str]:
-    """The commands for the end of Kokkos's project(), which a function of that folder runs."""
+    """Yields the commands that a function runs in Kokkos's folder, at the end of its project()."""
     options = options_for(wanted, given, source)
     yield from _set_options(options, given)
     if not wanted.gpu or not options:
         return
-    # Kokkos has worked this variable out from its options before its project().
+    # Kokkos derived KOKKOS_COMPILE_LANGUAGE from its options before project(), so it is set again.
     on_gpu = _is_on(options[wanted.switch])
     language = wanted.gpu.toolchain.language if on_gpu and _is_on(options[AS_LANGUAGE]) else "CXX"
     yield f"set(KOKKOS_COMPILE_LANGUAGE {language} PARENT_SCOPE)"
@@ -310,7 +317,7 @@ def _commands(wanted: Wanted, step: str, folder: Path, given: Mapping[str, str])
     is_off = not _is_on(given.get(wanted.switch, "ON"))
     if step == "installed":
         return check(wanted, folder, is_off, "Point Kokkos_DIR at one that fits the plan")
-    # A Kokkos that was not steered has cached OFF as its own default.
+    # A Kokkos that did not follow the plan has cached OFF as its default, not as the user's choice.
     remedy = "Call triarch_enable_gpu() before Kokkos is added and configure with --fresh"
     return check(wanted, folder, is_off and step == "steered", remedy)
 

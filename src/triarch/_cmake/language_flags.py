@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from triarch._cmake.commands import Commands
 from triarch._cmake.setup import Setup
 
-# What CMake gives each configuration.
+# These are CMake's default flags for each configuration.
 _DEFAULTS = {
     "DEBUG": "-g",
     "RELEASE": "-O3 -DNDEBUG",
@@ -20,7 +20,7 @@ _OLDER_DEFAULTS = {("HIP", "DEBUG"): "-g -O"}  # as in CMake 3.25
 
 
 def are_cmakes(configuration: str, words: Sequence[str]) -> bool:
-    """Returns whether the words are a default for this configuration, whose name is in capitals."""
+    """Returns whether the words are CMake's defaults for a configuration, named in capitals."""
     special = {**_OWN_DEFAULTS, **_OLDER_DEFAULTS}
     texts = [text for (_, name), text in special.items() if name == configuration]
     return any(
@@ -46,10 +46,10 @@ def initialise(
 def beside(
     setup: Setup, variables: Mapping[str, str], language: str
 ) -> tuple[dict[str, str], dict[str, str]]:
-    """Returns what the language's compiler would get before its flags, and after, by origin."""
+    """Returns the flags that go before CMAKE_<language>_FLAGS, and those after, keyed by origin."""
     given = setup.flags_in_environment.get(language, {})
     before = {name: text for name, text in given.items() if "APPEND" not in name}
-    if language == "CXX":  # after a launcher such as ccache, these start with the compiler's name
+    if language == "CXX":  # after a launcher such as ccache, ARG1 starts with the compiler
         words = shlex.split(variables.get("CMAKE_CXX_COMPILER_ARG1", ""))
         start = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
         before["the C++ compiler's arguments"] = shlex.join(words[start:])

@@ -14,8 +14,8 @@ from triarch._model.errors import TriarchError
 from triarch._model.toolchain import SECONDS
 from triarch._system import process
 
-# As real programs do, these have a local array, a loop and a call of the maths library. Some
-# options fail only on those, and so does the lack of some runtimes.
+# Like real programs, these probes have a local array, a loop and a call of the maths library. Some
+# bad options and some missing runtimes show only on such code.
 _C = """
 #include <math.h>
 int main(int count, char** words) {
@@ -69,10 +69,12 @@ class Probe(NamedTuple):
             those = f"The compilers that can are of these families: {', '.join(able)}."
             raise TriarchError(what, those, f"Name other architectures, or {other}.")
         attempts = openmp.attempts(self.names, self.family, self.language)
-        if self.family == "clang" and toolkit:  # it may have its own, and flang takes only some
+        # The toolkit's flags are optional: clang may have a toolkit of its own, and flang takes
+        # only some of them.
+        if self.family == "clang" and toolkit:
             attempts = [*([*flags, *toolkit] for flags in attempts), *attempts]
-        # GCC offloads each function with the protector that the host has, and then fails. Only a
-        # protector that is the compiler's own default may be turned off.
+        # GCC gives offloaded functions the host's stack protector, and then fails. The protector
+        # may be turned off only if it is the compiler's default, and not the project's request.
         ways = [[], ["-fno-stack-protector"]] if self.family == "gcc" else [[]]
         without_options = [[*flags, *way] for flags in attempts for way in ways]
         if not any("-fstack-protector" in " ".join(options) for options in lists):
@@ -91,7 +93,7 @@ class Probe(NamedTuple):
         raise TriarchError(what, cause, f"{openmp.INSTALL[self.family]}, or {other}.")
 
     def _failure(self, options: Sequence[str]) -> str:
-        """Returns why the options give no program with code for the architectures, or nothing."""
+        """Returns why these options build no program with offloaded code, or "" on success."""
         with tempfile.TemporaryDirectory(prefix="triarch-") as folder:
             name, text = _SOURCES[self.language]
             Path(folder, name).write_text(text, encoding="utf-8")

@@ -27,7 +27,10 @@ _TREE_FORMAT = 1
 
 
 def _hold_to_tree(plan: Plan, tree: dict[str, Any]) -> None:
-    """CMake cannot swap a language or its compiler. New architectures rebuild by themselves."""
+    """Refuses a plan that changes the tree's backend or compilers, and records them in `tree`.
+
+    CMake cannot swap a language or its compiler. New architectures just cause a rebuild.
+    """
     tools = plan.toolchain
     now = {
         "backend": plan.backend,
@@ -36,7 +39,7 @@ def _hold_to_tree(plan: Plan, tree: dict[str, Any]) -> None:
     }
     for what, value in now.items():
         if not tools and plan.target.is_gpu and what != "backend":
-            continue  # it may yet be installed
+            continue  # the compiler may yet be installed
         before = tree.get(what, value)
         if before != value and (
             what == "backend" or os.path.realpath(before) != os.path.realpath(value)
@@ -108,7 +111,10 @@ def _add_plan(commands: Commands, plan: Plan, setup: Setup, request: Request) ->
 
 
 def _with_defaults(plan: Plan, written: dict[str, str]) -> Plan:
-    """One may have been the user's after all, where it is just what CMake would have written."""
+    """Adds a note for each cached list of architectures that was ignored as a default.
+
+    The user may have meant such a list, if it happens to equal what CMake would have written.
+    """
     why = "CMake or the project wrote it there as a default. Pass it with -D to ask for it"
     planned = _cmake_variables(plan)
     notes = (
@@ -120,7 +126,7 @@ def _with_defaults(plan: Plan, written: dict[str, str]) -> Plan:
 
 
 def _for_the_wheel(plan: Plan) -> dict[str, object]:
-    """Nothing that tells of the builder's machine."""
+    """Returns the parts of the plan that go into a wheel, with nothing about the build machine."""
     whole = plan.as_json()
     keys = ("backend", "architectures", "ptx", "sort_library", "torch")
     kept = {key: whole[key] for key in keys if key in whole}
@@ -128,7 +134,7 @@ def _for_the_wheel(plan: Plan) -> dict[str, object]:
 
 
 def _tell_the_terminal(plan: Plan) -> None:
-    """pip hides the output of a build that succeeds."""
+    """Prints the plan's caveats to the terminal, as pip hides the output of a successful build."""
     with contextlib.suppress(OSError), open(os.ctermid(), "w", encoding="utf-8") as terminal:
         for caveat in plan.caveats():
             print(f"\nTriarch: {printable(caveat)}", file=terminal)
@@ -159,7 +165,7 @@ def _plan_tree(commands: Commands, variables: dict[str, str], folder: str) -> No
         names = (gpu.toolchain.language for gpu in GPU_BACKENDS.values())
         for name in (name for name in names if name != setup.language.enabled_as):
             language_flags.initialise(commands, name, variables, os.environ)
-        # A wheel is for other machines, and looks for the runtime when it is imported.
+        # A wheel gets no path to the runtime: it is for other machines, and finds one on import.
         is_wheel = setup.plan_file and variables.get("SKBUILD_STATE") == "wheel"
         name = "CMAKE_INSTALL_RPATH_USE_LINK_PATH"
         if setup.language.keeps_runtime_path and not is_wheel:

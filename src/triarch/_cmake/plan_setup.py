@@ -47,7 +47,7 @@ def _with_toolchain(setup: Setup, plan: Plan, request: Request) -> Setup:
 def setup_of(
     plan: Plan, request: Request, seen: Mapping[str, str], planned: Mapping[str, str]
 ) -> Setup:
-    """`seen` has the tree's variables, and `planned` those that the plan sets."""
+    """Returns a plan's setup. `seen` has the tree's variables, and `planned` the plan's."""
     gpus = GPU_BACKENDS.values()
     own = [setting.name for setting in settings.ALL]
     lists = [name for gpu in gpus if gpu is plan.target for name in gpu.arch_options]

@@ -1,4 +1,4 @@
-"""The request of a CMake build tree: its variables, and what it remembers."""
+"""Builds the request of a CMake build tree from its variables and from earlier configures."""
 
 from __future__ import annotations
 
@@ -19,7 +19,10 @@ _FROM_THE_COMMAND_LINE = "No help, variable specified on the command line."
 
 
 def read_variables(path: str) -> dict[str, str]:
-    """NAME.cached is a cache entry's value. If that is in force, NAME.help is its description."""
+    """Returns CMake's variables by name.
+
+    NAME.cached is a cache entry's value. If that value is in force, NAME.help is its description.
+    """
     variables = {}
     for record in filter(None, read_report(path)):
         name, value = record["name"], record["value"]
@@ -32,7 +35,10 @@ def read_variables(path: str) -> dict[str, str]:
 
 
 def _locate_snapshots(text: str, variables: dict[str, str], known: dict[str, str]) -> str:
-    """CMake runs this in the build tree, so a relative path is resolved once and then kept."""
+    """Returns the snapshots' absolute paths.
+
+    CMake runs this in the build tree, so a relative path is resolved once and then kept in `known`.
+    """
     if text not in known or not all(map(os.path.exists, known[text].split(";"))):
         bases = (os.environ.get("PWD", ""), variables["CMAKE_SOURCE_DIR"])
         paths = []
@@ -44,9 +50,10 @@ def _locate_snapshots(text: str, variables: dict[str, str], known: dict[str, str
 
 
 def defaults(variables: dict[str, str], tree: dict[str, Any]) -> dict[str, str]:
-    """The cache entries that are no request: CMake or a package wrote them, or they came too late.
+    """Returns the cache entries that are not the user's request.
 
-    Packages relabel the user's entries as their own, so the tree remembers which were whose.
+    CMake or a package wrote them, or they were cached after the plan. Packages relabel the user's
+    entries as their own, so `tree` remembers who set each entry.
     """
     found, given = {}, {}
     for backend in GPU_BACKENDS.values():
@@ -69,8 +76,11 @@ def defaults(variables: dict[str, str], tree: dict[str, Any]) -> dict[str, str]:
 
 
 def request_of(variables: dict[str, str], tree: dict[str, Any]) -> Request:
-    """A build reconfigures by itself, often in a shell without the variables of the first
-    configure. So the tree keeps those, as CMake keeps CXX."""
+    """Returns the request, with the environment settings that `tree` kept from earlier configures.
+
+    A build reconfigures by itself, often in a shell without the variables of the first configure.
+    So the tree keeps those variables, as CMake keeps CXX.
+    """
     options = {name: Setting(value, f"the option {name}") for name, value in variables.items()}
     options[TREE_COMPILER] = Setting(tree.get("compiler", ""), "")
     kept = {k: v for k, v in tree.get("environment", {}).items() if k not in os.environ}
@@ -85,7 +95,10 @@ def request_of(variables: dict[str, str], tree: dict[str, Any]) -> Request:
 
 
 def for_the_first_vendor(request: Request) -> tuple[Request, dict[str, str]]:
-    """With the architectures of each further vendor, which only Triarch's own build can take."""
+    """Returns the request for the first vendor, and the architectures of each other vendor.
+
+    Only Triarch's own build can take several vendors. Any other request is returned unchanged.
+    """
     able = request.option("_TRIARCH_TAKES_SEVERAL_VENDORS")
     lists = several_vendors(request) if able and not able.is_off else {}
     if not lists:

@@ -11,7 +11,10 @@ from triarch._dialect import second_try
 
 
 def main(*command: str) -> int:
-    """Reads what the first try said from the standard input, and repeats it if nothing helps."""
+    """Retries a compile.
+
+    The first try's errors come from the standard input, and are repeated if nothing helps.
+    """
     said, numbers = sys.stdin.buffer.read(), itertools.count()
     with tempfile.TemporaryDirectory() as folder:
 

@@ -14,23 +14,23 @@ from triarch._system.files import write_atomically
 class Watched(NamedTuple):
     """A setting that must not change once the plan is made."""
 
-    seen: str  # by the planner
-    cached: str  # at that time
+    seen: str  # the value that the planner saw
+    cached: str  # the cache's value at that time
     planned: str  # empty if the plan does not set it
-    names_architectures: bool = False  # and is one of CMake's own, for the plan's backend
+    names_architectures: bool = False  # it is CMake's own architecture list for the plan's backend
 
 
 class Setup(NamedTuple):
-    """Each configure writes it afresh before it is read, so its form needs no version."""
+    """The plan's results. Each configure rewrites them before reading, so they need no version."""
 
     backend: str
     language: DeviceLanguage | None  # None if no device compiler is usable
     architectures: Sequence[str] = ()
-    codes: Sequence[str] = ()  # that a binary must hold: the architectures and the PTX
-    missing: Mapping[str, Sequence[str]] = {}  # as in the plan, each with the lines of its error
+    codes: Sequence[str] = ()  # the architectures and the PTX that a binary must hold
+    missing: Mapping[str, Sequence[str]] = {}  # each missing part, with the lines of its error
     settings: Mapping[str, Watched] = {}
-    own_settings: Sequence[str] = ()  # the names of Triarch's among those
-    compiler: Sequence[str] = ()  # with the flags that any use of it needs
+    own_settings: Sequence[str] = ()  # the names in `settings` that are Triarch's own
+    compiler: Sequence[str] = ()  # the command, with the flags that any use of it needs
     compiler_title: str = ""
     language_flags: Sequence[str] = ()  # for the language and all the architectures
     probe_command: Sequence[str] = ()  # compiles a device source; on the CPU it lacks the compiler
@@ -41,7 +41,7 @@ class Setup(NamedTuple):
     newer_libstdcxx: str = ""
     tool_dir: str = ""
     openmp_toolkit: Sequence[str] = ()
-    architecture_flags: str = ""  # a regular expression that finds one
+    architecture_flags: str = ""  # a regular expression that matches such a flag
     nonuniform_grids: bool = False
     checks_architectures: bool = False
     links_with_kokkos: bool = True  # a binary can hold device sources beside Kokkos's device code

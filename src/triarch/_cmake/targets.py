@@ -14,19 +14,23 @@ from triarch._system.files import write_if_changed
 
 
 def _folders(folders: Iterable[str]) -> list[str]:
-    """Naming /usr/include would break #include_next."""
+    """Returns the distinct folders except /usr/include, as naming it would break #include_next."""
     return [folder for folder in dict.fromkeys(folders) if folder != "/usr/include"]
 
 
 def _define_sort(commands: Commands, plan: Plan, language: DeviceLanguage) -> None:
-    """The libraries are headers. The vendors' targets would put device flags on host sources."""
+    """Fills triarch::sort with the folders of the header-only sort libraries.
+
+    The vendors' own targets are not used, because they would put device flags on host sources.
+    """
     is_device = f"$<COMPILE_LANGUAGE:{language.enabled_as}>"
     own = list(map(literal, plan.tools.sort_include_dirs))
     for_hosts = map(literal, _folders(language.host_sort_folders))
     folders = [f"$<{is_device}:{folder}>" for folder in own]
     folders += (f"$<$<COMPILE_LANGUAGE:CXX>:{folder}>" for folder in for_hosts)
     commands.extend_property("triarch::sort", "INTERFACE_INCLUDE_DIRECTORIES", folders)
-    # As an option too, since CMake leaves out any folder that the compiler searches at all.
+    # The folders are also given as options, because CMake omits any folder that the compiler
+    # already searches, however late.
     options = (f"$<{is_device}:-isystem{folder}>" for folder in own)
     commands.extend_property("triarch::sort", "INTERFACE_COMPILE_OPTIONS", options)
 
@@ -40,7 +44,7 @@ def define_torch(
     write_if_changed(script, f'INPUT(AS_NEEDED("{torch.python_library}"))\n')
     is_device = f"$<COMPILE_LANGUAGE:{language.enabled_as if language else 'CXX'}>"
     lists = {
-        # CMake refuses a folder that is absent, as Python's is where its headers are not installed.
+        # CMake refuses an absent folder, such as Python's when its headers are not installed.
         "INCLUDE_DIRECTORIES": map(literal, filter(os.path.isdir, torch.include_dirs)),
         "COMPILE_DEFINITIONS": (
             *torch.definitions,

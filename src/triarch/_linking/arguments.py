@@ -1,4 +1,4 @@
-"""Turns a compiler's arguments into those of the linker's that decide which files it reads."""
+"""Extracts from a compiler's arguments the linker arguments that decide which files are read."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ _WITH_OTHER_VALUE = frozenset(
 
 
 def _options(words: Iterable[str]) -> Iterator[list[str]]:
-    """A compiler's words, each with the next if that is its value."""
+    """Yields a compiler's options, each with the next word if that is its value."""
     rest = iter(words)
     for word in rest:
         has_value = word in _COMPILERS_WITH_VALUE or word.startswith("-X")
@@ -71,7 +71,7 @@ def _options(words: Iterable[str]) -> Iterator[list[str]]:
 
 
 def _passed_on(words: Iterable[str]) -> list[str]:
-    """What the compiler hands to the linker. Its own -static and -L go first."""
+    """Returns the words that the compiler hands to the linker, its own -static and -L first."""
     first: list[str] = []
     later: list[str] = []
     for word, *value in _options(words):
@@ -91,7 +91,7 @@ def _passed_on(words: Iterable[str]) -> list[str]:
 
 
 def of_linker(words: Iterable[str]) -> Iterator[Argument]:
-    """From the words of a linker's command, after its name."""
+    """Yields the arguments in a linker's command, given the words after its name."""
     rest = response_files.expand(words)
     for word in rest:
         name, has_value, value = word.lstrip("-").partition("=")
@@ -109,10 +109,13 @@ def of_linker(words: Iterable[str]) -> Iterator[Argument]:
 
 
 def of_compiler(words: Iterable[str]) -> list[Argument]:
-    """From the words of a compiler's command, after its name and with no response files."""
+    """Returns the linker's arguments, given a compiler's words with response files expanded.
+
+    `words` does not include the compiler's name.
+    """
     return list(of_linker(_passed_on(words)))
 
 
 def steering_the_search(words: Iterable[str]) -> list[str]:
-    """Those of a compiler's words that decide in which folders its linker looks."""
+    """Returns the compiler's words that decide in which folders its linker looks."""
     return [word for each in _options(words) if each[0].startswith(_STEERING) for word in each]

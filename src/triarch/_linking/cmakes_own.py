@@ -1,7 +1,7 @@
-"""Puts off the device link that CMake writes for CUDA, until the host's inputs are known.
+"""Defers the device link that CMake writes for CUDA, until the host link's inputs are known.
 
-CMake shows that command only some forms of input, and nvlink reads fewer still. So the command is
-saved where its object would be, and the host's link runs it with the inputs that the linker finds.
+CMake gives the device link only some forms of input, and nvlink reads fewer still. So the command
+is saved in place of its object, and the host link runs it with the inputs that the linker finds.
 """
 
 from __future__ import annotations
@@ -32,14 +32,14 @@ def put_off(command: list[str]) -> bool:
     """Saves the command if it is CMake's device link, and says whether it was."""
     if "-o" not in command[:-1] or not is_its_object(command[command.index("-o") + 1]):
         return False
-    words = list(_expanded(command))  # as Ninja deletes a response file once its command is done
+    words = list(_expanded(command))  # Ninja deletes a response file once its command is done
     at = words.index("-o")
     write_atomically(words[at + 1], json.dumps([*words[:at], *words[at + 2 :]]))
     return True
 
 
 def without_inputs(path: str, host: list[str], inputs: Inputs) -> list[str]:
-    """The saved command, less its output and the inputs that the host's link has too."""
+    """Returns the saved command, without its output and the inputs that the host link has too."""
     libraries = {word for word in host if word.startswith("-l")}
     return [
         word

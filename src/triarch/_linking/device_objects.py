@@ -1,6 +1,6 @@
 """Picks the device code out of a link's inputs, in files that a device compiler can take.
 
-All of a library's objects count, as the host needs none that has only device functions.
+Every object of a library counts, because the host link would skip one with only device functions.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from triarch._model.region import Region
 
 
 def _stand_in(path: str, suffix: str, folder: Path) -> Path:
-    """A new path for an input. Device compilers go by the suffix, and split names at commas."""
+    """Returns a safe new path for an input: device compilers go by suffix, and split at commas."""
     name = re.sub(r"[^\w.-]", "_", os.path.basename(path)).removesuffix(suffix) + suffix
     return Path(tempfile.mkdtemp(dir=folder), name)
 
@@ -31,7 +31,7 @@ def _copy(member: Region, path: str, folder: Path) -> str:
 
 
 def _is_new(member: Region, digests: set[bytes]) -> bool:
-    """Two libraries may hold the same object, of which the linker takes one."""
+    """Returns whether an object is new. The linker takes one copy if two libraries hold it."""
     digest = hashlib.sha256(member.read()).digest()
     is_new = digest not in digests
     digests.add(digest)
@@ -39,7 +39,7 @@ def _is_new(member: Region, digests: set[bytes]) -> bool:
 
 
 def relocatable(linker: DeviceLinker, paths: list[str], folder: Path) -> dict[str, frozenset[str]]:
-    """A file for each object with relocatable code, and what that code is for."""
+    """Copies each object with relocatable code, and returns each copy's path with its targets."""
     found = {}
     digests: set[bytes] = set()
     for path in paths:
@@ -51,7 +51,7 @@ def relocatable(linker: DeviceLinker, paths: list[str], folder: Path) -> dict[st
 
 
 def for_nvlink(backend: GpuBackend, paths: list[str], folder: Path) -> Iterator[str]:
-    """An archive stays whole where it can, as nvlink leaves out what is unused of one."""
+    """Yields nvlink's inputs. An archive stays whole if it can, as nvlink skips unused members."""
     digests: set[bytes] = set()
     for path in paths:
         with inputs.opened(path) as file:

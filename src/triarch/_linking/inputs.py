@@ -16,19 +16,19 @@ from triarch._model.errors import TriarchError
 from triarch._model.region import DamagedError, Region
 
 _RELOCATABLE = b"\x01\x00"  # an ELF file's type
-_TEXT_SAMPLE = 1024  # bytes, in which any binary format has a zero
+_TEXT_SAMPLE = 1024  # any binary format has a zero within this many bytes
 
 
 class Inputs(NamedTuple):
     """What a link reads. Each file is there once, under its real path."""
 
     code: list[str]  # the objects and ordinary archives, in order
-    files: set[str]  # those, and the shared libraries, scripts and thin archives
+    files: set[str]  # `code`, and the shared libraries, scripts and thin archives
 
 
 @contextlib.contextmanager
 def opened(path: str) -> Iterator[Region]:
-    """Damage that is found while the file is open becomes an error that names it."""
+    """Opens a file, and turns any damage that is found while it is open into an error naming it."""
     try:
         with open(path, "rb") as file:
             yield Region.of(file)
@@ -42,12 +42,12 @@ def is_archive(file: Region) -> bool:
 
 
 def objects_in(file: Region) -> Iterator[Region]:
-    """An archive's members, or else the file itself."""
+    """Returns an archive's members, or else the file itself."""
     return archive.objects(file) if is_archive(file) else iter([file])
 
 
 def _processor(file: Region) -> bytes:
-    """The word size, byte order and machine of a file's code, or nothing if it has none."""
+    """Returns the word size, byte order and machine of a file's code, or b"" if it has none."""
     first = next(objects_in(file), None)
     header = first.read(0, 20) if first else b""
     return header[4:6] + header[18:20] if header.startswith(elf.MAGIC) else b""
@@ -84,13 +84,13 @@ class _Search:
         return path
 
     def _folders(self) -> Iterator[str]:
-        """Every -L counts for every library, wherever it stands on the line."""
+        """Yields the library folders in order. Every -L counts, wherever it stands on the line."""
         yield from (self._rooted(value) for kind, value in self._given if kind is Kind.FOLDER)
         yield from map(self._rooted, self._built_in)
         yield from map(self._rooted, self._script_folders)
 
     def _fits(self, path: str) -> bool:
-        """The linker passes over a library that is for another processor."""
+        """Returns whether a library is there and for this processor, as the linker requires."""
         if not os.path.isfile(path):
             return False
         with opened(path) as file:
@@ -106,7 +106,7 @@ class _Search:
         return self._in_folders(*([] if self._static else [f"lib{name}.so"]), f"lib{name}.a")
 
     def _named_in(self, script: str, name: str) -> str:
-        """A file that a script names."""
+        """Returns the path of a file that a linker script names."""
         if name.startswith("/") and self._sysroot:
             root = os.path.join(os.path.realpath(self._sysroot), "")
             return self._sysroot + name if os.path.realpath(script).startswith(root) else name
@@ -115,7 +115,7 @@ class _Search:
         return next(filter(os.path.isfile, near), "") or self._in_folders(path)
 
     def _take(self, path: str) -> None:
-        """A file is known by its content, whatever its suffix."""
+        """Adds a file and any files that it names. Its content decides its kind, not its suffix."""
         real = os.path.realpath(path)
         if self._as_data or real in self.found.files or not os.path.isfile(path):
             return
@@ -152,7 +152,7 @@ class _Search:
 
 
 def find(compiler: str, words: list[str]) -> Inputs:
-    """The inputs of a compiler's link, given the words after its name.
+    """Returns the inputs of a compiler's link, given the words after the compiler's name.
 
     Groups and --whole-archive choose among an archive's members, so they change nothing here.
     """

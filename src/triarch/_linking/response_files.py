@@ -20,7 +20,7 @@ def _unquoted(found: re.Match[str]) -> str:
 
 
 def split(text: str) -> list[str]:
-    """The words in a response file's text, or in a command that a compiler prints."""
+    """Returns the words in a response file's text, or in a command that a compiler prints."""
     return [_QUOTING.sub(_unquoted, word[0]) for word in _WORD.finditer(text)]
 
 
@@ -30,7 +30,7 @@ def read(path: str) -> list[str]:
 
 
 def expand(words: Iterable[str], within: tuple[str, ...] = ()) -> Iterator[str]:
-    """Replaces each @FILE with its words. Even a nested one is found from the current folder."""
+    """Replaces each @FILE with its words. Even a nested FILE is relative to the current folder."""
     for word in words:
         if not (word.startswith("@") and os.path.isfile(word[1:])):
             yield word
@@ -44,7 +44,7 @@ def expand(words: Iterable[str], within: tuple[str, ...] = ()) -> Iterator[str]:
 
 
 def write(words: Iterable[str], path: os.PathLike[str]) -> str:
-    """Returns the word that stands for the others."""
+    """Writes the words to a response file, and returns the @FILE argument that stands for them."""
     escaped = (re.sub(r"""([\s\\'"])""", r"\\\1", word) or '""' for word in words)
     with open(path, "wb") as file:
         file.write(os.fsencode("\n".join(escaped)))

@@ -1,4 +1,4 @@
-"""The commands of a linker script that name inputs."""
+"""Reads the commands of a linker script that name inputs."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ _LISTS = {**dict.fromkeys(("INPUT", "GROUP", "STARTUP"), Kind.FILE), "SEARCH_DIR
 
 
 def parse(text: str) -> Iterator[Argument]:
-    """A comma parts two names only after a space or a quote, as a name may hold one."""
+    """Yields the inputs and search folders that a script names.
+
+    A comma separates two names only after a space or a quote, because a name may hold a comma.
+    """
     tokens = (found[1] for found in _TOKEN.finditer(text) if found[1])
     previous, kind, depth = "", None, 0
     for token in tokens:
@@ -25,7 +28,7 @@ def parse(text: str) -> Iterator[Argument]:
         elif not depth and previous == "INCLUDE":
             yield Argument(Kind.SCRIPT, token.strip('"'))
         elif depth and kind and token != "AS_NEEDED":
-            # GNU ld would take a trailing comma for part of the name, and the other linkers not.
+            # GNU ld would take a trailing comma as part of the name, but the other linkers drop it.
             name = token.strip('"') if token.startswith('"') else token.rstrip(",")
             is_library = token.startswith("-l")
             yield Argument(Kind.LIBRARY, name[2:]) if is_library else Argument(kind, name)

@@ -21,25 +21,26 @@ class Compiler(Protocol):
 
 
 class Fitter(NamedTuple):
-    """`forms` gives the ways to try of passing an option to the device compiler, the best first."""
+    """Fits options to a compiler. `forms` lists the ways to pass an option, the best first."""
 
     device: Compiler
     forms: Callable[[Option], list[Words]]
 
     def fit(self, doubtful: Sequence[Option], sure: Words) -> dict[Option, Words | None]:
         """Returns the form of each option that works beside the others and `sure`, or None."""
-        # Of two options that clash, the later one gives way. That should never be -Werror.
+        # Of two options that clash, the later one is dropped. -Werror goes first so that it is
+        # kept.
         ordered = sorted(dict.fromkeys(doubtful), key=lambda option: option.words != ("-Werror",))
         left = {option: self.forms(option) for option in ordered}
         if any(left.values()) and not self._builds(left, sure, len(left)):
             usable = (words for words in (sure, ()) if self.device.builds(words))
-            if (base := next(usable, None)) is not None:  # or else the build will show the fault
+            if (base := next(usable, None)) is not None:  # if none builds, the real build shows why
                 self._drop_forms_that_fail_alone(left)
                 self._drop_forms_that_clash(left, base)
         return {option: forms[0] if forms else None for option, forms in left.items()}
 
     def _builds(self, left: dict[Option, list[Words]], base: Words, count: int) -> bool:
-        """Tries the best form of each of the first `count` options."""
+        """Returns whether the best forms of the first `count` options build together."""
         return self.device.builds(sum((f[0] for f in list(left.values())[:count] if f), base))
 
     def _drop_forms_that_fail_alone(self, left: dict[Option, list[Words]]) -> None:
@@ -51,7 +52,7 @@ class Fitter(NamedTuple):
                 del forms[0]
 
     def _drop_forms_that_clash(self, left: dict[Option, list[Words]], base: Words) -> None:
-        good = 0  # so many of the options are known to build together
+        good = 0  # the first `good` options are known to build together
         while not self._builds(left, base, len(left)):
             bad = len(left)
             while bad - good > 1:

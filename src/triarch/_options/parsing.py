@@ -29,7 +29,7 @@ class Option(NamedTuple):
 
     @property
     def subject(self) -> tuple[str, ...]:
-        """What the option sets, if a later one that sets the same replaces it; else nothing."""
+        """Returns what the option sets, if a later option that sets it wins; otherwise ()."""
         if self.name in ("-D", "-U"):
             return ("-D", re.split(r"[=(]", self.value)[0])
         if self.name in _LAST_VALUE_WINS:
@@ -43,7 +43,7 @@ def _known(spelling: str, words: Sequence[str], name: str, value: str | None) ->
     row = table.find(spelling, name, value)
     if row is None:
         return None
-    # A row has the spellings of one option if it is short, and may list several options if not.
+    # A row with one or two names spells a single option. A longer row may list several options.
     same = row.names[0] if len(row.names) <= 2 else name
     return Option(tuple(words), spelling, same, value or "", row)
 
@@ -60,7 +60,7 @@ def first(words: Sequence[str], spelling: str) -> Option:
             found = _known(spelling, [word], prefix, word[len(prefix) :])
     if found:
         return found
-    if spelling == table.NVCC:  # which hands what it does not know to the host's compiler
+    if spelling == table.NVCC:  # nvcc hands an option that it does not know to the host compiler
         return first(words, table.CLANG)
     if following and (_TAKES_THE_NEXT.fullmatch(word) or re.match(r"[\w./]", following[0])):
         return Option(tuple(words[:2]), spelling, word, following[0])

@@ -35,7 +35,7 @@ _EMPTY = "typedef int probe;\n"
 
 
 class RealCompiler:
-    """A `fitting.Compiler`. It adds to `answers`, which a build tree keeps for the next time."""
+    """A `fitting.Compiler` that runs a command, and caches the results in the tree's `answers`."""
 
     def __init__(self, command: Sequence[str], answers: MutableMapping[str, object]) -> None:
         self._command, self._answers = tuple(command), answers
@@ -47,7 +47,7 @@ class RealCompiler:
         return self._compiles([options], _PROGRAM)[0]
 
     def _compiles(self, lists: Sequence[tuple[str, ...]], source: str) -> list[bool]:
-        # Only here, as it loads every backend, and most trees have nothing to ask.
+        # This import is late because it loads every backend, and most trees probe nothing.
         from triarch._backends.common import compiler_probes
 
         keys = [repr((*self._command, *options, len(source))) for options in lists]
@@ -56,7 +56,7 @@ class RealCompiler:
         commands = [[*self._command, *options, *files] for options in new.values()]
         outcomes = compiler_probes.run_all(Request({}, os.environ), commands, source)
         for (key, options), outcome in zip(new.items(), outcomes):
-            # clang says nothing of an option that it does not know, if -Xarch_host is before it.
+            # clang ignores an unknown option after -Xarch_host, so such options are probed again.
             hosts = [word for flag, word in zip(options, options[1:]) if flag == "-Xarch_host"]
             if hosts and not outcome.failure:
                 asking = [self._command[0], "-###", "-x", "c++", *hosts, *files]

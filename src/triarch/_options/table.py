@@ -16,7 +16,7 @@ class Row(NamedTuple):
     names: tuple[str, ...]
     value: str
     traits: frozenset[str]
-    cells: tuple[tuple[str, str], ...]  # each after its language
+    cells: tuple[tuple[str, str], ...]  # (language, cell) pairs
 
     def cell(self, language: str) -> str:
         """Returns what the compiler of this device language gets in the option's place."""
@@ -39,7 +39,7 @@ def _rows(spelling: str) -> dict[str, list[Row]]:
 
 
 def find(spelling: str, name: str, value: str | None) -> Row | None:
-    """Returns the row of an option that has this value, or that has none."""
+    """Returns the first row that fits an option and its value, which is None if it has none."""
     rows = _rows(spelling)
     for row in rows.get(name, []) + rows.get(f"{name}*", []):
         if value is None and not row.value:

@@ -1,4 +1,4 @@
-"""Puts an option into another compiler's words, by the table in options.tsv."""
+"""Translates an option for another compiler, by the table in options.tsv."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ _NVCC_VALUE = re.compile(r'(?:\\.|"[^"]*"|[^,])+', re.DOTALL)
 
 
 class NoEqualError(Exception):
-    """An option changes results, and the compiler has nothing like it. The text says why."""
+    """An option changes results, and the compiler has no equivalent. The message says why."""
 
 
 class Translation(NamedTuple):
-    """An option's equal: words that are sure, and options that the compiler must be asked about."""
+    """An option's equivalent: words that are sure to work, and options that must be probed."""
 
     parts: tuple[str | Option, ...] = ()
 
@@ -35,7 +35,7 @@ class Translation(NamedTuple):
 
 
 def for_nvcc(value: str) -> str:
-    """Returns a value with the commas escaped at which nvcc would cut it."""
+    """Returns a value with each comma escaped at which nvcc would split it."""
     return re.sub(r'("[^"]*")|,', lambda found: found[1] or "\\,", value)
 
 

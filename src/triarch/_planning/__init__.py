@@ -1,1 +1,1 @@
-"""The decision: from the machines, the request and the toolchains to a plan."""
+"""Makes a plan from the machines, the request and the toolchains."""

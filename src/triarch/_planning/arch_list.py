@@ -68,7 +68,7 @@ def _group(word: str) -> str | None:
 
 
 class _Entry(NamedTuple):
-    words: str  # that parse to it
+    words: str  # the text that parses to this entry
     backend: str | None
     arch: Arch | None = None
     keyword: str = ""
@@ -94,7 +94,7 @@ def _entries(text: str, origin: str, setting: str) -> Iterator[_Entry]:
 
 
 def by_vendor(text: str, origin: str) -> dict[str, str]:
-    """A list for each backend that the text names, in the order of the backends."""
+    """Returns a list of architectures for each backend that the text names, in backend order."""
     entries = list(_entries(text, origin, ""))
     return {
         name: ";".join(entry.words for entry in entries if entry.backend in (name, None))
@@ -104,8 +104,10 @@ def by_vendor(text: str, origin: str) -> dict[str, str]:
 
 
 def parse(text: str, origin: str, setting: str = "") -> ArchList:
-    """Splits at spaces, commas and semicolons. `origin` says where the text came from, and
-    `setting` names the variable."""
+    """Parses a list that is separated by spaces, commas or semicolons.
+
+    `origin` says where the text came from, and `setting` names the variable.
+    """
     entries = list(_entries(text, origin, setting))
     if not entries:
         raise TriarchError(f"{origin} is '{text}', which names no architecture.", "Unset it.")

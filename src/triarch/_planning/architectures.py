@@ -21,7 +21,7 @@ class Wanted(NamedTuple):
     reason: str
     listed: tuple[Arch, ...] = ()
     groups: frozenset[str] = frozenset()  # such as `all`
-    native: bool = False  # those of the cards are built too
+    native: bool = False  # the cards' own architectures are built too
     detected: bool = False  # the user named none
 
 
@@ -59,7 +59,7 @@ def wanted(choice: Choice, request: ResolvedRequest) -> Wanted:
 def _union(
     backend: GpuBackend, lists: Sequence[NamedArchitectures], *, add_cards: bool = False
 ) -> Wanted:
-    """Returns all that the lists name."""
+    """Returns the union of the architectures that the lists name."""
     listed = backend.merged(arch for each in lists for arch in each.wanted.architectures)
     keywords = frozenset(word for each in lists for word in each.wanted.keywords)
     if keywords == {"native"} and not listed:
@@ -70,7 +70,7 @@ def _union(
 
 
 def build_target(choice: Choice, asked: Wanted) -> BuildTarget:
-    """Returns what a toolchain must build, and the members of groups, which it builds if it can."""
+    """Returns what a toolchain must build. The members of groups such as `all` are optional."""
     backend = choice.backend
     required = backend.merged([*asked.listed, *(choice.architectures if asked.native else ())])
     taken = {backend.arch.base(arch.name) for arch in required}

@@ -1,4 +1,4 @@
-"""Which cards count, and what the hardware alone calls for."""
+"""Decides which cards count, and what the hardware alone calls for."""
 
 from __future__ import annotations
 
@@ -22,26 +22,26 @@ class Choice(NamedTuple):
 
     @property
     def binding(self) -> bool:
-        """Whether failing to build for them is an error, and not a reason to use the CPU."""
+        """Returns whether the cards must be built for, with no fallback to the CPU."""
         return any(card.state is State.USABLE and not card.integrated for card in self.cards)
 
     @property
     def unknown(self) -> list[Device]:
-        """The cards that nothing can be built for, not even a portable architecture."""
+        """Returns the cards that nothing can be built for, not even a portable architecture."""
         return [
             card for card in self.cards if not card.arch and not self.backend.family.portable_arch
         ]
 
     @property
     def architectures(self) -> tuple[Arch, ...]:
-        """Those of the known cards, oldest first."""
+        """Returns the architectures of the known cards, oldest first."""
         names = filter(
             None, (card.arch or self.backend.family.portable_arch for card in self.cards)
         )
         return tuple(map(Arch, self.backend.family.oldest_first(names)))
 
     def describe(self) -> str:
-        """The cards in a few words."""
+        """Describes the cards in a few words."""
         if len(self.cards) == 1:
             return self.cards[0].describe()
         counts = Counter(card.name for card in self.cards)
@@ -57,7 +57,7 @@ def _counted(devices: Sequence[Device]) -> list[Device]:
 
 
 def choice_for(backend: GpuBackend, machines: Sequence[Machine]) -> Choice:
-    """One vendor's counted cards of the best rank on each machine."""
+    """Returns a vendor's cards that count on each machine: the discrete ones, if it has any."""
     cards: list[Device] = []
     for machine in machines:
         counted = _counted(
@@ -76,7 +76,7 @@ def _ranked(machine: Machine) -> list[str]:
 
 
 def choices(machines: Sequence[Machine]) -> list[Choice]:
-    """The backends that the hardware calls for, the best first."""
+    """Returns the backends that the hardware calls for, the best first."""
     rankings = [(machine, _ranked(machine)) for machine in machines if _ranked(machine)]
     if len({ranking[0] for _, ranking in rankings}) > 1:
         each = ", ".join(
@@ -93,7 +93,7 @@ def choices(machines: Sequence[Machine]) -> list[Choice]:
 def selections(
     machines: Sequence[Machine], chosen: Sequence[Device], otherwise: str
 ) -> tuple[DeviceSelection, ...]:
-    """One for each card. `otherwise` is the reason for a usable card that was not chosen."""
+    """Returns a selection for each card. `otherwise` is why a usable card was not chosen."""
     result, selected = [], set(chosen)
     has_discrete = any(not card.integrated for card in chosen)
     for device in (device for machine in machines for device in machine.devices):
@@ -110,13 +110,13 @@ def selections(
 
 
 def machine_notes(machines: Sequence[Machine]) -> list[str]:
-    """What detection had to say."""
+    """Returns the notes from hardware detection, and one for each snapshot that is used."""
     notes = [f"The hardware is that of {m.snapshot}." for m in machines if m.snapshot]
     return notes + list(dict.fromkeys(note for machine in machines for note in machine.notes))
 
 
 def rival_warnings(choice: Choice, rivals: Sequence[Choice]) -> tuple[str, ...]:
-    """A warning for each other vendor that has a discrete card."""
+    """Returns a warning for each other vendor that has a discrete card."""
     return tuple(
         f"Chose {choice.backend.name}, but there is also {rival.describe()}. "
         f"Set TRIARCH_BACKEND={rival.backend.name} to build for that."
@@ -126,7 +126,7 @@ def rival_warnings(choice: Choice, rivals: Sequence[Choice]) -> tuple[str, ...]:
 
 
 def plan_for(choice: Choice, machines: Sequence[Machine], rivals: Sequence[Choice] = ()) -> Plan:
-    """The plan for a choice's cards, with a warning for each thing that is in doubt."""
+    """Returns the plan for a choice's cards, with a warning for each thing that is in doubt."""
     notes, warnings = machine_notes(machines), []
     for card in choice.cards:
         if card.state is State.UNREADY:
@@ -150,7 +150,7 @@ def plan_for(choice: Choice, machines: Sequence[Machine], rivals: Sequence[Choic
 
 
 def plan_for_cpu(machines: Sequence[Machine], reason: str = "") -> Plan:
-    """The plan for the CPU. With no `reason`, it is that no GPU counts."""
+    """Returns the plan for the CPU. The default `reason` is that no usable GPU was found."""
     all_cards = selections(machines, (), reason)
     notes = machine_notes(machines)
     if not reason:
@@ -160,6 +160,6 @@ def plan_for_cpu(machines: Sequence[Machine], reason: str = "") -> Plan:
 
 
 def detect(machines: Sequence[Machine]) -> Plan:
-    """What the hardware alone calls for."""
+    """Returns the plan that the hardware alone calls for."""
     ranked = choices(machines)
     return plan_for(ranked[0], machines, ranked) if ranked else plan_for_cpu(machines)

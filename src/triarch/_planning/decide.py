@@ -169,13 +169,13 @@ class _Planner:
         return cards.plan_for_cpu(self._machines, reason)
 
     def _for_gpu(self, choice: cards.Choice, rivals: Sequence[cards.Choice] = ()) -> Plan:
-        """Plans for one vendor. If the hardware chose it, `rivals` has all that it chose from."""
+        """Plans for one vendor. If the hardware chose it, `rivals` lists all the candidates."""
         plan = cards.plan_for(choice, self._machines, rivals)
         wanted = architectures.wanted(choice, self._request)
         if wanted.native:
             architectures.require_known_cards(choice, plan)
         else:
-            # A doubt about a card does not matter to a build that takes nothing from it.
+            # Warnings about the cards are dropped, as this build takes no architecture from them.
             plan = plan._replace(warnings=cards.rival_warnings(choice, rivals))
         target = architectures.build_target(choice, wanted)._replace(toolkit=self._toolkit)
         plan = plan._replace(
@@ -190,7 +190,7 @@ class _Planner:
 
 
 class _Refusal(NamedTuple):
-    """Words the error for a target that cannot be built. `source` is where the target came from."""
+    """Makes the error for a target that cannot be built. `source` is the target's origin."""
 
     target: BuildTarget
     source: str
@@ -208,7 +208,7 @@ class _Refusal(NamedTuple):
 def _with_toolchain(
     plan: Plan, backend: GpuBackend, find: FindToolchain, refusal: _Refusal
 ) -> Plan:
-    """Adds the toolchain and what it lacks. Only a compiler that the user named must work."""
+    """Adds the toolchain and its missing parts. Only a compiler the user named must work."""
     try:
         tools = find(refusal.target)
     except NoToolchainError as cause:

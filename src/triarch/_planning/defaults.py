@@ -36,7 +36,7 @@ def that_hold(request: Request, defaults: Mapping[str, Setting]) -> dict[str, Se
 
 
 def _backends_named(request: Request) -> set[str]:
-    """Returns those that TRIARCH_BACKEND or TRIARCH_ARCH calls for."""
+    """Returns the backends that TRIARCH_BACKEND or TRIARCH_ARCH calls for."""
     if several := resolve.several_vendors(request):
         return set(several)
     named = resolve.named_backend(request)
@@ -44,7 +44,7 @@ def _backends_named(request: Request) -> set[str]:
 
 
 def _backends_of_cmake_options(request: Request) -> set[str]:
-    """Returns those whose architectures are in an option such as CMAKE_CUDA_ARCHITECTURES."""
+    """Returns the backends whose architectures are in an option like CMAKE_CUDA_ARCHITECTURES."""
     options = (
         (gpu.name, request.option(n)) for gpu in GPU_BACKENDS.values() for n in gpu.arch_options
     )

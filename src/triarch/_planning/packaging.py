@@ -10,12 +10,12 @@ from triarch._model.errors import TriarchError
 from triarch._model.machine import Machine, usable_cards
 from triarch._model.request import Request
 
-# rattler-build sets conda-build's too.
+# rattler-build sets CONDA_BUILD too.
 _TOOLS = {"CONDA_BUILD": "a conda build", "CIBUILDWHEEL": "a cibuildwheel build"}
 
 
 def kind(request: Request) -> str:
-    """Empty for any other build, and for one whose machines are named."""
+    """Returns a phrase such as "a conda build", or "" for other builds or with snapshots."""
     if request.snapshots():
         return ""
     return next(
@@ -24,7 +24,7 @@ def kind(request: Request) -> str:
 
 
 def _compilers(request: Request) -> Iterator[str]:
-    """Those that the recipe brings, or cibuildwheel's image."""
+    """Yields the device compilers that the conda recipe or cibuildwheel's image provides."""
     if request.environment.get("CONDA_BUILD") == "1":
         prefixes = filter(None, map(request.environment.get, ("BUILD_PREFIX", "PREFIX")))
         folders = [os.path.join(prefix, "bin") for prefix in prefixes]
@@ -38,7 +38,7 @@ def _compilers(request: Request) -> Iterator[str]:
 
 
 def refuse_a_guess(request: Request, machines: Sequence[Machine]) -> None:
-    """For a build that names no backend: it is for the CPU only if nothing suggests a GPU."""
+    """Refuses a package build that names no backend, if a card or a compiler suggests a GPU."""
     signs = [f"The builder has {card.name}" for card in usable_cards(machines)]
     signs += (f"It brings {path}" for path in _compilers(request))
     if signs:

@@ -32,7 +32,7 @@ class Profile(NamedTuple):
 
 
 class ProfileSettings(NamedTuple):
-    """On one backend. `idle` names the parts that mean nothing there."""
+    """The effect of some profiles on one backend. `idle` names those that have none there."""
 
     flags: tuple[str, ...]
     variables: dict[str, str]
@@ -72,7 +72,7 @@ def _checked(name: str, entry: Any, path: str) -> Profile:
             raise refuse(f"{key} must give each backend {form}.")
         for backend in table.keys() - BACKENDS.keys():
             raise refuse(f"'{backend}' is not one of {', '.join(BACKENDS)}.")
-    # CMake would split the one, and expand the other.
+    # CMake would split a flag at ';', and expand '$<'.
     if any(re.search(r";|\$<|\n", flag) for flags in profile.compile.values() for flag in flags):
         raise refuse("A flag cannot hold ';', '$<' or a line break.")
     return profile
@@ -117,7 +117,7 @@ def project_file(folder: str) -> str:
 
 
 def distrust(path: str) -> TriarchError | None:
-    """Returns the refusal of a file whose flags and variables anyone could have chosen."""
+    """Returns an error if anyone can write the file or its folder, and so choose its flags."""
     if not os.path.exists(path):
         return None
     real = os.path.realpath(path)
@@ -141,7 +141,7 @@ class Profiles:
         self.by_name = {**built_in, **own}
 
     def _parts(self, names: list[str], origin: str) -> list[str]:
-        """Each after all that it includes."""
+        """Returns the named profiles and all that they include, each after its own includes."""
         done: dict[str, None] = {}
         # The profiles that are being expanded, each with the includes that it has left.
         path = {"": iter(names)}
@@ -165,7 +165,11 @@ class Profiles:
         return list(done)[:-1]
 
     def settings(self, names: list[str], backend: str, origin: str) -> ProfileSettings:
-        """Each part counts once, where it first comes. Of two values the later wins."""
+        """Returns the profiles' flags and variables on a backend.
+
+        Each profile counts once, where it first appears. Of two values of a variable, the later
+        wins.
+        """
         flags: list[str] = []
         variables: dict[str, str] = {}
         idle = []
@@ -196,7 +200,7 @@ class Chosen(NamedTuple):
 
 
 def file_for(request: Request) -> str:
-    """The project's own profiles: those of CMake's source folder, or else of the current one."""
+    """Returns the project's profile file, searching up from CMake's source folder or else "."."""
     source = request.option("CMAKE_SOURCE_DIR")
     return project_file(source.value if source else ".")
 

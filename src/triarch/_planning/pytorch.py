@@ -146,7 +146,10 @@ def mismatch(plan: Plan, request: Request) -> str:
 
 
 def _pybind11_definitions(followed: PyTorch, library: str) -> list[str]:
-    """Before PyTorch 2.9, pybind11 shares its types only among modules with the same ABI tag."""
+    """Returns the definitions that give an extension the pybind11 ABI tag of PyTorch.
+
+    Before PyTorch 2.9, pybind11 shares its types only among modules with the same ABI tag.
+    """
     release = tuple(map(int, re.findall(r"[0-9]+", followed.version)[:2]))
     if release >= (2, 9) or not os.path.exists(library):
         return []

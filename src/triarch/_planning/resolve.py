@@ -13,7 +13,7 @@ from triarch._model.errors import TriarchError, suggestion
 from triarch._model.request import Request, Setting
 from triarch._planning.arch_list import ArchList, by_vendor, parse
 
-# All that a request is read from, less the flags.
+# These are all the settings that a request is read from, except the compiler flags.
 ALL_SETTINGS = (
     *(setting.name for setting in settings.ALL),
     *(name for backend in GPU_BACKENDS.values() for name in backend.settings),
@@ -38,7 +38,7 @@ class NamedArchitectures(NamedTuple):
 
 
 class ArchSetting(NamedTuple):
-    """A setting that names architectures. `words` are those of its value that do."""
+    """A setting that names architectures. `words` is the part of its value that names them."""
 
     setting: Setting
     name: str
@@ -49,11 +49,11 @@ class ArchSetting(NamedTuple):
 
 
 class ArchSettings(NamedTuple):
-    """All that name one backend's architectures, the strongest first."""
+    """The settings that name one backend's architectures, the strongest first."""
 
     lists: list[ArchSetting]  # the first one wins
     flags: list[ArchSetting]  # the compiler heeds each, whatever the plan
-    site: list[ArchSetting]  # the first one serves where no card does
+    site: list[ArchSetting]  # the first one is used if the cards are absent or unknown
 
 
 class ResolvedRequest(NamedTuple):
@@ -65,7 +65,10 @@ class ResolvedRequest(NamedTuple):
     require_gpu: Setting | None
 
     def architectures(self, backend: Backend, given: ArchSetting) -> NamedArchitectures:
-        """Parsed only now, as another backend's setting may be wrong and not matter."""
+        """Returns a setting's architectures, and refuses those that the backend cannot build.
+
+        Parsing waits until now, because an error in another backend's setting does not matter.
+        """
         wanted, (value, origin) = given.parse(), given.setting
         other = wanted.backend not in (None, backend.name)
         if other or (not backend.is_gpu and "all" in wanted.keywords):
@@ -100,7 +103,7 @@ def _backend_in(setting: Setting) -> Backend:
 
 
 def named_backend(request: Request) -> NamedBackend | None:
-    """TRIARCH_BACKEND, or else the backend that TRIARCH_ARCH implies."""
+    """Returns the backend in TRIARCH_BACKEND, or else the one that TRIARCH_ARCH implies."""
     setting = request.get(settings.BACKEND.name)
     if setting and setting.value.lower() != "auto":
         return NamedBackend(_backend_in(setting), setting.origin, f"from {setting.origin}")
@@ -112,7 +115,7 @@ def named_backend(request: Request) -> NamedBackend | None:
 
 
 def several_vendors(request: Request) -> dict[str, str]:
-    """Each vendor's part of TRIARCH_ARCH; nothing if there is only one, or a backend is named."""
+    """Returns each vendor's part of TRIARCH_ARCH, or {} with one vendor or a named backend."""
     arch, backend = request.get(settings.ARCH.name), request.get(settings.BACKEND.name)
     if not arch or (backend and backend.value.lower() != "auto"):
         return {}
@@ -125,7 +128,10 @@ def split_profiles(text: str) -> list[str]:
 
 
 def _of_the_site(request: Request, gpu: GpuBackend) -> list[ArchSetting]:
-    """Such a value may name processors too, or none but the host."""
+    """Returns the site's settings that name this backend's architectures.
+
+    Such a value may name CPUs too, or only the host, so all other words are ignored.
+    """
 
     def is_ours(word: str) -> bool:
         try:
@@ -160,7 +166,7 @@ def _arch_settings(request: Request, backend: Backend) -> ArchSettings:
 
 
 def resolve(request: Request, *, variables_imply: bool = False) -> ResolvedRequest:
-    """With `variables_imply`, other tools' lists of architectures call for their backend too."""
+    """Resolves a request. With `variables_imply`, other tools' architectures imply a backend."""
     arch_settings = {backend: _arch_settings(request, backend) for backend in BACKENDS.values()}
     cmake_options: dict[Backend, Setting] = {}
     for gpu in GPU_BACKENDS.values():

@@ -23,7 +23,7 @@ from triarch._system import locations
 
 
 def _build_command(request: Request, backend: GpuBackend, profile: Sequence[str]) -> BuildCommand:
-    """Made of what the CMake package and `triarch flags` are given, so a probe tries just that."""
+    """Returns the probes' command, which has the flags that CMake and `triarch flags` are given."""
     given = commands.user_flags(request, backend.toolchain)
     names = ("CMAKE_CXX_STANDARD", f"CMAKE_{backend.toolchain.language}_STANDARD")
     asked = [int(s.value) for s in map(request.option, names) if s and re.match(r"2\d$", s.value)]
@@ -32,7 +32,7 @@ def _build_command(request: Request, backend: GpuBackend, profile: Sequence[str]
         plan = Plan(backend, "", backend.merged(tools.architectures), toolchain=tools)
         standard = max(number for number in tools.standards if number <= max(asked, default=17))
         ours = plan.device_flags(locations.include_dir(), standard)
-        # A warning of a probe's own making must not meet the user's -Werror.
+        # -w keeps the user's -Werror from failing on a warning that the probe itself causes.
         return [tools.compiler, *tools.arguments, *ours, *given, *profile, "-w"]
 
     return command
@@ -41,8 +41,8 @@ def _build_command(request: Request, backend: GpuBackend, profile: Sequence[str]
 def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = ()) -> Toolchain:
     """Returns the user's compiler, or else the first that can build the target.
 
-    If there is no better, it takes one whose minor version is not PyTorch's, and after that one
-    that lacks only the sort library. The user's own installation need not have that minor version.
+    Failing that, it takes one whose minor version is not PyTorch's, and then one that lacks only
+    the sort library. An installation that the user named need not have PyTorch's minor version.
     """
     backend = GPU_BACKENDS[target.backend]
     source, command = backend.toolchain, _build_command(request, backend, profile_flags)
@@ -78,7 +78,7 @@ def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = (
     if source.compiler_wheel and not named and request.option("SKBUILD"):
         wheel, remark = source.compiler_wheel(target)
         reasons.append(remark)
-    if not named or target.toolkit:  # whoever names a compiler has one, and wants to know its fault
+    if not named or target.toolkit:  # a user who names a compiler only needs to know its fault
         reasons.append(source.without_root(target))
     fix = next((obstacle.fix for obstacle in obstacles if obstacle.fix), source.install)
     raise NoToolchainError(reasons, fix, named=named, wheel=wheel)

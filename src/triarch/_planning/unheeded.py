@@ -1,4 +1,4 @@
-"""Accounts for a request: each setting that a plan does not follow gets a note."""
+"""Makes a note for each setting of a request that the plan does not follow."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from triarch._model.request import Request, Setting
 from triarch._model.toolchain import Toolchain, ToolchainSource
 from triarch._planning.resolve import ArchSetting, ResolvedRequest
 
-_Unheeded = Iterator[tuple[Setting, str]]  # each with the reason
+_Unheeded = Iterator[tuple[Setting, str]]  # each ignored setting, with the reason
 
 
 def notes(request: Request, resolved: ResolvedRequest, plan: Plan) -> tuple[str, ...]:
@@ -38,7 +38,7 @@ def notes(request: Request, resolved: ResolvedRequest, plan: Plan) -> tuple[str,
 def _outranked(request: Request) -> _Unheeded:
     for name in (setting.name for setting in settings.ALL if setting is not settings.ARCH):
         option, variable = request.option(name), request.variable(name)
-        # A build tree turns the snapshots into an option, with their whole paths.
+        # A build tree copies the snapshots' variable to an option with absolute paths.
         is_copy = option and variable and option.origin == variable.origin
         if option and variable and not is_copy and option.value.lower() != variable.value.lower():
             yield variable, f"{option.origin} comes first"
@@ -85,7 +85,7 @@ def _holds(folder: str, path: str) -> bool:
 
 
 def _uses(tools: Toolchain, path: str) -> bool:
-    """Whether the path is one of the toolchain's, or above one, or in its installation."""
+    """Returns whether the path is part of the toolchain, above a part, or in its installation."""
     used = (tools.compiler, tools.root, tools.host_compiler, tools.runtime_library, *tools.parts)
     inside = tools.root not in ("", "/", "/usr") and _holds(tools.root, path)
     return inside or any(_holds(path, part) for part in filter(None, used))

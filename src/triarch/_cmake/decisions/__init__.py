@@ -1,1 +1,1 @@
-"""What Triarch does to a project. Each module reads its records, and adds commands for CMake."""
+"""What Triarch does to a project. Each module reads the report, and adds commands for CMake."""

@@ -1,4 +1,4 @@
-"""Holds a target to the plan's architectures."""
+"""Makes a target build for the plan's architectures."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ from triarch._cmake.project.records import Target
 
 
 def give(tree: Tree, target: Target) -> bool:
-    """Returns whether the target has the plan's architectures, and not a list of its own."""
+    """Gives a target the plan's architectures, or returns False if it has a list of its own."""
     name = tree.language.architecture_property
     if not name:
         return True
     watched, own = tree.setup.settings[f"CMAKE_{name}"], target.values[name]
-    # A target that is made before the plan, or after Torch is found, starts with other ones.
+    # A target that is made before the plan, or after Torch is found, starts with another list.
     if is_true(own) and own not in (watched.seen, watched.planned):
         tree.commands.note(f"note: {target.name} is built for its own {name}, {own}.")
         return False
@@ -32,7 +32,7 @@ def _note_flags(tree: Tree, target: Target, given: Iterable[Given]) -> None:
         words = " ".join(each.option.words)
         is_heeded = each.language in ("", language)
         is_planned = not each.place and set(words.split()) <= set(tree.setup.planned_flags)
-        is_planned |= words.rpartition("=")[2] in tree.setup.codes  # as Kokkos repeats them
+        is_planned |= words.rpartition("=")[2] in tree.setup.codes  # Kokkos repeats the plan's list
         if is_heeded and not is_planned and re.search(tree.setup.architecture_flags, words):
             tree.commands.note(
                 f"note: {target.name} has flags that name architectures, from {each.origin}. "

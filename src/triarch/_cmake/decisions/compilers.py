@@ -1,4 +1,4 @@
-"""The real compilers of a folder, for the decisions that must ask them."""
+"""The real compilers of a folder, for the decisions that must probe them."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _FAMILIES.update(dict.fromkeys(("Clang", "LLVMFlang", "Flang"), "clang"))
 
 
 def family(folder: Folder, language: str) -> str:
-    """Returns a name that the compilers share which have one OpenMP runtime."""
+    """Returns the compiler's family. The compilers of one family share an OpenMP runtime."""
     name = folder.values[f"CMAKE_{language}_COMPILER_ID"]
     is_wrapped = folder.values[f"CMAKE_{language}_COMPILER_WRAPPER"] == "CrayPrgEnv"
     if name.startswith("Cray") or (is_wrapped and os.environ.get("PE_ENV") == "CRAY"):
@@ -32,7 +32,7 @@ def command(folder: Folder, language: str) -> list[str]:
 
 def of(tree: Tree, folder: Folder) -> Compilers:
     def forms(option: Option) -> list[Words]:
-        # Only here, as loading the backends would add to each configure that has no such option.
+        # This import is late because loading the backends would slow every other configure.
         from triarch._backends import BACKENDS
 
         language = BACKENDS[tree.setup.backend].cmake

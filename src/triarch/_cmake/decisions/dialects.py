@@ -23,7 +23,7 @@ def decide(tree: Tree, everything: list[Contents]) -> None:
         if contents.dialect == tree.language.name:
             continue
         if not first_header:
-            from triarch._dialect import headers  # only here, as most projects have no use for it
+            from triarch._dialect import headers  # imported late: most projects do not need it
 
             first_header = headers.write_headers(
                 contents.dialect, folder, tree.setup.compiler, tree.setup.include_dirs

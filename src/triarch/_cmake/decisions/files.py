@@ -31,12 +31,12 @@ class File(NamedTuple):
 
     @property
     def written_in(self) -> str:
-        """The language that its suffix stands for; empty if it is no source."""
+        """Returns the language that the suffix stands for, or "" if the file is not a source."""
         return language_by_suffix(self.path)
 
     @property
     def language(self) -> str:
-        """The language in which CMake would compile it; empty if CMake would leave it out."""
+        """Returns the language in which CMake would compile the file, or "" if it would not."""
         return self.values["LANGUAGE"]
 
 
@@ -52,13 +52,13 @@ def _items(tree: Tree, target: Target, text: str) -> Iterator[tuple[str, express
 
 
 def _locate(tree: Tree, target: Target, name: str) -> File:
-    """As in CMake, a relative file that is not in the source folder is a generated one."""
+    """Finds a source. As in CMake, a relative one that is not in the source folder is generated."""
     folders = (target.values["SOURCE_DIR"], target.folder.path)
     paths = [os.path.normpath(os.path.join(folder, name)) for folder in folders]
     for path in paths:
         if (values := tree.project.file(target.folder, path)) is not None:
             return File(path, values)
-    # CMake could not see this name, as an expression makes it.
+    # The report lacks this file, because a generator expression makes its name.
     language = language_by_suffix(name)
     enabled = language in tree.project.tree.list("ENABLED_LANGUAGES")
     return File(paths[not os.path.exists(paths[0])], Values(LANGUAGE=language * enabled))

@@ -15,8 +15,9 @@ from triarch._options.fitting import Compiler, Fitter, Words
 from triarch._options.parsing import Option
 from triarch._options.translation import NoEqualError, Translation
 
-OPENMP = re.compile(r"-(fopenmp|qopenmp|fiopenmp|mp)")  # the names of the options that turn it on
-# These cannot clash with another option, and a probe would lack the files that some of them name.
+OPENMP = re.compile(r"-(fopenmp|qopenmp|fiopenmp|mp)")  # the options that turn OpenMP on
+# These options are left out of probes: they cannot clash with another option, and a probe would
+# lack the files that some of them name.
 _NOT_PROBED = ("-D", "-U", "-I", "-isystem", "-include", "-std", "-x")
 
 
@@ -39,7 +40,7 @@ def turns_on_openmp(option: Option) -> bool:
 
 
 class OptionFitter:
-    """For one source. `what` names it in errors."""
+    """Fits the options of one source to the device compiler. `what` names the source in errors."""
 
     def __init__(
         self, tree: Tree, compilers: Compilers, written_in: tuple[str, ...], what: str
@@ -68,7 +69,7 @@ class OptionFitter:
         option = given.option
         if given.language == self._own or (given.arrives and self._own == "CXX"):
             return Translation(option.words)
-        if option.name == "-std" and not given.arrives:  # the target's standard takes it in
+        if option.name == "-std" and not given.arrives:  # standard.py handles -std
             return Translation()
         is_nvccs = given.language == "CUDA" or (not given.language and "CUDA" in self._written)
         try:
@@ -76,7 +77,8 @@ class OptionFitter:
                 return translation.of_nvccs_host(option, self._own)
             return translation.translate(option, self._own)
         except NoEqualError as cause:
-            # A project may itself give it to the host's half, if its kernels can do without.
+            # The option may be dropped if the project's device flags already pass it to the host
+            # compiler, which shows that the kernels can do without it.
             own = (word for g in all_given if g.language == self._own for word in g.option.words)
             if any(option.words[0] in re.split("[=, ]", word) for word in own):
                 return Translation()
@@ -97,11 +99,12 @@ class OptionFitter:
         return {**forms, **{option: next(iter(fitter.forms(option)), None) for option in unknown}}
 
     def _without_a_form(self, given: Given, option: Option) -> Words:
-        """Decides on an option that the device compiler takes in no form."""
+        """Drops, keeps or refuses an option that the device compiler accepts in no form."""
         if option.has("essential") or turns_on_openmp(option):
             raise self._refusal(given, option, "it does not take that option, or does not heed it")
         if not option.name.startswith("-W") and not self._compilers.host.takes([option.words])[0]:
-            if not given.language:  # it is nobody's, so the build may say so
+            # No compiler knows this option of no particular language, so the build reports it.
+            if not given.language:
                 return option.words
             raise self._refusal(given, option, "neither it nor the C++ compiler knows the option")
         self._tree.commands.note(
@@ -111,7 +114,7 @@ class OptionFitter:
         return ()
 
     def _with_warnings(self, fitted: list[Fitted]) -> list[Fitted]:
-        """Takes out -w, which would hide the errors for the OpenMP pragmas that are skipped."""
+        """Removes -w, which would hide the errors for the OpenMP pragmas that are skipped."""
         self._tree.commands.note(
             f"note: {self._tree.setup.compiler_title} cannot give device sources all of this "
             "project's OpenMP. A pragma that it would skip is an error."

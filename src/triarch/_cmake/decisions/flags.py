@@ -31,7 +31,7 @@ class Extras(NamedTuple):
 
 
 class _Outcome(NamedTuple):
-    """For one source in one configuration."""
+    """The result of fitting the options of one source in one configuration."""
 
     given: list[Given]
     fitted: list[Fitted]
@@ -40,13 +40,13 @@ class _Outcome(NamedTuple):
 
 
 class Flags:
-    """Takes a tree's targets one by one, and then writes the properties of their sources."""
+    """Collects the flags of a tree's targets one by one, then writes their sources' properties."""
 
     def __init__(self, tree: Tree, compilers: Callable[[Folder], Compilers]) -> None:
         self._tree, self._compilers = tree, compilers
         self._collectors: dict[tuple[tuple[str, ...], str], Collector] = {}
         self._withheld: dict[tuple[Folder, str], Place] = {}
-        # For each property of a source in a folder: its elements in each target that has it.
+        # This maps (folder, source, property) to the elements that each target needs there.
         self._properties: dict[tuple[Folder, str, str], dict[Target, list[str]]] = {}
 
     def given(self, contents: Contents) -> list[Given]:
@@ -108,7 +108,7 @@ class Flags:
                 )
 
     def _skip_precompiled_headers(self, target: Target, source: DeviceSource) -> None:
-        """On the CPU, CMake would use headers that were compiled without the source's flags."""
+        """Turns off precompiled headers on the CPU, where they would lack the source's flags."""
         configurations = self._tree.project.configurations(target.folder)
         collectors = (self._collector(source, each) for each in configurations)
         is_host = self._tree.language.name == "CXX"
@@ -136,7 +136,7 @@ class Flags:
         meant = [g for g in given if g.meant]
         void = precedence.overridden(meant, language.name)
         repeated = precedence.repeats_cmake(meant)
-        # One that is void must still be fitted if CMake passes it.
+        # An overridden option must still be fitted if CMake passes it to the compiler.
         needless = void | repeated
         kept = [i for i, g in enumerate(meant) if g.arrives or i not in needless]
         what = f"{source.file.path}, a device source of {target.name}"
@@ -182,7 +182,8 @@ class Flags:
         """Returns the include folders that CMake would not pass: as a list, and as options."""
         found = self._collector(source, configuration).folders(target, source)
         own = [scoped for scoped, is_imported in found if not is_imported and scoped.meant]
-        # A source's folders come before its target's, so all up to the last new one are named.
+        # A source's folders come before its target's. To keep the order, the list has every folder
+        # up to the last one that CMake would not pass.
         count = max((i + 1 for i, scoped in enumerate(own) if not scoped.arrives), default=0)
         listed = [guarded(literal(s.item.text), s.item.conditions) for s in own[:count]]
         system = (s.item for s, is_imported in found if is_imported and not s.arrives)
@@ -190,7 +191,7 @@ class Flags:
 
 
 def _kind(source: DeviceSource) -> tuple[object, ...]:
-    """Sources of one kind get the same options."""
+    """Returns a key that is equal for sources that get the same options."""
     values = source.file.values
     has_own = any(values[f"COMPILE_{name}"] for name in ("DEFINITIONS", "FLAGS", "OPTIONS"))
     return source.written_in, values["SKIP_PRECOMPILE_HEADERS"], has_own and source.file.path

@@ -22,10 +22,10 @@ from triarch._options.parsing import Option
 
 _ANY_OTHER = "NONE"  # a language that no condition names
 _LANGUAGES = ("C", "CXX", "Fortran", *VENDORS_LANGUAGES)
-# What a source's own compiler is taken to be, where another one builds it.
+# The compiler id and version that expressions see for a language that another compiler builds.
 _AT_HOME = {"CUDA": ("NVIDIA", "12.0"), "HIP": ("Clang", "20.0"), "SYCL": ("IntelLLVM", "2025.0")}
 _HANDED_ON = ("COMPILE_DEFINITIONS", "COMPILE_OPTIONS", "INCLUDE_DIRECTORIES", "PRECOMPILE_HEADERS")
-# CMake's own, which gives a device source nothing that it lacks.
+# These imported targets are CMake's own, and give a device source nothing that it lacks.
 _HARMLESS_IMPORTS = ("Threads::Threads",)
 
 
@@ -33,13 +33,13 @@ class Given(NamedTuple):
     """An option, and how it comes to a device source."""
 
     option: Option
-    language: str  # that it is given for; empty for none in particular
+    language: str  # the language that it is given for; empty for none in particular
     origin: str
     arrives: bool  # CMake itself hands it to the device compiler
     conditions: Conditions = ()
     place: Place | None = None
     meant: bool = True  # False if the project keeps it from the language that the source is in
-    is_default: bool = False  # it is CMake's for the configuration, and nobody's choice
+    is_default: bool = False  # it is CMake's default for the configuration, not the user's choice
 
 
 class Scoped(NamedTuple):
@@ -52,7 +52,7 @@ class Scoped(NamedTuple):
 
 
 class Collector:
-    """For the sources that are written in the same languages, in one configuration."""
+    """Collects the options of sources that are written in the same languages, per configuration."""
 
     def __init__(self, tree: Tree, written_in: tuple[str, ...], configuration: str) -> None:
         self._tree, self._written, self._configuration = tree, written_in, configuration
@@ -101,7 +101,10 @@ class Collector:
         return self._arrivals.get(place, True)
 
     def refuse_unread_imports(self, target: Target) -> None:
-        """CMake shows an imported target only in its own folder, and only until that ends."""
+        """Refuses a link to an imported target whose flags are missing from the report.
+
+        CMake shows an imported target only in its own folder, and only until that folder ends.
+        """
         for link in self._links.used(target) if self._written != (self._own,) else ():
             if link.target or link.name in _HARMLESS_IMPORTS:
                 continue
@@ -115,7 +118,7 @@ class Collector:
 
     def _places(self, target: Target, name: str) -> Iterator[tuple[Place, Conditions]]:
         yield places.of_target(target, name), ()
-        if name == "COMPILE_DEFINITIONS":  # the only one that a target does not copy when made
+        if name == "COMPILE_DEFINITIONS":  # a new target copies the folder's other properties
             folder = target.folder
             origin = f"the {name} of the folder {folder.values['SOURCE_DIR']}"
             yield Place(("DIRECTORY", folder.path), name, folder.values[name], origin, folder), ()
@@ -131,9 +134,10 @@ class Collector:
         return {
             library: places.of_target(library, name)
             for library in (*project.targets, *project.imported)
-            # What triarch::sort has for C++ is for host sources alone.
+            # The C++ properties of triarch::sort are meant for host sources alone.
             if library.values[name] and library.name != "triarch::sort"
-            # Every compiler takes a plain definition, and a large project has many.
+            # Plain definitions are skipped: every compiler takes them, and large projects have
+            # many.
             if not name.endswith("DEFINITIONS") or re.search("[$,]", library.values[name])
         }
 
@@ -173,7 +177,7 @@ class Collector:
         return Context(self._configuration, language, compilers, is_target, property_of)
 
     def _scoped(self, place: Place) -> Iterator[Scoped]:
-        """Tells whom each element is for, by evaluating it for each language that matters."""
+        """Yields each element with the language that it is for, by evaluating it for each one."""
         if "$<" not in place.text:
             yield from (Scoped(i, "", True, True) for i in expressions.items(place.text, Context()))
             return
@@ -210,7 +214,8 @@ class Collector:
         return self._by_place[place]
 
     def _read(self, place: Place) -> Iterator[Given]:
-        # The words of an option may be separate elements, so like elements are read as one line.
+        # An option may span several elements, so neighbouring elements with the same language and
+        # conditions are parsed as one command line.
         lines: list[tuple[Scoped, list[str]]] = []
         for scoped in self._scoped(place):
             text, like = scoped.item.text, scoped._replace(item=scoped.item._replace(text=""))
@@ -280,7 +285,7 @@ class Collector:
 
 
 def _for_compiling(condition: str) -> str:
-    """Only a link may ask for the link's language. That of device code is C++."""
+    """Resolves $<LINK_LANGUAGE> and its kin as C++, since a compile option may not use them."""
     return re.sub(r"\$<LINK_LANG\w+:([^>]*)>", lambda asked: str(int("CXX" in asked[1])), condition)
 
 

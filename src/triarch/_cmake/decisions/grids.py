@@ -16,7 +16,7 @@ from triarch._system.files import write_if_changed
 
 
 def _declaration(calls: list[Call]) -> Declaration:
-    """The calls add up."""
+    """Returns the declaration that a target's calls add up to, and refuses contradictions."""
     found = Declaration()
     for text, values in calls:
         default = values["DEFAULT_GRID"].lower()
@@ -36,7 +36,7 @@ def _declaration(calls: list[Call]) -> Declaration:
 
 
 def _support(tree: Tree) -> str:
-    """Returns how finely the compiler can set grids."""
+    """Returns whether the compiler sets grids for each kernel, for each file, or not at all."""
     key = repr(("grids", tree.setup.compiler[0], tree.setup.architectures[0]))
     if key not in tree.answers:
         tree.answers[key] = compiler.probe([tree.setup.compiler[0]], tree.setup.architectures[0])
@@ -80,7 +80,7 @@ def decide(tree: Tree, contents: Contents) -> None:
     run, launcher = tree.python("grids"), f"{language}_COMPILER_LAUNCHER"
     own = target.values.list(launcher)
     tree.commands.set(target.name, launcher, *run, "compile", path, support, str(len(own)), *own)
-    digest = hashlib.sha1(text.encode()).hexdigest()  # so that a new declaration rebuilds
+    digest = hashlib.sha1(text.encode()).hexdigest()  # a changed declaration then forces a rebuild
     definition = tree.for_device_sources(f"_TRIARCH_GRIDS={digest}")
     tree.commands.extend_property(target.name, "COMPILE_DEFINITIONS", [definition])
     check = [*run, "names", path, target.name, tree.object_list(target)]

@@ -8,7 +8,7 @@ from triarch._model.errors import TriarchError
 
 
 def mark_cache_entries(tree: Tree) -> None:
-    """What a project or a package caches after the plan must not pass for a request next time."""
+    """Marks what was cached after the plan, so that it is not taken for a request next time."""
     for name, watched in tree.setup.settings.items():
         value = tree.project.tree[f"CACHED_{name}"]
         if name in tree.setup.own_settings or value == watched.cached:
@@ -25,7 +25,8 @@ def refuse_changes(tree: Tree) -> None:
     for call in tree.project.settings:
         for name, watched in tree.setup.settings.items():
             value = call.values[name]
-            # OFF, as finding Torch leaves CMake's variable, asks for nothing.
+            # OFF asks for nothing: finding Torch leaves that value in CMake's architecture
+            # variable.
             is_cached = value == call.values[f"CACHED_{name}"]
             if watched.names_architectures and (is_cached or not is_true(value)):
                 continue

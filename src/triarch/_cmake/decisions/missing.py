@@ -1,4 +1,4 @@
-"""Stops whatever links one of Triarch's targets that cannot be had."""
+"""Stops the build of any target that links one of Triarch's targets that is unavailable."""
 
 from __future__ import annotations
 
@@ -15,7 +15,10 @@ def linkers(tree: Tree, name: str) -> list[Target]:
 
 
 def withhold(tree: Tree, name: str, error: TriarchError) -> None:
-    """Stops configuring if the default build is sure to link the target, and else its users."""
+    """Makes the users of the target `name` fail with `error`.
+
+    Configuring fails if the default build is sure to link it. Otherwise its users fail when built.
+    """
     users = linkers(tree, name)
     for user in (user for user in users if user.is_built_by_default):
         if any(k.name == name and not k.conditions for k in tree.links_in(None).linked(user)):

@@ -1,4 +1,4 @@
-"""Defines triarch::openmp, with flags that the project's own compilers are seen to offload with."""
+"""Defines triarch::openmp, with offload flags that were probed on the project's own compilers."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from triarch._cmake.project.records import Target
 from triarch._model.errors import TriarchError
 
 NAME = "triarch::openmp"
-_LANGUAGES = ("Fortran", "CXX", "C")  # the first that is used links
+_LANGUAGES = ("Fortran", "CXX", "C")  # the first of these that is in use does the link
 
 
 def is_used_by(tree: Tree, target: Target) -> bool:
@@ -33,7 +33,7 @@ def _users(tree: Tree, host_languages: Mapping[Target, set[str]]) -> dict[str, l
 
 
 def _options(tree: Tree, target: Target, language: str) -> list[str]:
-    """Returns those of the target's options that change the code, as they may break the offload."""
+    """Returns the target's options that change code generation, as they may break offloading."""
     variables, name = target.folder.values, f"CMAKE_{language}_FLAGS"
     configuration = tree.project.configurations(target.folder)[0]
     texts = (variables[name], variables[f"{name}_{configuration.upper()}"])
@@ -47,7 +47,7 @@ def _options(tree: Tree, target: Target, language: str) -> list[str]:
 
 
 def _flags(tree: Tree, language: str, targets: list[Target]) -> list[str]:
-    from triarch._cmake import openmp_probe  # only here, as it loads every backend
+    from triarch._cmake import openmp_probe  # imported late, as it loads every backend
 
     setup, folder = tree.setup, targets[0].folder
     compiler, family = compilers.command(folder, language), compilers.family(folder, language)
@@ -78,7 +78,7 @@ def _flags_by_language(tree: Tree, users: dict[str, list[Target]]) -> dict[str, 
 
 
 def decide(tree: Tree, host_languages: Mapping[Target, set[str]]) -> list[str]:
-    """Returns the flags that C++ sources get, which are none if nothing links the target."""
+    """Defines triarch::openmp, and returns its flags for C++, or none if nothing links it."""
     users = _users(tree, host_languages)
     if not users:
         return []
@@ -88,7 +88,7 @@ def decide(tree: Tree, host_languages: Mapping[Target, set[str]]) -> list[str]:
         missing.withhold(tree, NAME, error)
         return []
     linking = next(iter(found.values()))
-    # A source that could not be seen must not go without.
+    # Every language gets flags, in case the report missed a source in that language.
     compiling = {
         language: [flag for flag in found.get(language, linking) if not flag.startswith("-l")]
         for language in _LANGUAGES
@@ -96,6 +96,7 @@ def decide(tree: Tree, host_languages: Mapping[Target, set[str]]) -> list[str]:
     for language, flags in compiling.items():
         option = f"$<$<COMPILE_LANGUAGE:{language}>:SHELL:{expressions.literal(shlex.join(flags))}>"
         tree.commands.extend_property(NAME, "INTERFACE_COMPILE_OPTIONS", [option])
-    # Not a link option, which under an old policy a static library does not hand on.
+    # The flags go in as a library: under an old policy, static libraries do not pass on link
+    # options.
     tree.commands.set(NAME, "INTERFACE_LINK_LIBRARIES", shlex.join(linking))
     return compiling["CXX"]

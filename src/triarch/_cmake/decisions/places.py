@@ -14,7 +14,7 @@ from triarch._cmake.project.expressions import guarded
 from triarch._cmake.project.records import Folder, Target
 from triarch._model.request import Setting
 
-# A target's list of the places whose options its device sources must not get from CMake itself.
+# This target property lists the places whose options CMake must not pass to its device sources.
 WITHHELD = "_TRIARCH_WITHHELD"
 
 
@@ -27,11 +27,11 @@ class Place(NamedTuple):
     origin: str
     folder: Folder
     imported: bool = False
-    moved_to: str = ""  # the property that has its text now, if another one does
+    moved_to: str = ""  # the property that now holds the text, if it was moved
 
     @property
     def key(self) -> str:
-        """Its name in a target's WITHHELD. A source's is the same in each target of its folder."""
+        """Returns the place's name in WITHHELD. A source's is the same for a folder's targets."""
         identity = (self.scope[:2], self.name, self.text, self.moved_to)
         return hashlib.sha1(os.fsencode(repr(identity))).hexdigest()[:10]
 
@@ -39,7 +39,7 @@ class Place(NamedTuple):
 def words_of(place: Place, text: str) -> list[str]:
     """Returns an element of a property as words of a command line."""
     if place.name.endswith("COMPILE_DEFINITIONS"):
-        if re.fullmatch("\ue000\\w*\ue001", text):  # which may come to a list
+        if re.fullmatch("\ue000\\w*\ue001", text):  # an unknown value, which may expand to a list
             names = expressions.unsealed(text)
             return [expressions.sealed(f"$<$<BOOL:{names}>:-D$<JOIN:{names},;-D>>")]
         return [f"-D{text.removeprefix('-D')}"]
@@ -51,7 +51,7 @@ def words_of(place: Place, text: str) -> list[str]:
 
 
 def of_target(target: Target, name: str) -> Place:
-    """The property of a target that only its own folder could see was moved to triarch::device."""
+    """Returns a target's property. That of a non-global import was moved to triarch::device."""
     moved = target.values[f"MOVED_{name}"]
     scope, origin = ("TARGET", "triarch::device" if moved else target.name), f"the {name} of "
     text = target.values[name]
@@ -79,12 +79,12 @@ def withhold(tree: Tree, place: Place) -> None:
     is_device = f"$<COMPILE_LANGUAGE:{tree.language.enabled_as}>"
     condition = [f"$<NOT:$<AND:{is_device},{is_listed}>>"]
     text = _nestable(place.text)
-    if place.scope[0] == "TARGET" and place.name == "COMPILE_FLAGS":  # it takes no expression
+    if place.scope[0] == "TARGET" and place.name == "COMPILE_FLAGS":  # it allows no expressions
         tree.commands.set(place.scope[1], place.name, "")
         option = guarded(f"SHELL:{text}", condition)
         before = ("target_compile_options", place.scope[1], "BEFORE", "PRIVATE")
         tree.commands.add(*before, option)
     else:
-        # It goes first, as other decisions add to the property.
+        # This command goes first, because other decisions append to the property.
         command = ("set_property", *place.scope, "PROPERTY", place.moved_to or place.name)
         tree.commands.insert(0, (*command, guarded(text, condition)))

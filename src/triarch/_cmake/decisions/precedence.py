@@ -12,12 +12,13 @@ from triarch._cmake.project.links import Conditions
 from triarch._model.language import DeviceLanguage
 from triarch._options.fitting import Words
 
-# A later one of these may undo an earlier one of another name, as -fno-finite-math-only does.
+# The order of these options matters, as a later one may undo an earlier one of another name, such
+# as -fno-finite-math-only after -ffast-math.
 _ORDER_MATTERS = re.compile(r"-[fmOW]|-Xcompiler|-Xarch_")
 
 
 def _rank(given: Given, own: str) -> int:
-    """The more particular an option's language is to the backend, the more it weighs."""
+    """Returns an option's weight: the more specific its language to the backend, the higher."""
     return 0 if given.is_default else 1 if given.language == "CXX" else 2 + (given.language == own)
 
 
@@ -44,7 +45,7 @@ def overridden(options: Sequence[Given], own: str) -> set[int]:
 
 
 def repeats_cmake(options: Sequence[Given]) -> set[int]:
-    """Returns the positions of those that only repeat CMake's own last word on their subject."""
+    """Returns the positions of the options that repeat CMake's last option on the same subject."""
     last = {g.option.subject: g for g in options if g.arrives and g.option.subject}
     return {
         at
@@ -78,7 +79,10 @@ def additions(
 def needs_optimising(
     fitted: Sequence[Fitted], written_in: tuple[str, ...], language: DeviceLanguage
 ) -> bool:
-    """nvcc optimises device code in any configuration, and hipcc and icpx if none is named."""
+    """Returns whether to add optimising flags, to match the source's native compiler.
+
+    nvcc optimises device code in any configuration. hipcc and icpx do so unless given -O or -g.
+    """
     levels = [f for f in fitted if any(word.startswith("-O") for word in f.given.option.words)]
     names = {f.given.option.name for f in fitted}
     if "CUDA" not in written_in:

@@ -11,8 +11,8 @@ from triarch._model.errors import TriarchError
 
 @functools.cache
 def _expanded(own_file: str, backend: str, text: str) -> tuple[tuple[str, ...], list[str]]:
-    """Returns the flags of the profiles that a text names, and what there is to say of them."""
-    # Only here, as they load every backend, and most targets have no profile.
+    """Returns the flags of the profiles that a text names, and the notes to print about them."""
+    # These imports are late because they load every backend, and most targets have no profile.
     from triarch._planning import profiles
     from triarch._planning.resolve import split_profiles
 
@@ -28,7 +28,7 @@ def _expanded(own_file: str, backend: str, text: str) -> tuple[tuple[str, ...], 
 
 
 def flags_of(tree: Tree, target: Target) -> tuple[str, ...]:
-    """The target's last call of triarch_target_profile() replaces TRIARCH_PROFILE."""
+    """Returns the flags of the target's last triarch_target_profile(), or of TRIARCH_PROFILE."""
     calls = target.keyword("SETS_PROFILE")
     names = calls[-1].values.list("PROFILE") if calls else tree.setup.profiles
     if not calls and not names:

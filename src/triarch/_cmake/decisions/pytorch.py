@@ -1,4 +1,4 @@
-"""Gives each target that uses triarch::torch what depends on the target: its name and dialect."""
+"""Gives each user of triarch::torch its extension name, and what its dialect needs of PyTorch."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def decide(tree: Tree, everything: list[Contents]) -> None:
         if "TORCH_EXTENSION_NAME" not in own:
             definitions.append(f"TORCH_EXTENSION_NAME=$<MAKE_C_IDENTIFIER:{_MODULE_NAME}>")
         if contents.dialect == "CUDA" != tree.language.name:
-            from triarch._dialect import pytorch  # only here, as it serves AMD alone
+            from triarch._dialect import pytorch  # imported late, as only AMD builds need it
 
             on_nvidia = _DIALECTS[contents.dialect].pytorch.device_definitions
             definitions += map(tree.for_device_sources, on_nvidia)

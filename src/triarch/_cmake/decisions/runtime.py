@@ -26,7 +26,8 @@ def choose_linker(tree: Tree, contents: Contents) -> None:
 
 
 def _link_runtime(tree: Tree, target: Target) -> None:
-    # A project that links the installed library needs this build's runtime, and has no plan.
+    # A project that links the installed library may have no plan, so the library's install
+    # interface names this build's runtime.
     needed = []
     if not target.is_linked:
         needed += [*tree.language.link_libraries, *tree.language.exported_libraries]
@@ -38,7 +39,10 @@ def _link_runtime(tree: Tree, target: Target) -> None:
 
 
 def _pass_on_mpi(tree: Tree, target: Target) -> None:
-    """With CXX=mpicxx, FindMPI names no folder, and the device compiler is not that wrapper."""
+    """Gives device sources MPI's include folder when the C++ compiler is a wrapper such as mpicxx.
+
+    FindMPI then names no folder, and the device compiler does not go through that wrapper.
+    """
     folders = target.folder.values.list("CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES")
     with_mpi = (f for f in folders if f != "/usr/include" and os.path.exists(f"{f}/mpi.h"))
     if tree.language.name != "CXX" and (folder := next(with_mpi, None)):
@@ -47,7 +51,11 @@ def _pass_on_mpi(tree: Tree, target: Target) -> None:
 
 
 def _refuse_kokkos(tree: Tree, target: Target) -> None:
-    """For a plan whose compiler links Kokkos's device code and Triarch's in different ways."""
+    """Refuses a target that links a SYCL Kokkos.
+
+    It is called for plans whose compiler links Kokkos's device code and Triarch's in different
+    ways.
+    """
     for core in (link.target for link in tree.links.linked(target)):
         is_kokkos = core and core.name in ("kokkoscore", "Kokkos::kokkoscore")
         if core and is_kokkos and "-fsycl" in core.values["INTERFACE_COMPILE_OPTIONS"]:
@@ -64,7 +72,7 @@ def decide(tree: Tree, everything: list[Contents]) -> None:
     for target in tree.project.targets:
         if not target.compiles and target.calls:
             tree.commands.extend_property(target.name, "INTERFACE_LINK_LIBRARIES", [DEVICE])
-    # $<TARGET_OBJECTS> brings an OBJECT library's device code, and nothing that it needs.
+    # $<TARGET_OBJECTS> brings an OBJECT library's device code, but not the runtime that it needs.
     objects = {c.target for c in everything if c.needs_runtime and c.target.is_object_library}
     for contents in everything:
         target = contents.target

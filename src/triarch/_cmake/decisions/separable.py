@@ -24,7 +24,7 @@ _FLAG = re.compile(r"-fgpu-rdc|-dc|--device-c|(-rdc|--relocatable-device-code)[=
 
 
 def is_asked_for(contents: Contents, given: Iterable[Given]) -> bool:
-    """By the keyword, or in the project's own way."""
+    """Returns whether a target asks for separable code, by SEPARABLE, a property or a flag."""
     return bool(contents.device_sources) and (
         any(call.values.is_on("SEPARABLE") for call in contents.calls)
         or contents.target.values.is_on("CUDA_SEPARABLE_COMPILATION")
@@ -40,7 +40,7 @@ def _add_launcher(tree: Tree, target: Target, name: str, command: Sequence[str])
     # Ninja and Make read the command before the shell does, except in a Makefile's link script.
     if not (tree.has_makefiles and name == "RULE_LAUNCH_LINK"):
         words = words.replace("$", "$$")
-    # CTest's launcher keeps what the command prints to itself.
+    # CTest's launcher goes first, as it would otherwise hide the output from Triarch's launcher.
     both = f"{own} {words}" if " --launch " in own else f"{words} {own}"
     tree.commands.set(target.name, name, both.strip())
 
@@ -59,7 +59,7 @@ def _compile(tree: Tree, target: Target) -> None:
 
 
 def _device_link_command(tree: Tree, target: Target, profile_flags: Sequence[str]) -> str:
-    """The machine code is made at the link, so that needs the flags of a compile too."""
+    """Returns the device link's command, with the compile flags, as the link makes machine code."""
     variables, name = target.folder.values, f"CMAKE_{tree.language.name}_FLAGS"
     parts = [literal(shlex.join([*tree.setup.compiler, *tree.setup.language_flags]))]
     parts.append(literal(variables[name]))
@@ -79,7 +79,7 @@ def _link(tree: Tree, contents: Contents, profile_flags: Sequence[str]) -> None:
     lines = (tree.setup.backend, _device_link_command(tree, target, profile_flags))
     content = "\n".join([*lines, literal(tree.setup.tool_dir), ""])
     commands.add("file", "GENERATE", "OUTPUT", path, "CONTENT", content)
-    # A whole path could hold a comma or a dollar sign, which a link option does not keep.
+    # The path is relative, as a link option would mangle a comma or a dollar sign in a full one.
     links_in = target.folder if tree.has_makefiles else tree.project.top
     option = f"$<HOST_LINK:--triarch-device-link={os.path.relpath(path, links_in.path)}>"
     commands.extend_property(target.name, "LINK_OPTIONS", [option])
@@ -91,7 +91,10 @@ def _link(tree: Tree, contents: Contents, profile_flags: Sequence[str]) -> None:
 def decide(
     tree: Tree, everything: list[Contents], profile_flags: Mapping[Target, Sequence[str]]
 ) -> None:
-    """`profile_flags` has an entry for each target that asks for separable code, and no other."""
+    """Adds the compile launchers, and compiles and links the separable device code.
+
+    `profile_flags` has an entry for each target that asks for separable code, and no other.
+    """
     explain = f"{tree.project.tree['DETAIL_FOLDER']}/explain_errors.sh"
     python = tree.project.tree.list("PYTHON_COMMAND")[0]
     for contents in everything:
@@ -103,7 +106,7 @@ def decide(
     if not profile_flags and not tree.project.mentions(MARKER):
         return
 
-    # For each target, the SEPARABLE ones whose objects it has.
+    # This maps each target to the SEPARABLE targets whose objects it contains.
     held = {
         target: [t for t in (target, *files.object_libraries(tree, target)) if t in profile_flags]
         for target in tree.compiling

@@ -1,4 +1,4 @@
-"""Decides which files are device sources. Each other source is compiled too, or is refused."""
+"""Decides which files are device sources, and refuses a source that CMake would leave out."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Contents:
     host_sources: list[File]
     calls: list[Call]  # its own, and those of the INTERFACE libraries that it uses
     dialect: str
-    needs_runtime: bool  # Triarch makes device sources of some, and CMake alone would not
+    needs_runtime: bool  # Triarch, and not CMake alone, makes some of its sources device sources
 
     @property
     def host_languages(self) -> set[str]:
@@ -93,12 +93,12 @@ def _contents(tree: Tree, target: Target) -> Contents:
 
 
 def _add_generators(tree: Tree, everything: list[Contents]) -> None:
-    """Gives CUDA's sources on AMD the device source that defines cuRAND's host functions."""
+    """Adds the source that defines cuRAND's host functions to DIALECT CUDA targets on AMD."""
     in_cuda = [each for each in everything if each.dialect == "CUDA" != tree.language.name]
     linkers = missing.linkers(tree, "triarch::rand") if in_cuda else []
     if not linkers:
         return
-    from triarch._dialect.cuda_on_hip import GENERATORS  # only here, as few projects need it
+    from triarch._dialect.cuda_on_hip import GENERATORS  # imported late: few projects need it
 
     # A static library may leave triarch::rand to the program that links it.
     libraries = {link.target for linker in linkers for link in tree.links.linked(linker)}
@@ -167,7 +167,7 @@ def _set_languages(tree: Tree, everything: list[Contents]) -> None:
 def decide(tree: Tree) -> list[Contents]:
     """Returns the contents of each target that compiles."""
     for target in tree.project.targets:
-        _dialect(tree, target.calls)  # an INTERFACE library's too, which nothing may link
+        _dialect(tree, target.calls)  # this also checks an INTERFACE library that nothing links
     everything = [_contents(tree, target) for target in tree.compiling]
     _add_generators(tree, everything)
     _set_languages(tree, everything)

@@ -44,11 +44,12 @@ def decide(tree: Tree, contents: Contents, given: Iterable[Given]) -> None:
     if language.name == "CXX":
         tree.commands.extend_property(target.name, "COMPILE_FEATURES", [f"cxx_std_{standard}"])
         return
-    if language.name != language.enabled_as:  # CMake knows no flag for it
+    if language.name != language.enabled_as:  # CMake knows no -std flag for this language
         option = tree.for_device_sources(f"-std=c++{standard}")
         tree.commands.add("target_compile_options", target.name, "BEFORE", "PRIVATE", option)
     else:
-        # Left unset, it follows what the target's dependencies ask of C++ in each configuration.
+        # If the property stays unset, CMake follows the standard that the target's dependencies ask
+        # of C++ in each configuration.
         if target.values[f"{language.name}_STANDARD"] or wanted > _OLDEST:
             tree.commands.set(target.name, f"{language.name}_STANDARD", str(standard))
         feature = f"{language.name.lower()}_std_{_OLDEST}"

@@ -20,7 +20,7 @@ class Tree:
 
     project: Project
     setup: Setup
-    answers: dict[str, object] = field(default_factory=dict)  # of compilers, kept between runs
+    answers: dict[str, object] = field(default_factory=dict)  # probe results, kept between runs
     commands: Commands = field(default_factory=Commands)
     _links: dict[str | None, Links] = field(default_factory=dict)
     _listed: set[Target] = field(default_factory=set)
@@ -33,12 +33,12 @@ class Tree:
 
     @property
     def folder(self) -> str:
-        """Where Triarch's own files are."""
+        """Returns the folder in the build tree that holds Triarch's own files."""
         return f"{self.project.top.path}/CMakeFiles/triarch"
 
     @property
     def dialect_folder(self) -> str:
-        """Where the headers are that a DIALECT supplies."""
+        """Returns the folder of the headers that a DIALECT supplies."""
         return f"{self.folder}/dialect"
 
     @property
@@ -47,7 +47,7 @@ class Tree:
 
     @cached_property
     def configuration(self) -> str | None:
-        """The only one, or None if the tree has several."""
+        """Returns the tree's only build configuration, or None if it has several."""
         lists = map(self.project.configurations, self.project.folders.values())
         only, *others = {name for names in lists for name in names}
         return None if others else only
@@ -59,7 +59,7 @@ class Tree:
 
     @property
     def links(self) -> Links:
-        """All that this tree may have."""
+        """Returns the links that any of this tree's configurations may have."""
         return self.links_in(self.configuration)
 
     @property
@@ -74,7 +74,7 @@ class Tree:
         return f"$<$<COMPILE_LANGUAGE:{self.language.enabled_as}>:{text}>"
 
     def object_list(self, target: Target) -> str:
-        """Returns a file with a line for each object, as a command line may be too short."""
+        """Returns a file that lists the target's objects, which may not fit on a command line."""
         path = f"{target.folder.path}/CMakeFiles/{target.name}.objects.$<CONFIG>"
         if target not in self._listed:
             self._listed.add(target)

@@ -17,7 +17,8 @@ _SEPARATOR = re.compile(r"(?<!\\);")
 _SEALED = re.compile("\ue000([0-9a-f]*)\ue001")
 _FALSE = re.compile(r"(?i:|0|off|no|false|n|ignore)|(.*-)?NOTFOUND", re.DOTALL)
 _CHARACTERS = {"ANGLE-R": ">", "COMMA": ",", "SEMICOLON": ";", "QUOTE": '"'}
-# These say how their content is used. Each has the number of parameters that come before that.
+# These expressions only say how their content is used. Each maps to the number of parameters that
+# come before the content.
 _WRAPPERS = {"LINK_ONLY": 0, "COMPILE_ONLY": 0, "TARGET_OBJECTS": 0, "LINK_LIBRARY": 1}
 _WRAPPERS.update(LINK_GROUP=1, REMOVE_DUPLICATES=0)
 _TRANSPARENT = ("1", "BUILD_INTERFACE", "BUILD_LOCAL_INTERFACE", "TARGET_NAME")
@@ -34,19 +35,19 @@ Nodes = tuple[Union[str, Expression], ...]
 
 
 class Context(NamedTuple):
-    """What is known. An expression that asks for something that is None here stays unknown."""
+    """What evaluation knows. An expression that needs a field that is None stays unknown."""
 
     configuration: str | None = None
     language: str | None = None
     compilers: Mapping[str, tuple[str, str]] = {}  # language -> its compiler's id and version
     is_target: Callable[[str], bool] | None = None
-    # Gives a target's property with its expressions, or the consumer's if the name is empty.
+    # This returns a target's unevaluated property, or the consuming target's if the name is empty.
     property_of: Callable[[str, str], str | None] | None = None
-    open_properties: frozenset[tuple[str, ...]] = frozenset()  # that are being evaluated
+    open_properties: frozenset[tuple[str, ...]] = frozenset()  # those now being evaluated
 
 
 class Item(NamedTuple):
-    """An element of a list. It is there if each of the `conditions` comes to 1."""
+    """An element of a list. It is present if each of the `conditions` evaluates to 1."""
 
     text: str
     conditions: tuple[str, ...] = ()
@@ -86,7 +87,7 @@ def guarded(text: str, conditions: Sequence[str]) -> str:
 
 @functools.cache
 def parse(text: str) -> Nodes:
-    """As in CMake, an expression that is never closed is plain text."""
+    """Parses text into nodes. As in CMake, an expression that is never closed is plain text."""
     stack: list[list[list[str | Expression]]] = [[[]]]  # the parts of each open expression
     for token in _TOKEN.findall(text):
         parts = stack[-1]
@@ -190,7 +191,7 @@ def _evaluate_one(expression: Expression, context: Context) -> Nodes:
     if name is not None and len(known) == len(values):
         if name == "TARGET_PROPERTY" and context.property_of and len(known) in (1, 2):
             text = context.property_of(known[0] if len(known) == 2 else "", known[-1])
-            if tuple(known) in context.open_properties:  # CMake takes a cycle for nothing
+            if tuple(known) in context.open_properties:  # CMake evaluates a cycle to nothing
                 return ()
             if text is not None:
                 opened = context.open_properties | {tuple(known)}
@@ -204,7 +205,7 @@ def _evaluate_one(expression: Expression, context: Context) -> Nodes:
 
 
 def evaluate(nodes: Nodes, context: Context) -> Nodes:
-    """Returns the nodes with each expression replaced whose value is known."""
+    """Returns the nodes, with each expression whose value is known replaced by that value."""
     parts = ((node,) if isinstance(node, str) else _evaluate_one(node, context) for node in nodes)
     return _merged([node for part in parts for node in part])
 

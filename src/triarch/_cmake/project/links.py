@@ -20,7 +20,7 @@ class Link(NamedTuple):
 
 
 class Links:
-    """The links in one configuration, or with None those that any configuration may have."""
+    """The links in one configuration. With None, they are those that any configuration may have."""
 
     def __init__(self, project: Project, configuration: str | None) -> None:
         self._project, self._configuration = project, configuration
@@ -28,7 +28,7 @@ class Links:
         self._reached: dict[tuple[Target, str, frozenset[str]], list[Link]] = {}
 
     def direct(self, owner: Target, property_name: str) -> list[Link]:
-        """Returns the items of LINK_LIBRARIES, or of one of its kin."""
+        """Returns the items of LINK_LIBRARIES, or of another property that lists links."""
         if (owner, property_name) not in self._direct:
 
             def find(name: str) -> Target | None:
@@ -48,7 +48,7 @@ class Links:
         return self._direct[owner, property_name]
 
     def used(self, target: Target, start: str = "LINK_LIBRARIES") -> list[Link]:
-        """Returns all whose usage requirements reach the target, in the order that CMake takes."""
+        """Returns the links whose usage requirements reach the target, in CMake's order."""
         return self._reach(target, start, frozenset(("LINK_ONLY", "TARGET_OBJECTS")))
 
     def linked(self, target: Target) -> list[Link]:
@@ -85,5 +85,5 @@ class Links:
 
 
 def _implied(conditions: Conditions, earlier: list[Conditions]) -> bool:
-    """Returns whether one of the earlier ways to a target holds whenever this one does."""
+    """Returns whether the conditions of an earlier path to a target hold whenever these do."""
     return any(set(way) <= set(conditions) for way in earlier)

@@ -62,7 +62,7 @@ class Target:
 
     @property
     def is_linked(self) -> bool:
-        """Whether a linker makes it, so that its code goes no further."""
+        """Returns whether a linker makes the target, so that its objects go into no other."""
         return self.values["TYPE"] not in ("STATIC_LIBRARY", "OBJECT_LIBRARY")
 
     @property
@@ -83,13 +83,13 @@ class Call(NamedTuple):
 
 
 class Project:
-    """All of a report."""
+    """The folders, targets and calls of a project, as its report describes them."""
 
     def __init__(self, report: Iterable[Mapping[str, str]]) -> None:
         by_kind: dict[str, list[tuple[str, Values]]] = {}
         self._files: dict[tuple[str, str], Values] = {}
         for record in filter(None, report):
-            if record["kind"] == "source":  # of the folder that the last "sources" record names
+            if record["kind"] == "source":  # it belongs to the folder of the last "sources" record
                 self._files[by_kind["sources"][-1][0], record["name"]] = Values(record)
             by_kind.setdefault(record["kind"], []).append((record["name"], Values(record)))
 
@@ -124,7 +124,7 @@ class Project:
             self._built[values["TARGET"]].calls.append(Call(text, values))
 
     def find(self, name: str, folder: Folder) -> Target | None:
-        """Returns the target that a name means in a folder. Each may import one of its own."""
+        """Returns the target that a name means in a folder, as each folder may import its own."""
         name = self._aliases.get(name, name)
         imported = self._imported.get(name, {})
         nearest = (imported[above] for above in folder.upward() if above in imported)
@@ -136,7 +136,7 @@ class Project:
         return self._importers.get(name)
 
     def mentions(self, name: str) -> bool:
-        """Returns whether any target's links have this text, which is quick to tell."""
+        """Returns whether the text of any target's links has the name, as a quick first test."""
         kinds = ("LINK_LIBRARIES", "INTERFACE_LINK_LIBRARIES", "INTERFACE_LINK_LIBRARIES_DIRECT")
         owners = (*self.targets, *self.imported)
         return any(name in owner.values[kind] for owner in owners for kind in kinds)
@@ -146,13 +146,13 @@ class Project:
         return self._files.get((folder.path, path))
 
     def configurations(self, folder: Folder) -> list[str]:
-        """Returns those that a folder is built in. A subproject may set a build type of its own."""
+        """Returns a folder's build configurations. A subproject may set a build type of its own."""
         if self.tree.is_on("GENERATOR_IS_MULTI_CONFIG"):
             return self.top.values.list("CMAKE_CONFIGURATION_TYPES")
         return [folder.values["CMAKE_BUILD_TYPE"]]
 
 
 def read_report(path: str) -> list[dict[str, str]]:
-    """CMake escapes no control characters, and its text may be any bytes."""
+    """Returns a report's records. CMake escapes no control characters, and may write any bytes."""
     report: list[dict[str, str]] = json.loads(os.fsdecode(Path(path).read_bytes()), strict=False)
     return report
