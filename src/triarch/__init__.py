@@ -2,7 +2,7 @@
 
 
 def __getattr__(name: str) -> str:
-    """Gives `__version__`, which is read from a file only when it is asked for."""
+    """Returns `__version__`, which is read from a file only when it is asked for."""
     if name != "__version__":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from triarch._system.locations import version

@@ -1,4 +1,4 @@
-"""`python -m triarch`."""
+"""Runs the `triarch` command as `python -m triarch`."""
 
 import sys
 

@@ -1,4 +1,9 @@
-"""A build backend: scikit-build-core's, told what Triarch chooses for this machine."""
+"""A PEP 517 build backend that wraps scikit-build-core and builds for the planned GPUs.
+
+A project selects it with `build-backend = "triarch.build"`. Every hook takes `config_settings`, the
+front end's `-C` options. Keys that start with `triarch.` are Triarch's settings, and the rest go to
+scikit-build-core. On a bad setting, a hook prints the error and exits with status 2.
+"""
 
 from __future__ import annotations
 
@@ -45,7 +50,7 @@ def _reporting() -> Iterator[None]:
 
 
 def _passed_on(config_settings: ConfigSettings | None, *, compiles: bool = False) -> Any:
-    """The settings for scikit-build-core, which refuses any that it does not know."""
+    """Returns the settings to pass to scikit-build-core, which refuses keys it does not know."""
     with _reporting():
         settings = BuildSettings(config_settings)
         others = settings.others
@@ -85,14 +90,14 @@ def _parallel_level() -> dict[str, str]:
 def _build(
     hook: Callable[..., str], config_settings: ConfigSettings, metadata: str | None, *, alone: bool
 ) -> assemble.Build:
-    """Runs scikit-build-core once, aside."""
+    """Runs scikit-build-core once in a temporary folder, and checks the wheel against its plan."""
     passed, editable = _passed_on(config_settings, compiles=True), hook is _backend.build_editable
     with tempfile.TemporaryDirectory() as aside:
         plan_file = Path(aside, "plan.json")
         changes = {PLAN_FILE: str(plan_file), **_parallel_level()}
         if alone:
             changes[ORIGINS] = BuildSettings(config_settings).origins()
-        else:  # these are for all the builds, and would count over this one's own
+        else:  # TRIARCH_ARCH and the build folder cover all builds, and must not override ours
             changes.update({ARCH.name: "", ONE_OF_SEVERAL: "1"})
             changes["SKBUILD_BUILD_DIR"] = str(config_settings.get("build-dir", ""))
         with _environment(changes):
@@ -116,7 +121,7 @@ def _with_plan(
     config_settings: ConfigSettings | None,
     metadata: str | None,
 ) -> str:
-    """Writes the wheel to `folder` only once it is whole and has been checked."""
+    """Builds the wheel, and writes it to `folder` only once it is complete and checked."""
     with _reporting():
         settings, editable = BuildSettings(config_settings), hook is _backend.build_editable
         check, label = settings.import_check, settings.local_version
@@ -170,7 +175,13 @@ def build_wheel(
     config_settings: ConfigSettings | None = None,
     metadata_directory: str | None = None,
 ) -> str:
-    """Builds a wheel that records its plan, and returns its file name."""
+    """Builds a wheel that records its plan, and returns its file name.
+
+    The wheel is written to `wheel_directory`. `config_settings` holds the front end's `-C` options,
+    and `metadata_directory` is the .dist-info folder from `prepare_metadata_for_build_wheel`, if
+    that hook was called. If several vendors are named, the wheel holds a build for each of them and
+    one for the CPU.
+    """
     return _with_plan(_backend.build_wheel, wheel_directory, config_settings, metadata_directory)
 
 
@@ -179,42 +190,57 @@ def build_editable(
     config_settings: ConfigSettings | None = None,
     metadata_directory: str | None = None,
 ) -> str:
-    """As `build_wheel`, for an editable install."""
+    """Builds an editable wheel (PEP 660), and returns its file name.
+
+    The parameters are those of `build_wheel`. An editable install can be for only one vendor.
+    """
     return _with_plan(_backend.build_editable, wheel_directory, config_settings, metadata_directory)
 
 
 def build_sdist(sdist_directory: str, config_settings: ConfigSettings | None = None) -> str:
-    """Builds a source distribution, and returns its file name."""
+    """Builds a source distribution in `sdist_directory`, and returns its file name."""
     return _backend.build_sdist(sdist_directory, _passed_on(config_settings))
 
 
 def get_requires_for_build_wheel(config_settings: ConfigSettings | None = None) -> list[str]:
-    """scikit-build-core's requirements, and the wheels of any toolchain that the machine lacks."""
+    """Returns the requirements that must be installed before `build_wheel` runs.
+
+    They are scikit-build-core's, and the wheels of any toolchain that the machine lacks.
+    """
     theirs = _backend.get_requires_for_build_wheel(_passed_on(config_settings))
     return [*theirs, *_toolchain_wheels(config_settings)]
 
 
 def get_requires_for_build_editable(config_settings: ConfigSettings | None = None) -> list[str]:
-    """As `get_requires_for_build_wheel`, for an editable install."""
+    """Returns the requirements that must be installed before `build_editable` runs.
+
+    They are scikit-build-core's, and the wheels of any toolchain that the machine lacks.
+    """
     theirs = _backend.get_requires_for_build_editable(_passed_on(config_settings))
     return [*theirs, *_toolchain_wheels(config_settings)]
 
 
 def get_requires_for_build_sdist(config_settings: ConfigSettings | None = None) -> list[str]:
-    """scikit-build-core's requirements. A source distribution needs no toolchain."""
+    """Returns scikit-build-core's requirements for `build_sdist`, which needs no toolchain."""
     return _backend.get_requires_for_build_sdist(_passed_on(config_settings))
 
 
 def prepare_metadata_for_build_wheel(
     metadata_directory: str, config_settings: ConfigSettings | None = None
 ) -> str:
-    """Writes the wheel's .dist-info folder without compiling, and returns its name."""
+    """Writes the wheel's .dist-info folder without compiling, and returns its name.
+
+    The folder is created in `metadata_directory`.
+    """
     return _metadata(_backend.prepare_metadata_for_build_wheel, metadata_directory, config_settings)
 
 
 def prepare_metadata_for_build_editable(
     metadata_directory: str, config_settings: ConfigSettings | None = None
 ) -> str:
-    """As `prepare_metadata_for_build_wheel`, for an editable install."""
+    """Writes the editable wheel's .dist-info folder without compiling, and returns its name.
+
+    The folder is created in `metadata_directory`.
+    """
     hook = _backend.prepare_metadata_for_build_editable
     return _metadata(hook, metadata_directory, config_settings)

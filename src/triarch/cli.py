@@ -1,4 +1,4 @@
-"""The `triarch` command."""
+"""The entry points of the `triarch` command."""
 
 from __future__ import annotations
 
@@ -27,7 +27,13 @@ def _run(arguments: list[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Returns the exit status: 2 for bad input, or for output that cannot be written."""
+    """Runs the `triarch` command, and returns its exit status.
+
+    `arguments` is the command line without the program's name, by default `sys.argv[1:]`. The
+    status is 2 for bad input or for output that cannot be written, 130 after Ctrl-C, and 141 if the
+    output is a pipe that its reader has closed. As usual with argparse, a usage error, `--help` and
+    `--version` raise SystemExit.
+    """
     try:
         with streams.checked_errors():
             return _run(list(sys.argv[1:] if arguments is None else arguments))
@@ -38,5 +44,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def program() -> int:
-    """The entry point of the `triarch` script."""
+    """Runs `main` on `sys.argv` and returns its status. The `triarch` script calls this."""
     return main()

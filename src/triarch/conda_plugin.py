@@ -1,4 +1,4 @@
-"""Tells conda of the GPUs, as __amdgpu, __amdgpu_arch, __intel_gpu and __cuda_arch."""
+"""Reports the GPUs to conda as __amdgpu, __amdgpu_arch, __intel_gpu and __cuda_arch."""
 
 from __future__ import annotations
 
@@ -69,7 +69,7 @@ def _override(name: str) -> str | None:
 
 @functools.cache
 def _version(name: str) -> str:
-    """Empty if the package is absent."""
+    """Returns the version of a virtual package, or "" if the package is absent."""
     _, form, example, parent = _packages()[name]
     if parent in _packages() and not _version(parent):
         return ""
@@ -87,7 +87,7 @@ def _version(name: str) -> str:
 
 
 def _has_parent(name: str, theirs: dict[str, Any]) -> bool:
-    """__cuda_arch must not stand without __cuda, which conda itself provides."""
+    """Returns whether the parent package `name` is present, as __cuda_arch needs conda's __cuda."""
     if name not in theirs:
         return not name or name in _packages()
     # An older conda yields only the packages that are present.
@@ -95,11 +95,11 @@ def _has_parent(name: str, theirs: dict[str, Any]) -> bool:
     return not resolve or bool(resolve())
 
 
-# A wrapper sees what the other plugins provide. Two providers of one name would stop conda.
+# A hook wrapper sees the other plugins' packages. conda fails if two plugins provide one name.
 @plugins.hookimpl(hookwrapper=True)
 def conda_virtual_packages() -> Generator[None, Any, None]:
     outcome = yield
-    # Another plugin's failure is conda's to report, and goes on to it from here.
+    # get_result() raises another plugin's failure, which is left for conda to report.
     theirs = [list(packages) for packages in outcome.get_result()]
     outcome.force_result(theirs)
     with contextlib.suppress(Exception):

@@ -1,11 +1,12 @@
 """Triarch's kernels for NumPy, CuPy, PyTorch and any array with a standard protocol.
 
-A call runs where its arrays are, makes no copy of them, and releases the GIL. On CuPy's and
-PyTorch's arrays it is queued in the current stream, like their own functions, and takes its
-scratch memory from their allocator. The keys of
-argsort and the arrays of sort and sort_pairs may be strided, as a["E"] and a[:, 0] are;
-all others must be C-contiguous. Bad input raises TypeError, ValueError or IndexError, and changes
-nothing.
+A call runs on the device that holds its arrays, makes no copy of them, and releases the GIL. On
+CuPy's and PyTorch's arrays it is queued in the current stream, like their own functions, and takes
+its scratch memory from their allocator.
+
+The keys of `argsort` and the arrays of `sort` and `sort_pairs` may be strided, as `a["E"]` and
+`a[:, 0]` are. All other arrays must be C-contiguous. Bad input raises TypeError, ValueError or
+IndexError, and changes nothing.
 """
 
 from __future__ import annotations
@@ -59,7 +60,7 @@ __all__ = [
 
 
 def _integer(name: str, given: Any) -> int:
-    """Python's own, as NumPy's wrap around in arithmetic. A bool is taken for a mistake."""
+    """Converts to a Python int, as NumPy's integers wrap around. A bool is refused as a mistake."""
     if isinstance(given, bool) or not hasattr(given, "__index__"):
         raise TypeError(f"{name} is {given!r}. Give an integer.")
     return operator.index(given)
@@ -89,10 +90,13 @@ def _direction(descending: bool) -> bool:
 def argsort(
     *keys: Array, descending: bool | Sequence[bool] = False, out: Array | None = None
 ) -> Any:
-    """The positions that sort by the keys, stably. NaN and NaT go last in either direction.
+    """Returns the indices that sort by the keys, stably. NaN and NaT go last in either direction.
 
-    The first key is the most significant, unlike in numpy.lexsort. The result is an int64 array of
-    the first key's library, or `out`, which may hold int32 too.
+    `keys` are one to four arrays of equal length. The first key is the most significant, unlike in
+    `numpy.lexsort`. `descending` is one bool for all keys, or one for each key.
+
+    The result is a new int64 array of the first key's library. If `out` is given, it is filled and
+    returned instead, and may hold int32 too.
     """
     directions = _directions(descending, keys)
     arrays = [borrow(f"keys[{k}]", key) for k, key in enumerate(keys)]
@@ -106,7 +110,7 @@ def argsort(
 
 
 def _field(records: Array, view: _kernels.View, key: str | int) -> tuple[int, str, int]:
-    """The key's offset, kind and size."""
+    """Returns the key's byte offset within a record, its NumPy kind and its size in bytes."""
     fields = interfaces.fields_of("records", records) if view.kind == "V" else {}
     if len(view.shape) != (1 if fields else 2):
         raise ValueError(
@@ -130,7 +134,7 @@ def _field(records: Array, view: _kernels.View, key: str | int) -> tuple[int, st
 
 
 def _item_type(name: str, array: Array, view: _kernels.View) -> object:
-    """Returns something that is equal for arrays whose items mean the same."""
+    """Returns a value that compares equal for arrays with the same item type, fields and unit."""
     fields = interfaces.fields_of(name, array) if view.kind == "V" else None
     unit = str(getattr(array, "dtype", "")) if view.kind in "mMV" and not fields else None
     return view.kind, view.item_size, fields, unit
@@ -142,10 +146,13 @@ def sort_records(
     descending: bool | Sequence[bool] = False,
     out: Array | None = None,
 ) -> Any:
-    """Sorts stably: a structured array by fields' names, or rows by columns' numbers.
+    """Sorts the records of a structured array, or the rows of a 2-D array, stably.
 
-    The sort is in place, and returns None. With `out`, an array of the same type and shape, the
-    records stay as they are, and `out` is filled and returned.
+    `keys` are one to four field names, or column numbers for a 2-D array, with the most significant
+    first. `descending` is one bool for all keys, or one for each key.
+
+    The sort is in place, and returns None. With `out`, an array of the same type and shape,
+    `records` is left unchanged, and `out` is filled and returned.
     """
     directions = _directions(descending, keys)
     borrowed = borrow("records", records, out is None)
@@ -166,7 +173,10 @@ def sort_records(
 
 
 def sort(array: Array, descending: bool = False) -> None:
-    """Sorts an array of one axis in place, stably. NaN and NaT go last in either direction."""
+    """Sorts a 1-D array in place, stably.
+
+    The order is ascending unless `descending` is true. NaN and NaT go last in either direction.
+    """
     keys = borrow("array", array, True)
     if keys.view.kind == "V" and interfaces.fields_of("array", array):
         raise TypeError("array has named fields. Use sort_records, and name those to sort by.")
@@ -177,9 +187,10 @@ def sort(array: Array, descending: bool = False) -> None:
 def sort_pairs(
     keys: Array, values: Array, *, bits: int | None = None, descending: bool = False
 ) -> None:
-    """Sorts the keys in place, stably, and moves the rows of `values` with them.
+    """Sorts `keys` in place, stably, and moves the rows of `values` with them.
 
-    With `bits`, integer keys are compared by that many of their lowest bits alone.
+    `values` has one row for each key. With `bits`, integer keys are compared only by that many of
+    their lowest bits. The order is ascending unless `descending` is true.
     """
     limit = 0 if bits is None else _integer("bits", bits)
     if bits is not None and not 1 <= limit <= 64:
@@ -201,11 +212,11 @@ def _index(index: Array) -> BorrowedArray:
 
 
 def scatter_add(out: Array, index: Array, values: Array | complex, *, check: bool = True) -> None:
-    """Does out[index[i]] += values[i] for every i, in no fixed order, as numpy.add.at does.
+    """Does `out[index[i]] += values[i]` for every i, in no fixed order, as `numpy.add.at` does.
 
     `index` may have several axes. `values` is one number, or an array of the type of `out` with a
-    row for each index. A negative index is out of range. With check=False, such an index corrupts
-    memory.
+    row for each index. An index that is out of range, as every negative one is, raises IndexError.
+    `check=False` skips that check, and such an index then corrupts memory.
     """
     if hasattr(check, "__iter__") or check not in (False, True):
         raise TypeError(f"check is {check!r}. Give True or False.")
@@ -219,9 +230,11 @@ def scatter_add(out: Array, index: Array, values: Array | complex, *, check: boo
 
 
 class ScatterPlan:
-    """scatter_add for an index that is used again and again, with the same bits on every run.
+    """A `scatter_add` prepared for an index that is used many times.
 
-    It is for outputs of `rows` rows on the index's device. Later changes to the index miss it.
+    Its sums are bitwise identical on every run. `index` is as for `scatter_add`, and `rows` is the
+    length of the output arrays, which must be on the index's device. Later changes to `index` do
+    not affect the plan.
     """
 
     def __init__(self, index: Array, rows: int) -> None:
@@ -237,7 +250,11 @@ class ScatterPlan:
             self._plan = _kernels.Plan(borrowed.view, rows, where_for(borrowed))
 
     def add(self, out: Array, values: Array) -> None:
-        """Does out[index[i]] += values[i] for every i, with real or complex rows of any shape."""
+        """Does `out[index[i]] += values[i]` for every i, with the plan's index.
+
+        `out` has the plan's number of rows, and `values` has a row for each index. Both hold real
+        or complex floats, in rows of any shape.
+        """
         if scalar_of(values) is not None:
             raise TypeError("values is one number, and a plan adds arrays. Use scatter_add.")
         to, of = borrow("out", out, True), borrow("values", values)
@@ -267,7 +284,13 @@ def lulesh_energy(
     emin: float,
     q_cut: float,
 ) -> None:
-    """LULESH's energy update on float64 arrays of one shape. An output may be one of the inputs."""
+    """Computes LULESH's energy update, and writes the results to `e_new` and `q_new`.
+
+    The parameters have LULESH's names. All arrays are float64 and have one shape, and an output may
+    be one of the inputs. `rho0` is the reference density, and `emin` is the lower limit of the
+    energy. `e_cut` and `q_cut` are the magnitudes below which the energy and the artificial
+    viscosity are set to zero.
+    """
     inputs = {
         "e_old": e_old,
         "delvc": delvc,
@@ -291,9 +314,9 @@ def lulesh_energy(
 
 
 def backends() -> dict[str, list[str]]:
-    """The names of each installed backend's devices here, in the order of their numbers.
+    """Returns the names of this machine's devices for each installed backend, by device number.
 
-    A backend whose module does not load has none, and a RuntimeWarning says why.
+    A backend whose module does not load gets an empty list, and a RuntimeWarning says why.
     """
     found: dict[str, list[str]] = {}
     for backend in _kernels.installed_backends():
@@ -306,5 +329,8 @@ def backends() -> dict[str, list[str]]:
 
 
 def release_scratch() -> None:
-    """Frees the scratch memory that is kept between calls, where no array library gave it."""
+    """Frees the scratch memory that Triarch keeps between calls.
+
+    Scratch memory from CuPy's or PyTorch's allocator is not affected.
+    """
     _kernels.release_scratch()

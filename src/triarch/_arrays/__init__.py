@@ -39,7 +39,7 @@ def borrow(name: str, array: Any, written: bool = False) -> BorrowedArray:
 
 
 def scalar_of(value: Any) -> complex | None:
-    """Python's number for any library's scalar, or array of no axes. None for all else."""
+    """Converts any library's scalar or 0-D array to a Python number. Returns None otherwise."""
     if getattr(value, "ndim", None) == 0 and hasattr(value, "item"):
         if getattr(getattr(value, "dtype", None), "kind", "f") not in "biufc":
             return None
@@ -48,7 +48,7 @@ def scalar_of(value: Any) -> complex | None:
 
 
 def _stream_for(arrays: Sequence[BorrowedArray]) -> int:
-    """The stream to work in. With 0 the call waits, and all earlier work on the arrays is done."""
+    """Returns the stream for the call, or 0 for a blocking call after the arrays' work is done."""
     stream = arrays[0].stream
     for borrowed in arrays:
         if borrowed.stream != stream or not borrowed.may_stay_busy:
@@ -61,7 +61,7 @@ def _stream_for(arrays: Sequence[BorrowedArray]) -> int:
 
 
 def where_for(*arrays: BorrowedArray) -> tuple[int, Allocator | None]:
-    """The stream that a call works in, and the allocator of the first array that has one."""
+    """Returns the call's stream, and the allocator of the first array that has one."""
     for borrowed in arrays:
         if borrowed.allocator:
             return _stream_for(arrays), borrowed.allocator
@@ -69,6 +69,6 @@ def where_for(*arrays: BorrowedArray) -> tuple[int, Allocator | None]:
 
 
 def note_writes(*arrays: Any) -> None:
-    """Tells their libraries that a call has changed these arrays."""
+    """Tells each array's library that a call has changed the array."""
     for array in arrays:
         library_of(array.__class__).note_write(array)

@@ -10,7 +10,7 @@ DLPACK_CPU, DLPACK_CUDA, DLPACK_ROCM, DLPACK_MANAGED, DLPACK_ONEAPI = 1, 2, 10, 
 
 
 class DeviceArray:
-    """Finished int64 positions, which any library takes over by DLPack or CUDA's interface."""
+    """Computed int64 indices, which any library can take through DLPack or CUDA's interface."""
 
     def __init__(self, like: Any, view: View) -> None:
         if hasattr(like, "__dlpack_device__") and like.__dlpack_device__()[0] != DLPACK_MANAGED:

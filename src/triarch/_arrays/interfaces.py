@@ -31,7 +31,7 @@ def read_only_error(name: str) -> ValueError:
 
 
 def with_type(interface: dict[str, Any], dtype: Any) -> dict[str, Any]:
-    """The interfaces call a bfloat16 two plain bytes. Its kind is E here, as in ml_dtypes."""
+    """Gives bfloat16 the kind E, as ml_dtypes does. The interfaces describe it as two raw bytes."""
     if dtype.type.__name__ != "bfloat16":
         return interface
     return {**interface, "typestr": f"{dtype.byteorder}E2"}
@@ -44,7 +44,7 @@ def _holds(whole: Any, part: Any) -> bool:
 
 
 def require_whole_records(name: str, array: Any) -> None:
-    """In NumPy's view of some fields, as a[["x", "y"]], the other fields look like padding."""
+    """Refuses a view such as a[["x", "y"]], in which the other fields look like padding."""
     dtype, owner = array.dtype, getattr(array.base, "dtype", None)
     has_padding = sum(dtype[field].itemsize for field in dtype.names) < dtype.itemsize
     if has_padding and getattr(owner, "names", None) and not _holds(owner, dtype):
@@ -69,7 +69,7 @@ def _item(name: str, typestr: str) -> tuple[str, int]:
 
 
 def fields(name: str, descr: list[Any]) -> tuple[dict[str, Field], int]:
-    """The fields of a record, and its size. Nested ones and arrays have the kind V."""
+    """Returns a record's fields and its size. Nested records and array fields have the kind V."""
     found: dict[str, Field] = {}
     offset = 0
     for label, layout, *shape in descr:
@@ -89,7 +89,7 @@ def fields(name: str, descr: list[Any]) -> tuple[dict[str, Field], int]:
 
 
 def fields_of(name: str, array: Any) -> dict[str, Field]:
-    """CUDA's interface need not list the fields, and Numba's leaves that to the dtype."""
+    """Returns an array's fields, from its dtype if possible, as Numba's interface omits them."""
     descr = getattr(getattr(array, "dtype", None), "descr", None)
     if descr is None:
         descr = getattr(array, "__cuda_array_interface__", {}).get("descr", [])

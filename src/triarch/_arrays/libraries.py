@@ -1,4 +1,4 @@
-"""How each array library lends an array without a copy, names its stream, and gives memory."""
+"""Adapters that borrow each library's arrays without a copy, and find its stream and allocator."""
 
 from __future__ import annotations
 
@@ -20,24 +20,25 @@ from triarch._arrays.device_array import (
 )
 from triarch._kernels import View
 
-# To libtriarch a null stream means "wait". CUDA has this second name for its default stream.
+# A null stream makes libtriarch block, so CUDA's default stream goes by its other handle, 1.
 _CUDA_DEFAULT = 1
 _PLAIN = "?bBhHiIlLqQefdFD"
 
 
-# Takes a number of bytes. Returns their address and their owner, or None if memory is short.
+# An allocator takes a size in bytes. It returns the memory's address and the object that owns it,
+# or None if it is out of memory.
 Allocator = Callable[[int], Optional[tuple[int, object]]]
 
 
 class BorrowedArray(NamedTuple):
     view: View
-    stream: int = 0  # in which the array's earlier work is queued
-    may_stay_busy: bool = False  # its library frees and reads it in that stream too
-    allocator: Allocator | None = None  # for its device, and for that stream
+    stream: int = 0  # the stream in which the array's earlier work is queued
+    may_stay_busy: bool = False  # whether its library also frees and reads it in that stream
+    allocator: Allocator | None = None  # allocates on the array's device, for that stream
 
 
 def _is_read_only(array: Any) -> bool:
-    """DLPack before 1.0 cannot say so, but an array's other protocols may."""
+    """Asks the array's other protocols, as DLPack before 1.0 has no read-only flag."""
     with contextlib.suppress(Exception):
         return memoryview(array).readonly
     with contextlib.suppress(Exception):
@@ -46,7 +47,7 @@ def _is_read_only(array: Any) -> bool:
 
 
 class Library:
-    """Any array, by the standard protocols. A call on such arrays has finished when it returns."""
+    """The adapter for any array with a standard protocol. A call on such arrays is synchronous."""
 
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
         if hasattr(array, "__dlpack_device__"):
@@ -68,7 +69,7 @@ class Library:
 
     @staticmethod
     def _exported(array: Any) -> object:
-        """The producer orders its work before the default stream, in which the call then runs."""
+        """Returns a DLPack capsule whose data is ready in the default stream, which calls use."""
         streams = {DLPACK_CUDA: _CUDA_DEFAULT, DLPACK_MANAGED: _CUDA_DEFAULT, DLPACK_ROCM: 0}
         stream = streams.get(array.__dlpack_device__()[0])
         if hasattr(array, "sycl_queue"):
@@ -79,16 +80,16 @@ class Library:
             return array.__dlpack__(stream=stream)
 
     def positions(self, like: Any, view: View) -> Any:
-        """A new int64 array on the same device, as long as `like`."""
+        """Returns a new int64 array with the device and the length of `like`."""
         if view.dlpack_type == DLPACK_CPU:
             return stdlib_array.array("q", [0]) * view.length()
         return DeviceArray(like, view)
 
     def note_write(self, array: Any) -> None:
-        """Does what the library asks of outside code that has written to its array."""
+        """Tells the library that outside code has written to its array, if it needs to know."""
 
     def free_cache(self, array: Any) -> None:
-        """Gives the memory that the library keeps for later back to the array's device."""
+        """Returns the library's cached memory to the array's device."""
 
 
 class Jax(Library):
@@ -104,7 +105,7 @@ class Jax(Library):
 class NumPy(Library):
     def borrow(self, name: str, array: Any, written: bool) -> BorrowedArray:
         dtype, flags = array.dtype, array.flags
-        # The faster way counts strides in items, and knows few types.
+        # Passing the array directly is faster, but counts strides in items and knows few types.
         if dtype.char in _PLAIN and dtype.isbuiltin == 1 and flags.aligned and flags.c_contiguous:
             return BorrowedArray(View(name, array, written))
         if written and dtype.names:
@@ -138,7 +139,7 @@ class CuPy(Library):
 
     @staticmethod
     def _interface(array: Any) -> dict[str, Any]:
-        """CuPy 13 for ROCm has no __cuda_array_interface__."""
+        """Builds the interface by hand, as CuPy 13 for ROCm has no __cuda_array_interface__."""
         dtype, data = array.dtype, (array.data.ptr, False)
         interface = {"shape": array.shape, "strides": array.strides, "data": data}
         return interfaces.with_type(
@@ -169,7 +170,7 @@ class PyTorch(Library):
         self._export = torch.utils.dlpack.to_dlpack
         self._forward = torch.autograd.forward_ad
         self._allocator = functools.cache(self._allocator_for)
-        # The public way takes longer than launching a kernel.
+        # The public current_stream() takes longer than launching a kernel.
         self._stream = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
             lambda device: torch.cuda.current_stream(device).cuda_stream
         )
@@ -211,7 +212,7 @@ class PyTorch(Library):
         return allocate
 
     def note_write(self, array: Any) -> None:
-        """Autograd then refuses to use what it has saved of this tensor or of its views."""
+        """Bumps the tensor's version, so autograd refuses what it saved of it or of its views."""
         if not array.is_inference():
             self._torch.autograd.graph.increment_version(array)
 
@@ -230,7 +231,7 @@ _KNOWN: tuple[tuple[str, str, type[Library]], ...] = (
 
 @functools.lru_cache(maxsize=64)
 def library_of(array_type: Any) -> Library:
-    """Imports nothing: a library that made an array is loaded already."""
+    """Returns the adapter for an array type. It imports nothing, as the library is loaded."""
     for module, name, library in _KNOWN:
         if issubclass(array_type, getattr(sys.modules.get(module), name, ())):
             return library()

@@ -1,1 +1,1 @@
-"""The commands, each in a module of its name."""
+"""The subcommands of `triarch`, each in a module of the same name."""

@@ -17,12 +17,12 @@ from triarch._model.plan import Plan
 from triarch._model.request import Request, Setting
 from triarch._model.settings import Definition
 
-# What a plan depends on.
+# These are the settings that a plan depends on.
 PLAN_SETTINGS = tuple(setting for setting in settings.ALL if setting is not settings.CHECK_ARCH)
 
 
 def add_settings(parser: argparse.ArgumentParser, *which: Definition) -> None:
-    """An option for each setting. Those that are lists may be repeated."""
+    """Adds an option for each setting. The option of a list setting may be repeated."""
     for setting in which:
         option = f"--{setting.key}"
         described: dict[str, Any] = {"dest": setting.name, "help": setting.help}
@@ -48,7 +48,7 @@ def request(arguments: argparse.Namespace, environment: Mapping[str, str] = os.e
 
 
 def machines(arguments: argparse.Namespace) -> list[Machine]:
-    """Those in --machine or TRIARCH_MACHINE, or else this one."""
+    """Returns the machines in --machine or TRIARCH_MACHINE, or else this machine."""
     return load_machines(
         getattr(arguments, settings.MACHINE.name) or request(arguments).snapshots()
     )

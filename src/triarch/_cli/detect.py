@@ -1,4 +1,4 @@
-"""`triarch detect`."""
+"""`triarch detect`, which shows the GPUs and what the hardware alone calls for."""
 
 from __future__ import annotations
 

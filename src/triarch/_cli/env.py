@@ -1,4 +1,4 @@
-"""`triarch env`."""
+"""`triarch env`, which prints the plan as variables for CMake, PyTorch and Kokkos."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _linker_flags(plan: Plan) -> list[str]:
-    """With the project's own libstdc++, a runtime that needs a newer one would not link."""
+    """Returns flags that link a newer libstdc++, if the GPU runtime needs a newer one to link."""
     library = plan.toolchain.newer_libstdcxx if plan.toolchain else ""
     if not library:
         return []
@@ -63,16 +63,16 @@ def _language(plan: Plan) -> str:
 
 
 def _flags_for_shell(plan: Plan) -> Iterator[tuple[str, str]]:
-    """The user's own flags stay, and come last so that they win."""
+    """Yields the flag variables for the shell. The user's own flags come last, so they win."""
     needed = {f"{_language(plan)}FLAGS": needed_flags(plan), "LDFLAGS": _linker_flags(plan)}
     for name, flags in needed.items():
         ours, own = shlex.join(flags), os.environ.get(name, "")
-        if ours:  # The variable holds them already if this command has run in the shell before.
+        if ours:  # The variable already has our flags if this command ran in the shell before.
             yield name, own if ours in own else f"{ours} {own}".strip()
 
 
 def _flags_for_cmake(plan: Plan) -> dict[str, str]:
-    """CMake joins these variables to the flags in the environment."""
+    """Returns the *_FLAGS_INIT variables, which CMake joins to the flags in the environment."""
     links = dict.fromkeys(_LINKS, _linker_flags(plan))
     needed = {_language(plan): needed_flags(plan), **links}
     return {f"CMAKE_{use}_FLAGS_INIT": shlex.join(flags) for use, flags in needed.items() if flags}
@@ -85,8 +85,8 @@ def _for_the_plans_language(plan: Plan, is_for_cmake: bool) -> _Settings:
     # A file for `cmake -C` cannot change the environment in which the build runs.
     shell = os.environ if is_for_cmake else {**os.environ, **for_shell}
     for_cmake = {**writer.cmake_variables(plan), **kokkos.cmake_variables(plan, shell)}
-    # Single words only, so that an unquoted $TRIARCH_CMAKE_ARGS is safe. CMake takes the compilers
-    # from the environment.
+    # The values must be single words, so that an unquoted $TRIARCH_CMAKE_ARGS is safe. The
+    # compilers are left out, as CMake takes them from the environment.
     for_shell["TRIARCH_CMAKE_ARGS"] = " ".join(
         f"-D{name}={value}" for name, value in for_cmake.items() if "COMPILER" not in name
     )
@@ -96,7 +96,10 @@ def _for_the_plans_language(plan: Plan, is_for_cmake: bool) -> _Settings:
 
 
 def _with_own_toolkit(plan: Plan, request: Request, output: str | None) -> _Settings:
-    """The shell gets none of HIP's variables, by which a project might choose its HIP port."""
+    """Writes Triarch's CUDA toolkit for AMD, and returns the variables that select it.
+
+    The shell gets none of HIP's variables, which might make a project choose its HIP port.
+    """
     from triarch._toolkit import contents, folder
 
     root, runtime = folder.write(plan, output), contents.runtime_folders(plan)

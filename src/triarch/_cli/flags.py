@@ -1,4 +1,4 @@
-"""`triarch flags`."""
+"""`triarch flags`, which prints the plan as flags for Make, Autotools and OpenMP offload."""
 
 from __future__ import annotations
 

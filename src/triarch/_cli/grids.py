@@ -1,4 +1,4 @@
-"""`triarch grids record`."""
+"""`triarch grids record`, which lists the kernels that a program launches on non-uniform grids."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ def _json(recording: Recording) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    # JSON has the standard output to itself.
+    # With --json, the program's output goes to stderr, so that stdout holds only JSON.
     recording = record(arguments.command, sys.stderr.fileno() if arguments.json else None)
     report = _json(recording) if arguments.json else _cmake(recording)
     try:

@@ -1,4 +1,4 @@
-"""`triarch init`."""
+"""`triarch init`, which starts a project or adds Triarch's presets to one."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_clangd_settings(folder: str) -> bool:
-    """Returns whether the project has got the file. Its own is kept."""
+    """Writes .clangd unless the project has its own, and returns whether it wrote the file."""
     path = os.path.join(folder, ".clangd")
     if os.path.lexists(path):
         return False
@@ -35,7 +35,7 @@ def _add_clangd_settings(folder: str) -> bool:
 
 def _start_project(arguments: argparse.Namespace) -> None:
     folder, files = arguments.folder, templates.write(arguments.template, arguments.folder)
-    if arguments.template == "cpp":  # pip builds the others, and reads no presets
+    if arguments.template == "cpp":  # pip builds the other templates, and reads no presets
         files.append(os.path.basename(add_presets(folder).path))
     if _add_clangd_settings(folder):
         files.append(".clangd")

@@ -1,4 +1,4 @@
-"""`triarch inspect`."""
+"""`triarch inspect`, which shows the device code in a binary and whether it runs here."""
 
 from __future__ import annotations
 

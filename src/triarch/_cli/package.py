@@ -1,4 +1,4 @@
-"""`triarch package`."""
+"""`triarch package`, which builds the conda packages into a local channel."""
 
 from __future__ import annotations
 
@@ -21,8 +21,9 @@ from triarch._model.settings import ARCH, BACKEND
 from triarch._planning.arch_list import parse
 
 FORMAT = 1
-_OLDEST_PYTHON, _STABLE_ABI = "3.9", "3.12"  # nanobind has the stable ABI from the second on
-# How the files of the packages start that all backends share, less the one for each Python.
+_OLDEST_PYTHON, _STABLE_ABI = "3.9", "3.12"  # nanobind's stable ABI starts with 3.12
+# These are the file name prefixes of the packages that all backends share, except triarch-kernels,
+# which is built for each Python.
 _SHARED = (
     *("libtriarch-[0-9]", "triarch-build", "conda-triarch"),
     *("triarch-[0-9]*-cpu", "libtriarch-auto-*-cpu"),
@@ -57,7 +58,7 @@ def _checkout() -> Path:
 
 
 def _request(arguments: argparse.Namespace) -> Request:
-    """A package is for other machines, so nothing comes from this one's GPU."""
+    """Returns a request from the options alone, as a package is for other machines than this."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("TRIARCH_")}
     dropped = Request({}, os.environ).ranked([setting.name for setting in common.PLAN_SETTINGS])
     common.warn([s.has_no_effect("a package is made from the command's options") for s in dropped])
@@ -78,7 +79,7 @@ def _request(arguments: argparse.Namespace) -> Request:
 
 
 def _pythons(asked: list[str]) -> list[str]:
-    """Returns the versions that triarch.kernels must be built with to serve these."""
+    """Returns the Python versions to build triarch.kernels with, to serve those in `asked`."""
     oldest, stable = (int(version[2:]) for version in (_OLDEST_PYTHON, _STABLE_ABI))
     for version in asked:
         if not re.fullmatch(r"3\.[0-9]+", version) or int(version[2:]) < oldest:
@@ -123,7 +124,7 @@ def run(arguments: argparse.Namespace) -> int:
         for variant in wanted:
             config = {**variants.as_config(variant), "source_tag": [tag], "python": pythons}
             print(f"Building the {variant.keys['backend']} packages:", file=sys.stderr, flush=True)
-            # A module is built again, as the toolkit on this machine may have changed.
+            # A GPU module is always rebuilt, as the toolkit on this machine may have changed.
             for name in builder.build(
                 found, checkout, config, variant.environment, channel, only_new=variant is not gpu
             ):

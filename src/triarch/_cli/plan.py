@@ -1,4 +1,4 @@
-"""`triarch plan`."""
+"""`triarch plan`, which shows the whole decision with its reasons."""
 
 from __future__ import annotations
 

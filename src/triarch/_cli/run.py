@@ -1,4 +1,4 @@
-"""`triarch run`."""
+"""`triarch run`, which runs a program with a tuning profile's variables."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _show_as_json(known: profiles.Profiles, backend: str) -> None:
 
 
 def _known() -> profiles.Profiles:
-    """A stranger's file in a shared folder must not keep a job from its built-in profile."""
+    """Returns the profiles. An untrusted project file is skipped, so the built-in ones work."""
     own_file = profiles.project_file(".")
     if refusal := profiles.distrust(own_file):
         print(refusal, file=sys.stderr)
@@ -83,7 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.flush()
         if not arguments.command:
             return 0
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # JSON has the standard output to itself
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # keeps stdout for the JSON alone
     for note in notes:
         print(f"Triarch: {printable(note)}", file=sys.stderr, flush=True)
 

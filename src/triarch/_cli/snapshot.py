@@ -1,4 +1,4 @@
-"""`triarch snapshot`."""
+"""`triarch snapshot`, which prints this machine's raw facts, to build for it elsewhere."""
 
 from __future__ import annotations
 

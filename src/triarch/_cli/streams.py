@@ -1,4 +1,4 @@
-"""Standard output and standard error, on which no failure to write goes unnoticed."""
+"""Wraps standard output and standard error, so that no failure to write goes unnoticed."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ _CLOSED = -1  # Writing to this descriptor fails as writing to a closed one does
 
 
 class ReaderGoneError(Exception):
-    """The other end of a pipe is closed. It is no OSError, because argparse ignores those."""
+    """The reader has closed the pipe. This is not an OSError, because argparse ignores those."""
 
 
 class _Descriptor(io.RawIOBase):
-    """Raises for its first failure, and discards all that is written after it."""
+    """A raw stream that handles its first write error, and discards everything written later."""
 
     def __init__(self, number: int, *, is_for_messages: bool) -> None:
         self._number, self._is_for_messages, self._has_failed = number, is_for_messages, False
@@ -49,7 +49,7 @@ class _Descriptor(io.RawIOBase):
 
 
 def _checked(stream: io.TextIOWrapper | None, *, is_for_messages: bool) -> io.TextIOWrapper:
-    """Python gives None for a stream that was closed when it started.
+    """Returns a checked stream in place of `stream`, which is None if it was closed at startup.
 
     The result has a buffer even under PYTHONUNBUFFERED, as only a buffer retries a short write.
     """
@@ -66,7 +66,7 @@ def _checked(stream: io.TextIOWrapper | None, *, is_for_messages: bool) -> io.Te
 
 @contextlib.contextmanager
 def checked_errors() -> Iterator[None]:
-    """Replaces this process's standard error. A stream that a caller has put there stays."""
+    """Replaces standard error with a checked stream, unless a caller has redirected it."""
     errors = sys.stderr
     if errors is None:  # A command's child needs a descriptor for its messages.
         errors = open(os.devnull, "w")  # noqa: SIM115
@@ -78,7 +78,7 @@ def checked_errors() -> Iterator[None]:
 
 @contextlib.contextmanager
 def checked_output() -> Iterator[None]:
-    """Does the same for the standard output, and flushes it however the command ends."""
+    """Replaces standard output with a checked stream, and flushes it however the command ends."""
     output = sys.stdout
     if output is sys.__stdout__:
         output = _checked(sys.__stdout__, is_for_messages=False)

@@ -1,4 +1,4 @@
-"""`triarch tune`."""
+"""`triarch tune`, which finds a project's fastest profiles and settings by measuring."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from triarch._tuning.trees import Project
 from triarch._tuning.trials import STANDARD_OUTPUT, Limits, Trials
 
 FORMAT = 1
-# What each of --compile and --run takes from a profile.
+# --compile takes a profile's flags, and --run takes its variables.
 _PARTS = {"compile": "flags", "run": "variables"}
 
 

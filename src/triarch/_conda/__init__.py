@@ -1,1 +1,1 @@
-"""Building the conda packages."""
+"""Builds the conda packages for `triarch package`."""

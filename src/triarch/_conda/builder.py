@@ -1,7 +1,7 @@
-"""Builds the recipe, and tells how far it is.
+"""Builds the conda recipe, and shows the progress.
 
-It runs rattler-build itself, as `conda build` does for a recipe.yaml. That command passes on too
-few options, and refuses a .condarc that has settings for conda-build.
+This module runs rattler-build directly, as `conda build` does for a recipe.yaml. `conda build`
+itself passes on too few options, and refuses a .condarc that has settings for conda-build.
 """
 
 from __future__ import annotations
@@ -47,8 +47,8 @@ def _follow(child: subprocess.Popen[str], path: Path) -> list[log.Entry]:
 
 
 def _keep(backend: str, work: Path, path: Path, channel: Channel) -> str:
-    """Saves the packages of a build that adds nothing, and returns a sentence on where they are."""
-    # A package that fails its test is in the folder broken, beside the platforms'.
+    """Saves the packages of a failed build, and returns a sentence that says where they are."""
+    # The pattern also matches out/broken, where a package goes if it fails its test.
     made = list(work.glob("out/*/*.conda"))
     if not made:
         return ""
@@ -67,9 +67,9 @@ def build(
     *,
     only_new: bool,
 ) -> list[str]:
-    """Builds and tests in a folder of its own, and only then adds to the channel.
+    """Builds and tests packages in a temporary folder, then publishes them and returns their names.
 
-    `config` has the values of the variants. With `only_new`, what the channel has is not built.
+    `config` has the variants' values. `only_new` skips the packages that the channel has.
     """
     backend = config["backend"][0]
     path = channel.folder / f"build-{backend}.log"

@@ -62,9 +62,10 @@ class Channel:
         return folder
 
     def publish(self, built: Path | None = None) -> list[str]:
-        """Adds the packages in another channel, and returns their names.
+        """Adds the packages of the channel `built`, and returns their names.
 
-        The index is made aside. Packages go in before the files that list them, each file whole.
+        The index is made in a temporary folder. Each file is written atomically, and the packages
+        go in before the index that lists them.
         """
         new = _packages(built) if built else []
         with tempfile.TemporaryDirectory(prefix="triarch-index-") as name:
@@ -82,7 +83,7 @@ class Channel:
             for path in (*new, *sorted(staging.glob("*/repodata.json"))):
                 (self.folder / path.parent.name).mkdir(exist_ok=True)
                 write_atomically(str(self.folder / path.parent.name / path.name), path.read_bytes())
-        # conda would prefer these, if `conda index` once made them, to the index just written.
+        # conda would prefer these files, left by an earlier `conda index`, to the new index.
         for stale in ("repodata.json.*", "current_repodata.json*"):
             for path in self.folder.glob(f"*/{stale}"):
                 path.unlink()

@@ -1,4 +1,4 @@
-"""Says so when conda has installed Triarch without the module for this machine's GPU."""
+"""Warns when conda has installed Triarch without the module for this machine's GPU."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def warn_of_an_idle_gpu(prefix: Path = Path(sys.prefix)) -> None:
     try:
         machines = load_machines(Request({}, os.environ).snapshots())
     except TriarchError:
-        return  # it cannot be told
+        return  # the GPUs cannot be detected, so there is nothing to warn of
     for card in (card for card in usable_cards(machines) if not card.integrated):
         driver = f", whose driver is {card.driver_version}" if card.driver_version else ""
         warnings.warn(

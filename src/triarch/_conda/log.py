@@ -8,27 +8,27 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _PROBLEM = re.compile(r"(?i)\berror\b|Triarch: |does not exist")
-_COMMAND = "+ "  # with which the shell traces each command of a test
+_COMMAND = "+ "  # the prefix with which the shell traces each command of a test
 _MOST_LINES, _MOST_CHARACTERS = 12, 200
 
 
 class Entry(NamedTuple):
-    """One message. rattler-build's last words, on a failure, belong to no package."""
+    """One message of the log. rattler-build's final error report belongs to no package."""
 
     text: str
     package: str = ""  # as in libtriarch-0.2.0-h1234567_0
     is_test: bool = False
-    is_output: bool = False  # of a script of the recipe's
+    is_output: bool = False  # whether a script in the recipe printed it
     is_verdict: bool = False
 
     @property
     def step(self) -> str:
-        """A few words on what is being done, or nothing."""
+        """Returns the current step, such as "testing PACKAGE", or "" outside any package."""
         return self.package and f"{'testing' if self.is_test else 'building'} {self.package}"
 
 
 def parse(line: str) -> Entry:
-    """Takes a line that was written under `--log-style json`."""
+    """Parses a line that rattler-build wrote under `--log-style json`."""
     if not line.startswith('{"'):
         return Entry(line.rstrip(), is_verdict=True)
     record = json.loads(line)
@@ -49,7 +49,7 @@ def _of_a_test(lines: list[str]) -> list[str]:
 
 
 def cause(entries: Sequence[Entry]) -> list[str]:
-    """Returns the lines that tell why. They come from the step that failed, and no earlier one."""
+    """Returns the lines that explain a failure, taken only from the step that failed."""
     last = next((entry for entry in reversed(entries) if entry.package), Entry(""))
     verdict = [entry.text.strip(" │×╰─▶") for entry in entries if entry.is_verdict]  # noqa: RUF001
     verdict = [re.sub(r"^Error: +\W ", "", line) for line in verdict if line]

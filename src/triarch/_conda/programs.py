@@ -21,7 +21,7 @@ class Programs(NamedTuple):
 
 
 def find() -> Programs:
-    """Returns those that are installed beside conda-build."""
+    """Returns conda and rattler-build, preferring those installed beside conda-build."""
     beside = os.path.dirname(os.environ.get("CONDA_EXE", ""))
     found = shutil.which("conda-build") or (beside and shutil.which("conda-build", path=beside))
     folder = os.path.dirname(os.path.realpath(found)) if found else ""
@@ -42,7 +42,7 @@ def find() -> Programs:
 
 
 def conda_forge_url(conda: str) -> str:
-    """Returns the channel as the user's .condarc has it, which rattler-build does not read."""
+    """Returns conda-forge's URL under the user's .condarc, which rattler-build does not read."""
     answer = process.run([conda, "config", "--show-sources", "--json"], _SECONDS)
     alias, custom = "", ""
     for source in ({} if answer.failure else json.loads(answer.output or "{}")).values():

@@ -1,4 +1,4 @@
-"""What the recipe is told for one backend: see recipe/conda_build_config.yaml."""
+"""Computes the recipe's variant values for one backend: see recipe/conda_build_config.yaml."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def _architecture_keys(plan: Plan) -> dict[str, str]:
 
 
 def for_backend(request: Request, options: PackageOptions) -> Variant | None:
-    """None for the CPU, whose packages all backends share."""
+    """Returns the backend's variant, or None for the CPU, whose packages all backends share."""
 
     def find(target: BuildTarget) -> Toolchain:
         packager = GPU_BACKENDS[target.backend].packages

@@ -1,6 +1,6 @@
-"""The headers with which sources in one vendor's spelling build for the other."""
+"""Generates the headers with which CUDA sources build for AMD, and HIP sources for NVIDIA."""
 
-# What a device source in each spelling is compiled with, beside the headers. CUDA's sources set a
-# variable in one lane and pass it to a shuffle in all. clang would take that for undefined, and
-# conclude that every lane sets it.
+# These are the compiler options that each dialect needs in addition to its headers. CUDA sources
+# often set a variable in one lane and pass it to a shuffle in all lanes. clang would treat that as
+# undefined behaviour, and conclude that every lane sets the variable.
 OPTIONS: dict[str, list[str]] = {"CUDA": ["-Xclang", "-no-enable-noundef-analysis"], "HIP": []}

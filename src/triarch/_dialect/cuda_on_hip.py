@@ -9,7 +9,7 @@ from triarch._dialect import renumbering, small_headers
 from triarch._dialect.small_headers import BY_HAND
 from triarch._dialect.table import Header, includes, rename
 
-# What a header gets after its renamed names.
+# Each of these headers includes a hand-written header after its renaming macros.
 _ADDITIONS = {
     "cuda_runtime.h": f"{BY_HAND}.h",
     "cuda.h": f"{BY_HAND}/driver.h",
@@ -20,12 +20,13 @@ _ADDITIONS = {
     "curand.h": f"{BY_HAND}/generators.h",
     "curand_kernel.h": f"{BY_HAND}/random.hpp",
 }
-# The names that those define as they stand, and that are therefore not renamed.
+# The hand-written headers define these names themselves, so they are not renamed.
 _DEFINED_BY_HAND = re.compile(
     r"cuC(abs|div)|cufft(Handle|Create|Destroy|(Make)?Plan|GetSize|Set|Exec)|curand(_[a-z_]+)?[24]"
     r"|curand(Generat|Set|(Create|Destroy)Generator)"
 )
-# Headers that are written by hand as a whole. HIP's are here as ROCm's libraries include them.
+# Each hand-written header here wholly replaces the listed ones. HIP's headers are listed too,
+# because ROCm's libraries include them.
 _REPLACEMENTS = {
     "half.h": ("cuda_fp16.h", "hip/hip_fp16.h"),
     "bfloat16.h": ("cuda_bf16.h", "hip/hip_bf16.h", "hip/hip_bfloat16.h"),
@@ -34,11 +35,11 @@ _REPLACEMENTS = {
         f"cooperative_groups/{name}.h" for name in ("reduce", "scan", "memcpy_async")
     ),
 }
-# Headers of HIP's that must not be read before the runtime's names are hidden.
+# These HIP headers must not be read before cuda_runtime.h has hidden the runtime's names.
 _AFTER_THE_RUNTIME = ("runtime", "runtime_api", "vector_types", "complex")
-# NVIDIA's headers of these names bring the types of 16 bits.
+# NVIDIA's versions of these headers also declare the 16-bit float types.
 _WITH_HALVES = ("cublas_v2.h", "cusparse.h")
-# clang reads these before any source. Their templates of min and max clash with a program's own.
+# clang reads these headers before any source. Their min and max templates clash with a program's.
 _READ_BY_CLANG = ("__clang_hip_math.h", "__clang_hip_cmath.h", "__clang_cuda_complex_builtins.h")
 
 _ELEMENTS = "char uchar short ushort int uint long ulong longlong ulonglong float double".split()
@@ -49,7 +50,7 @@ _VECTORS = [
     for count in range(1, 5)
 ]
 _ATOMICS = "Add Sub Exch Min Max Inc Dec CAS And Or Xor".split()
-# HIP's names whose meaning is not CUDA's, and that no overload could replace.
+# These names mean something else in HIP than in CUDA, and no overload could replace them.
 _HIDDEN_IN_HIP = (
     *_VECTORS,
     *(f"atomic{name}{scope}" for name in _ATOMICS for scope in ("", "_system")),
@@ -57,17 +58,18 @@ _HIDDEN_IN_HIP = (
     *"__lanemask_lt __lanemask_gt __lanemask_eq __ffs __ffsll __smid".split(),
     *"threadIdx blockIdx".split(),
 )
-# hipCUB's names that depend on its wave.
+# These hipCUB names depend on the hardware's wave size.
 _HIDDEN_IN_HIPCUB = """
     WarpReduce WarpScan WarpLoad WarpStore WarpExchange WarpMergeSort WarpMask WarpId LaneId
     LaneMaskLt LaneMaskLe LaneMaskGt LaneMaskGe WARP_SYNC WARP_ANY WARP_ALL WARP_BALLOT
     ShuffleUp ShuffleDown ShuffleIndex LoadDirectWarpStriped StoreDirectWarpStriped
     BlockExchange BlockLoad BlockStore BlockRadixRankMatch
 """.split()
-# No macro may have these names, so runtime.h keeps the last error across their calls.
+# Thrust declares these names, so they cannot be macros. runtime.h keeps the last error across their
+# calls instead.
 _DECLARED_BY_THRUST = ("hipMallocManaged", "hipHostMalloc")
 _CUB = "triarch/generated/cub.hpp"
-# The device source that defines cuRAND's host functions.
+# This device source defines cuRAND's host functions.
 GENERATORS = "triarch/generated/curand.cu"
 
 
@@ -84,7 +86,7 @@ def _hiding(names: Iterable[str], lines: list[str]) -> list[str]:
 
 
 def _errors(runtime: Header) -> Iterator[str]:
-    """Keeps the last error across calls where HIP does not, and names errors as CUDA does."""
+    """Yields code that keeps the last error across calls, as CUDA does, and gives CUDA's names."""
     calls = {row.hip for row in runtime.names if row.kind == "call"} | {
         "hipLaunchCooperativeKernel"
     }
@@ -94,7 +96,7 @@ def _errors(runtime: Header) -> Iterator[str]:
         yield f"#define {name}(...) TRIARCH_DETAIL_KEEPING_ERRORS({name}(__VA_ARGS__))"
         yield "#endif"
     yield "#endif"
-    # By HIP's name and not by its constant, which an older ROCm may lack.
+    # Errors are matched by name, because an older ROCm may lack some of the constants.
     yield "#include <string.h>"
     yield "static inline const char* triarch_detail_name_of(hipError_t error) {"
     yield "  const char* const name = hipGetErrorName(error);"
@@ -105,7 +107,7 @@ def _errors(runtime: Header) -> Iterator[str]:
 
 
 def _needs(header: str) -> list[str]:
-    """Names the package, if this header of one of ROCm's libraries is not installed."""
+    """Returns an #error that names the package to install if this ROCm header is missing."""
     package = header.partition("/")[0]
     fix = f"Install the package {package}-dev (lib{package}-dev on Debian)"
     error = f'#error "Triarch: this ROCm has no {package}. {fix}, and set up the build again."'
@@ -123,7 +125,7 @@ def _names(header: Header, brought: Iterable[Header] = ()) -> Iterator[str]:
 
 
 def headers(table: list[Header], for_rtc: Sequence[str]) -> dict[str, list[str]]:
-    """Each header's lines, by its name. The runtime's is the first."""
+    """Returns each header's lines by its name, with the runtime's header first."""
     runtime = table[0]
     reading = _hiding(_HIDDEN_IN_HIP, includes(f"{BY_HAND}/read_hip.h"))
     made = {runtime.cuda: ["#pragma once", *reading]}
@@ -154,7 +156,7 @@ def headers(table: list[Header], for_rtc: Sequence[str]) -> dict[str, list[str]]
     made.update(small_headers.headers(for_rtc))
     for name, guards in small_headers.GUARDS.items():
         made[name] = [*made[name], *(f"#define {guard}" for guard in guards.split())]
-    # Meson and configure scripts read the version from the text of these.
+    # Meson and configure scripts read the version from the text of these two headers.
     made["cuda_runtime_api.h"].append("#define CUDART_VERSION 12000")
     made["cuda.h"].append("#define CUDA_VERSION 12000")
     return made

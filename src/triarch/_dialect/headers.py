@@ -12,9 +12,10 @@ from triarch._system.files import write_if_changed
 
 
 def texts(dialect: str, compiler: Sequence[str], folders: Sequence[str]) -> dict[str, str]:
-    """Returns each header by its name. Every device source must get the first.
+    """Returns each header's text by its name. Every device source must include the first header.
 
-    The device compiler and its include folders are for sources that are compiled at run time.
+    `compiler` and `folders`, the device compiler and its include folders, are needed for sources
+    that are compiled at run time.
     """
     if dialect == "CUDA":
         headers = cuda_on_hip.headers(read_table(), small_headers.rtc_options(compiler, folders))
@@ -28,7 +29,7 @@ def texts(dialect: str, compiler: Sequence[str], folders: Sequence[str]) -> dict
 
 
 def write_headers(dialect: str, folder: str, compiler: Sequence[str], others: Sequence[str]) -> str:
-    """Returns the name of the header that every device source must get.
+    """Writes the headers, and returns the name of the one that every device source must include.
 
     `others` are the include folders of the vendor's headers.
     """

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from triarch._dialect.table import Header, includes, rename
 
-# What cannot be had by renaming is written by hand, under this name.
+# The hand-written headers, for what renaming cannot provide, have this path prefix.
 _BY_HAND = "triarch/detail/dialect/hip_on_cuda"
 
 
 def headers(table: list[Header]) -> dict[str, list[str]]:
-    """Each header's lines, by its name. The runtime's is the first."""
+    """Returns each header's lines by its name, with the runtime's header first."""
     runtime = table[0]
     made: dict[str, list[str]] = {}
     for header in table:

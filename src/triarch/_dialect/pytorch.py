@@ -1,8 +1,8 @@
 """The headers with which CUDA sources that use ATen and c10 build for a ROCm PyTorch.
 
-PyTorch's own way is to rewrite a copy of the sources. Here they stay as they are, and stay CUDA's:
-they do not see USE_ROCM, under which a source would take a warp to have 64 lanes. Only the headers
-that must agree with PyTorch's libraries see it.
+PyTorch's hipify rewrites a copy of the sources. Here they are compiled unchanged, as CUDA: they do
+not see USE_ROCM, under which a source would take a warp to have 64 lanes. Only the headers that
+must agree with PyTorch's libraries see that macro.
 """
 
 from __future__ import annotations
@@ -16,26 +16,26 @@ from triarch._dialect.small_headers import BY_HAND, RUNTIME
 from triarch._dialect.table import includes
 from triarch._system.files import write_if_changed
 
-# The folders that PyTorch's hipify has written, each with the one that it read.
+# This maps each folder that PyTorch's hipify wrote to the folder that it was made from.
 _HIPIFIED = {
     "c10/hip": "c10/cuda",
     "ATen/hip": "ATen/cuda",
     "ATen/native/hip": "ATen/native/cuda",
     "THH": "THC",
 }
-# Headers that hold only inline arithmetic and device code. They are read as on NVIDIA.
+# These headers hold only inline arithmetic and device code, so they are read as on NVIDIA.
 _AS_ON_NVIDIA = re.compile(
     r"(torch/headeronly|c10/util|c10/macros)/.*|.*\.cuh|ATen/native/cuda/thread_constants\.h"
 )
-# Those that declare what PyTorch tells of the device, which must agree with the dialect's warp.
+# These functions report the device's properties, which must agree with the dialect's warp size.
 _DEVICE_QUERIES = ("getCurrentDeviceProperties", "getDeviceProperties", "warp_size")
 _CONTEXT = "ATen/hip/HIPContextLight.h"
-# What a header gets after its own text.
+# Each of these headers includes a hand-written header after its own text.
 _ADDITIONS = {_CONTEXT: "pytorch_device.hpp", "ATen/hip/Exceptions.h": "pytorch_checks.hpp"}
 
 
 def _headers_in(root: Path) -> Iterator[str]:
-    """Yields their names. ATen/ops has thousands, which differ on no vendor."""
+    """Yields the headers' names, except the thousands in ATen/ops, which suit every vendor."""
     for folder, folders, names in os.walk(root):
         folders[:] = (name for name in folders if name != "ops")
         yield from (Path(folder, name).relative_to(root).as_posix() for name in names)
@@ -71,7 +71,7 @@ def headers(torch_folder: str) -> dict[str, list[str]]:
     made, forwarding = {}, {}
     for name in _headers_in(root):
         macros, text = {}, (root / name).read_bytes()
-        if b"__nv_is_extended" in text:  # which clang lacks, and PyTorch asks only of nvcc
+        if b"__nv_is_extended" in text:  # a builtin that clang lacks; PyTorch uses it only on nvcc
             macros["__NVCC__"] = ""
         if b"USE_ROCM" in text:
             macros["USE_ROCM"] = "" if _AS_ON_NVIDIA.fullmatch(name) else "1"
@@ -86,7 +86,7 @@ def headers(torch_folder: str) -> dict[str, list[str]]:
                 forwarding[original] = [*includes(RUNTIME, name), *names]
     for name in made.keys() & _ADDITIONS.keys():
         made[name] += includes(f"{BY_HAND}/{_ADDITIONS[name]}")
-    # ATen names only its handle, and many a ROCm lacks this library's headers.
+    # ATen needs only hipBLASLt's handle type, and many ROCm installations lack its headers.
     made["hipblaslt/hipblaslt.h"] = [
         "#if __has_include_next(<hipblaslt/hipblaslt.h>)",
         "#include_next <hipblaslt/hipblaslt.h>",
@@ -98,7 +98,7 @@ def headers(torch_folder: str) -> dict[str, list[str]]:
 
 
 def write_headers(torch_folder: str, tree_folder: str) -> str:
-    """Returns the include folder, which must come before PyTorch's own."""
+    """Writes the headers, and returns their include folder, which must come before PyTorch's."""
     folder = Path(tree_folder, "torch")
     wanted = {folder / name: lines for name, lines in headers(torch_folder).items()}
     for stale in {path for path in folder.rglob("*") if path.is_file()} - wanted.keys():

@@ -1,4 +1,4 @@
-"""Gives CUDA's enumerations CUDA's numbers on AMD, where HIP's are others.
+"""Gives CUDA's enumerations their CUDA values on AMD, where HIP numbers them differently.
 
 Programs write 0 for CUBLAS_OP_N, pass such numbers from Fortran, and print statuses. So each such
 enumeration is defined as CUDA has it, and each function that takes or returns one is wrapped in C
@@ -23,7 +23,7 @@ _SYMBOL = """
 
 
 def _type(name: str, members: list[Row]) -> Iterator[str]:
-    """An enumeration with CUDA's numbers. One of errors also gets a function that names them."""
+    """Yields an enum with CUDA's values and, for an enum of errors, a function that names them."""
     numbers = {row.cuda: row.details[1] for row in members}
     listed = ", ".join(f"{member} = {number}" for member, number in numbers.items())
     yield f"typedef enum {name} {{ {listed} }} {name};"
@@ -34,7 +34,11 @@ def _type(name: str, members: list[Row]) -> Iterator[str]:
 
 
 def _conversions(name: str, members: list[Row]) -> Iterator[str]:
-    """HIP refuses -1. A result that CUDA lacks becomes its internal error, or else its last."""
+    """Yields the functions that convert an enumeration's values to HIP's and back.
+
+    A value that HIP lacks becomes -1, which HIP refuses. A value that CUDA lacks becomes CUDA's
+    internal error, or else the highest shared value.
+    """
     paired = [row for row in members if row.kind == "member"]
     to_hip = {row.details[1]: row.details[2] for row in paired}
     to_cuda = {hip: cuda for cuda, hip in to_hip.items()}
@@ -49,7 +53,10 @@ def _conversions(name: str, members: list[Row]) -> Iterator[str]:
 
 
 def _wrapper(function: str, prototype: str, enumerations: Mapping[str, str]) -> Iterator[str]:
-    """`enumerations` has the name that each spelling of one stands for."""
+    """Yields a C wrapper that converts a HIP function's enumerations.
+
+    `enumerations` maps each spelling of an enumeration's type to its main name.
+    """
     result, listed = prototype.replace("enum ", "").removesuffix(")").split(" (")
     types = listed.split(", ")
     arguments, before, after = [], "", ""
@@ -57,7 +64,7 @@ def _wrapper(function: str, prototype: str, enumerations: Mapping[str, str]) -> 
         argument, pointed_at = f"a{index}", text.removesuffix(" *")
         if text in enumerations:
             argument = f"triarch_detail_from_{enumerations[text]}({argument})"
-        elif pointed_at in enumerations:  # for a result
+        elif pointed_at in enumerations:  # an output parameter
             before += f"int b{index}; "
             after += f"if (!status) *{argument} = triarch_detail_to_{pointed_at}(b{index}); "
             argument = f"&b{index}"
@@ -79,9 +86,9 @@ def _wrapper(function: str, prototype: str, enumerations: Mapping[str, str]) -> 
 
 
 def definitions(rows: list[Row], brought: list[Row]) -> Iterator[str]:
-    """The lines for those of a header's rows whose kind is one of KINDS.
+    """Yields the C definitions for those of a header's rows whose kind is in KINDS.
 
-    `brought` has the rows of the headers that it includes.
+    `brought` has the rows of the headers that this header includes.
     """
     members: dict[str, list[Row]] = {}
     for row in (row for row in rows if row.kind in ("member", "constant")):

@@ -1,6 +1,7 @@
-"""Compiles two things that nvcc takes and clang refuses, by a second try with mended files.
+"""Retries a failed compile with patched files, for two things that only nvcc accepts.
 
-clang reads those copies in the place of the project's own. Only what it has refused is changed.
+They are unused inline PTX and launches with spaces in their chevrons. clang reads the patched
+copies in place of the project's files, and only the code that it refused is changed.
 """
 
 from __future__ import annotations
@@ -12,14 +13,14 @@ from pathlib import Path
 
 _ERROR = re.compile(r"(?m)^(.+):(\d+):(\d+): error: (.*)$")
 _ASM = re.compile(rb"\b(?:__asm__|__asm|asm)(?:\s|\b(?:__volatile__|volatile)\b)*(?=\()")
-# What may hide a bracket, or else a bracket.
+# This matches a parenthesis, or a string or comment, in which parentheses do not count.
 _TOKEN = re.compile(rb'"(?:\\.|[^"\\])*"|//[^\n]*|/\*.*?\*/|[()]', re.DOTALL)
-_STAND_IN = b"TRIARCH_DETAIL_PTX"  # in unavailable.hpp
+_STAND_IN = b"TRIARCH_DETAIL_PTX"  # defined in unavailable.hpp
 _SPACED_LAUNCH = re.compile(rb"<<([ \t]+)<([^;]*?)>>([ \t]*)>(?=\s*\()")
 
 
 def _end(text: bytes, opening: int) -> int:
-    """Returns where the bracket closes that opens here."""
+    """Returns the offset after the parenthesis that closes the one at `opening`."""
     depth = 0
     for token in _TOKEN.finditer(text, opening):
         depth += {b"(": 1, b")": -1}.get(token[0], 0)
@@ -29,7 +30,7 @@ def _end(text: bytes, opening: int) -> int:
 
 
 def _without_ptx(text: bytes, offsets: list[int]) -> bytes:
-    """Makes each refused asm statement one that is an error only if a kernel reaches it.
+    """Replaces each refused asm statement with one that is an error only if a kernel reaches it.
 
     Projects keep helpers of inline PTX in headers, and clang refuses their operands even if unused.
     """
@@ -43,7 +44,7 @@ def _without_ptx(text: bytes, offsets: list[int]) -> bytes:
 
 
 def _with_whole_chevrons(text: bytes, offsets: list[int]) -> bytes:
-    """Editors for C++ write a launch as k << <1, 1 >> > (). The text keeps its length."""
+    """Repairs launches that a C++ formatter split, as in k << <1, 1 >> > (), keeping the length."""
     for offset in offsets:
         if launch := _SPACED_LAUNCH.match(text, text.rfind(b"<<", 0, offset)):
             mended = launch.expand(rb"<<<\1\2\3>>>")

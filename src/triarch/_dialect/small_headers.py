@@ -1,4 +1,4 @@
-"""CUDA's headers that have no rows in the table of names, and the macros that tell of a header."""
+"""CUDA's headers that have no rows in the table of names, and NVIDIA's include guards."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from triarch._dialect.table import includes
 from triarch._model.toolchain import SECONDS
 from triarch._system import process
 
-# What cannot be had by renaming is written by hand, under this name.
+# The hand-written headers, for what renaming cannot provide, have this path prefix.
 BY_HAND = "triarch/detail/dialect/cuda_on_hip"
 RUNTIME = "cuda_runtime.h"
 # The include guards of NVIDIA's headers. Sources test them to learn what has been included.
@@ -35,7 +35,7 @@ GUARDS = {
     "cusolverDn.h": "CUSOLVERDN_H_ CUSOLVER_COMMON_H_",
     "nvrtc.h": "__NVRTC_H__",
 }
-# A header, and the others that it stands for.
+# Each header in a list only includes the header that is the list's key.
 _STANDS_FOR = {
     RUNTIME: """driver_types.h driver_functions.h device_types.h device_functions.h host_defines.h
         host_config.h common_functions.h math_functions.h texture_types.h surface_types.h
@@ -55,7 +55,7 @@ _STANDS_FOR = {
     "nvtx3/nvToolsExt.h": """nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h
         nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h""",
 }
-# Those that are written by hand, and need the runtime's.
+# Each of these headers includes cuda_runtime.h and then a hand-written header.
 _AFTER_THE_RUNTIME = {
     "cuda_profiler_api.h": "profiler.h",
     "cuda_gl_interop.h": "graphics.h",
@@ -67,7 +67,7 @@ _AFTER_THE_RUNTIME = {
     "cuda/std/complex": "standard_complex.hpp",
     "cuda/functional": "functional.hpp",
 }
-# Those of <cuda/std/...> that are the host's header of the same name, and standard_library.hpp.
+# Each of these <cuda/std/...> headers is the host's of the same name, plus standard_library.hpp.
 _STANDARD = """algorithm array bit cassert cfloat climits cmath cstddef cstdint cstdlib functional
     initializer_list iterator limits numeric optional ratio tuple type_traits utility""".split()
 _LOCKSTEP = "the lanes of AMD's wave run in lockstep, so one cannot wait for another"
@@ -79,7 +79,7 @@ _REFUSED = {
     **dict.fromkeys(("cuda/semaphore", "cuda/std/semaphore"), _LOCKSTEP),
     "cuda/ptx": "only NVIDIA's cards can run PTX",
     "cublas.h": "only the second interface of cuBLAS is supplied. Include <cublas_v2.h>",
-    # Left out, the name could lead to NVIDIA's own header in /usr/include.
+    # If these headers were left out, an #include could find NVIDIA's own in /usr/include.
     **dict.fromkeys(
         """cublasLt.h cublasXt.h cufftXt.h cusolverSp.h cusolverRf.h cuda/pipeline cuda_pipeline.h
         cudaEGL.h cupti.h npp.h nvjpeg.h""".split(),

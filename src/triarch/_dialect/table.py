@@ -1,4 +1,4 @@
-"""Reads the table of CUDA's and HIP's equal names, which tools/make_dialect_table.py writes.
+"""Reads the table of equivalent CUDA and HIP names, which tools/make_dialect_table.py writes.
 
 A row has a kind, CUDA's word and HIP's. Of several rows with one word, the first counts.
 
@@ -40,7 +40,7 @@ class Header(NamedTuple):
 
 
 def read_table() -> list[Header]:
-    """The runtime's header is the first."""
+    """Returns the table's headers with their rows. The runtime's header is the first."""
     headers: list[Header] = []
     for line in read_lines(TABLE)[1:]:
         kind, cuda, hip, *details = line.split("\t")
@@ -57,5 +57,5 @@ def includes(*headers: str) -> list[str]:
 
 
 def rename(written: str, real: str) -> list[str]:
-    """The lines that make one name mean another, unless it has a meaning already."""
+    """Returns the lines that define `written` as `real`, unless it is a macro already."""
     return [f"#ifndef {written}", f"#define {written} {real}", "#endif"]

@@ -1,1 +1,1 @@
-"""Which kernels need a uniform grid: declaring it, building it, proving it and finding it out."""
+"""Declares, builds, verifies and records which kernels need a uniform grid."""

@@ -22,13 +22,16 @@ _PROBE = "".join(f'extern "C" __attribute__((global)) void {name}() {{}}\n' for 
 
 
 def kernels_in(ir: str) -> dict[str, bool]:
-    """Each kernel's symbol in a module of LLVM's IR, and whether it is uniform."""
+    """Maps each kernel's symbol in a module of LLVM IR to whether the kernel is uniform."""
     uniform = set(_UNIFORM.findall(ir))
     return {symbol: group in uniform for symbol, group in _KERNEL.findall(ir)}
 
 
 def probe(compiler: list[str], arch: str) -> str:
-    """Judges by what the compiler makes, as an option may be taken and then ignored."""
+    """Returns how finely the compiler can set grids: BY_KERNEL, BY_FILE or NOT_AT_ALL.
+
+    It checks the generated IR, as a compiler may accept an option and then ignore it.
+    """
     with tempfile.TemporaryDirectory() as folder:
         source, table = os.path.join(folder, "probe.hip"), os.path.join(folder, "probe.csv")
         for path, text in ((source, _PROBE), (table, options.table_of(["a"]))):

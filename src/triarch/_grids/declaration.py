@@ -17,7 +17,7 @@ _LISTED = 12
 
 
 def _spellings(symbol: str) -> list[str]:
-    """The most specific first."""
+    """Returns the names by which a symbol can be declared, the most specific first."""
     return [canonical(name) for name in (symbol, instance_name(symbol), source_name(symbol))]
 
 
@@ -33,7 +33,7 @@ class Declaration:
         return {canonical(name): kind for kind, names in pairs for name in names}
 
     def kind_of_name(self, name: str) -> str | None:
-        """For a symbol or a name. That of an instance wins over that of its template."""
+        """Returns the kind declared for a symbol or name. An instance overrides its template."""
         return next(filter(None, map(self._kinds.get, _spellings(name))), None)
 
     def kind_of(self, symbol: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Compiles one HIP source of a target that names kernels, with the options that its own need."""
+"""Compiles one HIP source of a target that declares grids, with the options its kernels need."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from triarch._grids.declaration import NONUNIFORM, UNIFORM, Declaration
 from triarch._grids.names import source_name
 from triarch._system.files import write_atomically
 
-KERNELS_SUFFIX = ".kernels"  # beside each object, with a symbol on each line
+KERNELS_SUFFIX = ".kernels"  # a file beside each object that lists one kernel symbol per line
 # CMake puts a digest of the declaration on the command line, so that a change rebuilds.
 _DIGEST = "-D_TRIARCH_GRIDS="
 _WITH_VALUE = ("-o", "-MF", "-MT")
@@ -22,7 +22,10 @@ _ALONE = ("-c", "-MD", "-MMD", "--offload-compress")
 
 
 def _find_kernels(command: list[str]) -> dict[str, bool] | None:
-    """Runs only the front end, for one architecture. None if the source does not compile."""
+    """Maps each kernel to whether it is uniform, or returns None if the source does not compile.
+
+    It runs only the front end, for one architecture.
+    """
     words, scan = iter(command), []
     for word in words:
         if word in _WITH_VALUE:
@@ -54,7 +57,7 @@ def _options(kinds: dict[str, str], level: str, command: list[str], output: str)
     if len(uniform) in (0, len(kinds)):
         return [options.HIP[UNIFORM if uniform else NONUNIFORM]]
     if level == compiler.BY_KERNEL and _optimises(command):
-        # Named by its content, as a compiler cache looks only at the command line.
+        # The file is named after its content, as a compiler cache looks only at the command line.
         table = options.table_of(uniform)
         path = f"{output}.{hashlib.sha256(table.encode()).hexdigest()[:16]}.csv"
         write_atomically(path, table)
@@ -72,7 +75,7 @@ def _options(kinds: dict[str, str], level: str, command: list[str], output: str)
 def compile_source(
     declared: Declaration, level: str, launcher: list[str], command: list[str]
 ) -> int:
-    """`launcher` is the project's own, such as ccache."""
+    """Compiles a source and returns the status. `launcher` is the project's, such as ccache."""
     command = [word for word in command if not word.startswith(_DIGEST)]
     output = command[command.index("-o") + 1]
     by_default = _find_kernels(command)

@@ -1,4 +1,4 @@
-"""The names by which the source knows a kernel."""
+"""Turns a kernel's symbol into the name that it has in the source."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ _NESTED = re.compile(r"<[^<>]*>|\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\]")
 
 
 def _masked(text: str) -> str:
-    """With every bracket and what it holds turned into # signs."""
+    """Returns the text with every pair of brackets, and what it holds, turned into # signs."""
     text = re.sub(r"(?<=\))(<<|>>|<=|>=|<|>)(?=\()|->", lambda sign: "#" * len(sign[0]), text)
     while (inner := _NESTED.sub(lambda found: "#" * len(found[0]), text)) != text:
         text = inner
@@ -18,7 +18,7 @@ def _masked(text: str) -> str:
 
 
 def _leading_identifiers(symbol: str) -> str:
-    """For a symbol that is newer than the C++ runtime's demangler."""
+    """Extracts the name from a symbol that is too new for the C++ runtime's demangler."""
     parts: list[str] = []
     rest = symbol.removeprefix("_Z")
     nested, rest = rest.startswith("N"), rest.removeprefix("N")
@@ -30,8 +30,8 @@ def _leading_identifiers(symbol: str) -> str:
 
 
 def instance_name(symbol: str) -> str:
-    """As in sim::scale<float>: no result, parameters or anonymous namespace."""
-    symbol = symbol.partition(".")[0]  # -fgpu-rdc gives a file's own kernels a suffix
+    """Returns a name such as sim::scale<float>: no return type, parameters or unnamed namespace."""
+    symbol = symbol.partition(".")[0]  # -fgpu-rdc adds a suffix to file-local kernels
     text = demangle(symbol)
     if text == symbol:
         return _leading_identifiers(symbol) if symbol.startswith("_Z") else symbol
@@ -44,10 +44,10 @@ def instance_name(symbol: str) -> str:
 
 
 def source_name(symbol: str) -> str:
-    """As in sim::scale, which covers every instance of a template."""
+    """Returns a name such as sim::scale, which covers every instance of a template."""
     return _masked(instance_name(symbol)).replace("#", "")
 
 
 def canonical(name: str) -> str:
-    """The spelling in which names are compared."""
+    """Returns the spelling in which names are compared."""
     return re.sub(r"\s+", "", name).removeprefix("::")

@@ -14,9 +14,9 @@ OPENCL = {
 
 
 def kernel_by_kernel(table: str) -> list[str]:
-    """A file is built for any grid, and LLVM then marks the kernels that the table names.
+    """Returns options that build a file for any grid, but mark the kernels in `table` as uniform.
 
-    The option is LLVM's own and may go away, so it is probed. It does nothing at -O0.
+    The option is internal to LLVM and may go away, so it is probed. It does nothing at -O0.
     """
     return [HIP[NONUNIFORM], "-Xarch_device", f"-mllvm=-forceattrs-csv-path={table}"]
 

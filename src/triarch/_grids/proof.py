@@ -1,4 +1,4 @@
-"""Holds a binary to a declaration."""
+"""Checks that a binary's kernels have the grids that were declared for them."""
 
 from __future__ import annotations
 
@@ -17,10 +17,13 @@ def _kernels(paths: list[str]) -> list[tuple[str, Kernel]]:
 
 
 def prove(declared: Declaration, target: str, objects: list[str], binary: list[str]) -> str:
-    """Says what holds, or raises TriarchError. `binary` has the linked file, if there is one."""
+    """Returns a summary if the kernels are as declared, and raises TriarchError otherwise.
+
+    `binary` has the linked file, if there is one.
+    """
     kernels = _kernels(binary or objects)
-    # It holds the kernels of the static libraries that it links too, which are not the target's.
-    # With -fgpu-rdc the objects have no machine code to tell them apart by.
+    # The binary also holds the kernels of the static libraries that it links, which are left out
+    # here. With -fgpu-rdc they cannot be, as the objects have no machine code to compare with.
     if own := {kernel.symbol for _, kernel in _kernels(objects)}:
         kernels = [(arch, kernel) for arch, kernel in kernels if kernel.symbol in own]
     declared.require_known((kernel.symbol for _, kernel in kernels), f"the binary of {target}")

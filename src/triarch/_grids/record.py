@@ -40,14 +40,17 @@ class Recording(NamedTuple):
     unwatched: list[str]  # functions of a second copy of a runtime
 
     def declaration(self) -> Declaration:
-        """Kernels that were never launched are unknown, so they get the safe side."""
+        """Returns this run's declaration. Unseen kernels get the safe default, non-uniform."""
         names = {launch.kernel for launch in self.launches} - {UNNAMED}
         partial = {launch.kernel for launch in self.launches if not launch.uniform} - {UNNAMED}
         return Declaration(NONUNIFORM, tuple(sorted(names - partial)), tuple(sorted(partial)))
 
 
 def _folder() -> tempfile.TemporaryDirectory[str]:
-    """The home folder is the likelier to be seen from other nodes. LD_PRELOAD has no quoting."""
+    """Returns a temporary folder, preferably in the user's cache, which other nodes may see.
+
+    Its path has no space or colon, as LD_PRELOAD has no quoting.
+    """
     for parent in (locations.cache_dir(), tempfile.gettempdir(), "/tmp"):
         with contextlib.suppress(OSError):
             if not re.search(r"[\s:]", parent):
@@ -93,7 +96,7 @@ def record(command: list[str], stdout: int | None = None) -> Recording:
         environment = {**os.environ, "TRIARCH_GRIDS_LOG": log}
         for name, ours in (
             ("LD_PRELOAD", _build_watcher(folder)),
-            ("ASAN_OPTIONS", "verify_asan_link_order=0"),  # or it refuses any preloaded library
+            ("ASAN_OPTIONS", "verify_asan_link_order=0"),  # lets ASan run with a preloaded library
         ):
             environment[name] = ":".join(filter(None, (os.environ.get(name), ours)))
         open(log, "wb").close()

@@ -1,6 +1,6 @@
-/* Preloaded by `triarch grids record`. It writes a line to the file in TRIARCH_GRIDS_LOG for each
- * kernel and size the first time that it is launched, and passes every call on. It needs no
- * vendor's header, and must be built with optimisation: see dlsym. */
+/* `triarch grids record` preloads this library. It passes every call on, and writes a line to the
+ * file in TRIARCH_GRIDS_LOG the first time that a kernel is launched with each size. It needs no
+ * vendor's header, and must be built with optimisation: see dlsym below. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -20,7 +20,7 @@ typedef uint32_t u32;
       void **parameters, void **extra
 #define HIP_ARGUMENTS f, gx, gy, gz, lx, ly, lz, shared, stream, parameters, extra
 
-/* The second and the fourth are C++'s names for the first and the third, which ROCm 5 declared. */
+/* old_ext and old_hcc are the C++ mangled names of ext and hcc, as ROCm 5 declared them. */
 #define WATCHED(X)                                                                                   \
   X(ext, hipExtModuleLaunchKernel)                                                                   \
   X(old_ext,                                                                                         \
@@ -60,7 +60,8 @@ static void* symbol_beside(void* function, const char* name) {
   return dladdr(function, &info) ? symbol_in(info.dli_fname, name) : NULL;
 }
 
-/* The runtime may belong to a plugin or a Python extension, where RTLD_NEXT does not look. */
+/* Returns the runtime's own function. It searches every loaded library, as the runtime may belong
+ * to a plugin or a Python extension, where RTLD_NEXT does not look. */
 static void* real(int which) {
   void* found = reals[which];
   if (found) return found;
@@ -76,7 +77,8 @@ static int compare_text(const void* a, const void* b) {
   return strcmp(a, b);
 }
 
-/* Takes the line. Each is one write, so processes can share the file, and a crash loses nothing. */
+/* Logs a line unless it was logged before, and takes ownership of it. Each line is a single write,
+ * so processes can share the file, and a crash loses nothing. */
 static void write_once(char* line) {
   const char* const path = getenv("TRIARCH_GRIDS_LOG");
   pthread_mutex_lock(&mutex);
@@ -142,7 +144,7 @@ WATCH_GLOBAL(old_ext)
 WATCH_GLOBAL_WITHOUT_FLAGS(hcc)
 WATCH_GLOBAL_WITHOUT_FLAGS(old_hcc)
 
-/* This one counts blocks, so its grid is always uniform. */
+/* hipModuleLaunchKernel takes its grid in blocks, so the grid is always uniform. */
 static int watch_plain(void* f, u32 gx, u32 gy, u32 gz, u32 lx, u32 ly, u32 lz, u32 shared,
                        void* stream, void** parameters, void** extra) {
   record_hip(plain, f, lx, ly, lz, lx, ly, lz);
@@ -188,7 +190,8 @@ static int number_of(const char* name) {
   return which;
 }
 
-/* What to give a program that has looked a watched function up. */
+/* Returns the address for a program that has looked up a watched function: the wrapper, or `found`
+ * itself if that belongs to a second copy of the runtime, which is logged as unwatched. */
 static void* in_place_of(int which, void* found) {
   if (!found || found == stand_ins[which]) return found;
   void* unset = NULL;
@@ -212,8 +215,8 @@ static int watch_get_address(const char* name, void** function, int version, uin
   return status;
 }
 
-/* ctypes, hip-python and many plugins look their functions up. glibc reads the return address to
- * learn who asks, so every other lookup must be a tail call. */
+/* ctypes, hip-python and many plugins find their functions with dlsym. glibc identifies the caller
+ * by the return address, so the lookup of any function that is not watched must be a tail call. */
 void* dlsym(void* handle, const char* name) {
   const int which = number_of(name);
   if (which == watched_count || handle == RTLD_NEXT) return libc_dlsym()(handle, name);

@@ -1,4 +1,4 @@
-"""Whether device code runs on a machine, and if not, why."""
+"""Decides whether device code runs on a machine, and explains why."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from triarch._model.machine import Device, Machine, State
 
 
 class Compatibility(NamedTuple):
-    """Whether it runs, and why."""
+    """Whether device code runs on a machine, and why."""
 
     runs: bool
     reason: str
 
 
 def architectures(bundles: Sequence[Bundle]) -> list[str]:
-    """Each backend's architectures, oldest first."""
+    """Returns the bundles' architectures, grouped by backend and oldest first."""
     images = [image for bundle in bundles for image in bundle]
     return [
         name
@@ -28,7 +28,10 @@ def architectures(bundles: Sequence[Bundle]) -> list[str]:
 
 
 def _is_for(image: Image, name: str) -> bool:
-    """sm_90a and gfx90a:xnack+ are for their chips. An older chip's code is not, though it runs."""
+    """Returns whether an image was built for the architecture `name`.
+
+    Variants such as sm_90a and gfx90a:xnack+ count. An older chip's code does not, though it runs.
+    """
     arch = FAMILIES[image.backend].arch
     if image.arch == name or image.kind != "machine code" or not arch.read(name):
         return image.arch == name
@@ -36,13 +39,13 @@ def _is_for(image: Image, name: str) -> bool:
 
 
 def lacking(bundles: Sequence[Bundle], names: Sequence[str]) -> list[str]:
-    """The architectures that there is no code for."""
+    """Returns the architectures in `names` for which the bundles have no code."""
     images = [image for bundle in bundles for image in bundle]
     return [name for name in names if not any(_is_for(image, name) for image in images)]
 
 
 def check_compatibility(bundles: Sequence[Bundle], machine: Machine) -> Compatibility:
-    """A file with code for several vendors, as a wheel may have, runs if one vendor's does."""
+    """Returns whether the code runs. Code for several vendors runs if one vendor's code does."""
     if not bundles:
         return Compatibility(True, "It holds no device code.")
     results = [
@@ -68,7 +71,7 @@ def _check_backend(backend: str, bundles: Sequence[Bundle], machine: Machine) ->
             f"{family.detect.VENDOR.title} GPU.{others}"
             + (on_a_cpu if family.portable_arch in architectures(bundles) else ""),
         )
-    # A job may be given any of the cards, so it must run on all.
+    # A job may be given any of the cards, so the code must run on all of them.
     cards = [card for card in usable if not card.integrated] or usable
     kinds = dict.fromkeys(card._replace(address="", remark="") for card in cards)
     results = list(dict.fromkeys(_check_card(bundles, card) for card in kinds))
@@ -87,10 +90,10 @@ def _machine_code(bundle: Bundle) -> frozenset[str]:
 
 
 def _for_other_cards(bundles: Sequence[Bundle], card: Device) -> set[frozenset[str]]:
-    """The architectures of sources that a library picks among at run time, and not for this card.
+    """Returns the architecture lists of sources that a library picks only for other cards.
 
-    It has such sources if some are for all its architectures, and others share those out. One
-    narrower list alone is more likely that of a stale object.
+    A library is taken to pick sources at run time if some are built for all its architectures, and
+    others for disjoint subsets. A single narrower list is more likely that of a stale object.
     """
     lists = set(map(_machine_code, bundles)) - {frozenset()}
     every = frozenset().union(*lists)

@@ -18,7 +18,7 @@ from triarch._model.region import DamagedError, Region
 
 _ZIP = b"PK\x03\x04"
 _OPENMP_SECTION = ".llvm.offloading"
-# What reading needs beyond the standard library: each package, and its module.
+# These are the packages, each with its module's name, that reading a binary needs.
 READERS = {"pyelftools": "elftools", "msgpack": "msgpack", "zstandard": "zstandard", "lz4": "lz4"}
 _FORMATS = [backend.binary for backend in GPU_BACKENDS.values()]
 _MACHINE_CODE = {reader.ELF_MACHINE: reader.machine_code for reader in _FORMATS}
@@ -30,7 +30,7 @@ def absent_readers() -> list[str]:
 
 
 def read(path: str) -> list[Bundle]:
-    """The bundles in a file. Raises TriarchError if it cannot be read whole."""
+    """Returns the bundles in a file. Raises TriarchError if the file cannot be read completely."""
     what = f"cannot inspect {path}."
     if not os.path.isfile(path):
         problem = "It is not a file." if os.path.exists(path) else "There is no such file."
@@ -79,7 +79,7 @@ def _any_file(file: Region) -> Iterator[Bundle]:
 
 
 def _wheel(file: Region) -> Iterator[Bundle]:
-    """Each binary is unpacked to a temporary file, as it is not read from start to end."""
+    """Yields a wheel's bundles. Each binary goes to a temporary file, as reading it needs seeks."""
     magics = (elf.MAGIC, archive.MAGIC, *(magic for reader in _FORMATS for magic in reader.MAGICS))
     with zipfile.ZipFile(file.file) as wheel:
         for member in wheel.infolist():
@@ -109,7 +109,7 @@ def _elf_file(file: Region) -> Iterator[Bundle]:
 
 
 def _openmp_images(section: Region) -> list[Image]:
-    """Its machine code or, until that is linked, the architectures among its strings."""
+    """Returns an OpenMP section's machine code or, before linking, the architectures it names."""
     parts = elf.embedded(section, _MACHINE_CODE)
     if linked := [_MACHINE_CODE[elf.machine(part)](part) for part in parts]:
         return linked

@@ -1,4 +1,4 @@
-"""C++ names as they are written in the source."""
+"""Demangles C++ symbols with the C++ runtime's demangler."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def _runtime() -> ctypes.CDLL | None:
 
 @cache
 def demangle(symbol: str) -> str:
-    """The symbol itself if it is not mangled, or the C++ runtime is not there to ask."""
+    """Returns the C++ name, or the symbol itself if it is not mangled or libstdc++ is missing."""
     library = _runtime()
     if not library or not symbol.startswith("_Z"):
         return symbol

@@ -1,4 +1,4 @@
-"""Whether a binary runs on a machine together with the shared libraries that it loads."""
+"""Decides whether a binary runs on a machine together with the shared libraries that it loads."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Library(NamedTuple):
     needed_by: str
     bundles: list[Bundle] | None = None  # None if it was not read
     damage: str = ""  # why reading it failed
-    only_on: str = ""  # the backend whose GPU makes libtriarch load it, if it is such a module
+    only_on: str = ""  # for a module of libtriarch, the backend whose GPU makes it load
 
 
 class Linked(NamedTuple):
@@ -55,7 +55,7 @@ def _with_code(library: Library) -> Library:
 
 
 def _modules(core: Library) -> Iterator[Library]:
-    """libtriarch loads a GPU's module from beside itself, or from beside what it is a link to."""
+    """Yields the GPU modules that libtriarch can load: those beside it or its symlink's target."""
     folders = [os.path.dirname(path) for path in (core.path, os.path.realpath(core.path))]
     for backend in GPU_BACKENDS:
         name = f"libtriarch_{backend}.so"
@@ -75,8 +75,8 @@ def read(path: str, environment: Mapping[str, str]) -> Linked:
 
 def _check_missing(library: Library, linked: Linked, machine: Machine) -> Compatibility:
     lack = f"{library.needed_by} needs {library.name}, which the loader does not find here"
-    # The program that opens a library may have loaded the missing one before, as Python's packages
-    # do. Another machine has a driver and a vendor's libraries of its own.
+    # A missing library is tolerated in two cases. The program that opens a shared library may have
+    # loaded it before, as Python packages do. And another machine has its own vendor libraries.
     if not linked.is_program or (machine.snapshot and _has_a_vendors_name(library.name)):
         return Compatibility(True, f"{lack}, so that is not inspected.")
     return Compatibility(False, f"{lack}. Put its folder in LD_LIBRARY_PATH, as the job must.")
@@ -100,7 +100,7 @@ def _check_libraries(linked: Linked, machine: Machine) -> Iterator[Compatibility
 
 
 def check(linked: Linked, machine: Machine) -> Compatibility:
-    """The file runs if its own code does, and that of each library."""
+    """Returns whether the file runs, which needs its own code and each library's code to run."""
     results = [check_compatibility(linked.bundles, machine), *_check_libraries(linked, machine)]
     telling = [result for result in results if not result.runs] or results
     return Compatibility(telling[0].runs, " ".join(result.reason for result in telling))

@@ -24,7 +24,7 @@ class SharedLibrary(NamedTuple):
 
 
 class Binary(NamedTuple):
-    """What the loader reads of a program or a shared library."""
+    """The facts that the loader reads from a program or a shared library."""
 
     path: str
     processor: tuple[int, str]  # the width of an address, and the instruction set
@@ -98,11 +98,11 @@ class _Search:
         return _TOKEN.sub(lambda token: values[token[1] or token[2]], text)
 
     def _folders(self, text: str | None, owner: Binary) -> list[str]:
-        """An empty entry in a list stands for the current folder."""
+        """Splits a search path into folders. An empty entry stands for the current folder."""
         return [self._expanded(entry, owner) or "." for entry in text.split(":")] if text else []
 
     def _first(self, paths: Iterable[str]) -> Binary | None:
-        """The loader passes over a library for another processor, and stops at a damaged one."""
+        """Returns the first library for this processor, or a damaged one, as the loader would."""
         for path in (path for path in paths if os.path.isfile(path) and os.access(path, os.R_OK)):
             binary = read_binary(path) or Binary(path, self._processor, False, "", [], "", "", True)
             if binary.processor == self._processor:
@@ -114,7 +114,7 @@ class _Search:
         if "/" in name:
             yield self._expanded(name, asker)
             return
-        # An RPATH serves the libraries below its binary too. A RUNPATH does not, and turns it off.
+        # An RPATH applies to indirect dependencies too. A RUNPATH does not, and disables RPATHs.
         inherited = chain if asker.runpath is None else ()
         folders = [folder for link in inherited for folder in self._folders(link.rpath, link)]
         folders += [*self._named, *self._folders(asker.runpath, asker)]
@@ -124,12 +124,12 @@ class _Search:
         yield from (path for path in usual if not path.startswith(barred))
 
     def find(self, name: str, chain: tuple[Binary, ...]) -> Binary | None:
-        """`chain` is the binary that needs the library, the one that needed that, and so on."""
+        """Finds a library. `chain` is the binary that needs it, that one's dependent, and so on."""
         return self._first(self._places(name, chain))
 
 
 def shared_libraries(first: Binary, environment: Mapping[str, str]) -> list[SharedLibrary]:
-    """Returns all that is loaded with a program or a library, breadth first and each once."""
+    """Returns every library that is loaded with a binary, breadth first and each once."""
     # The kernel follows a link to a program, so $ORIGIN is the folder of the program itself.
     start = first._replace(path=os.path.realpath(first.path)) if first.is_program else first
     search = _Search(start, environment)

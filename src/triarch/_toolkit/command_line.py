@@ -18,7 +18,7 @@ from triarch._system.files import read_bytes
 DEVICE, C, CXX = "cu", "c", "c++"  # as -x spells them
 _LANGUAGES = {".cu": DEVICE, ".c": C, **dict.fromkeys((".cc", ".cxx", ".cpp", ".C"), CXX)}
 _LINKED = re.compile(r".*\.(o|obj|lo|a|lib|res|so(\.[0-9.]+)?)", re.DOTALL)
-# The options that say where to stop, and the phase that each means.
+# This maps each option that says where to stop to the phase that it selects.
 _PHASES = {
     **{name: name for name in "-E -M -MM -c -fatbin -dlink -link -lib -run".split()},
     **dict.fromkeys(("-dc", "-dw", "-fdevice-syntax-only"), "-c"),
@@ -36,14 +36,14 @@ class Job(NamedTuple):
     """One call of nvcc."""
 
     inputs: list[Input]
-    options: list[Option]  # of nvcc's own, in order
+    options: list[Option]  # nvcc's own options, in order
     host_words: list[str]  # for the host compiler
 
     def named(self, *names: str) -> list[Option]:
         return [option for option in self.options if option.name in names]
 
     def value(self, name: str) -> str:
-        """Returns the value that the option was last given, or nothing."""
+        """Returns the value that the option was last given, or "" if it is absent."""
         return next((option.value for option in reversed(self.named(name))), "")
 
     def listed(self, name: str) -> list[str]:
@@ -52,10 +52,10 @@ class Job(NamedTuple):
 
     @property
     def phase(self) -> str:
-        """The last step to take, as the option that asks for it."""
+        """Returns the last step to run, spelled as the option that asks for it, such as -c."""
         given = {_PHASES[option.name]: option for option in self.named(*_PHASES)}
         if given.keys() & {"-M", "-MM", "-E", "-fatbin"}:
-            given.pop("-c", None)  # which ccache and FindCUDA leave in
+            given.pop("-c", None)  # ccache and FindCUDA leave -c on such command lines
         if "-dlink" in given and given.keys() & {"-fatbin", "-lib"}:
             raise refusal(given["-dlink"], "here it makes only an object. Pack that in a new step")
         if len(given) > 1:
@@ -71,7 +71,7 @@ class Job(NamedTuple):
         return any(option.name == "-dc" or option.value == "true" for option in last)
 
     def output(self, default: str) -> str:
-        """Returns the file that -o names, or else this one in the folder of -odir."""
+        """Returns the file that -o names, or else `default` in the folder that -odir names."""
         return self.value("-o") or os.path.join(self.value("-odir"), default)
 
 
@@ -102,7 +102,7 @@ def _read(words: Sequence[str], within: tuple[str, ...] = ()) -> Iterator[Option
             at += 1
             continue
         if option.words[0] in table.prefixes(table.NVCC) and at + 1 == len(words):
-            raise _unknown(words[at])  # as its value is neither joined to it nor after it
+            raise _unknown(words[at])  # the option's value is neither joined to it nor after it
         at += len(option.words)
         if option.name != "-optf":
             yield option
@@ -134,7 +134,7 @@ def _unknown(word: str) -> TriarchError:
         )
     return TriarchError(
         f"nvcc has no option {word}.",
-        "" if re.match("-([fWm]|$)", name) else suggestion(name, known),  # those are GCC's
+        "" if re.match("-([fWm]|$)", name) else suggestion(name, known),  # -f, -W and -m are GCC's
         f"If it is the host compiler's, write -Xcompiler={word}.",
     )
 

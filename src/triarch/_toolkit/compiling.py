@@ -20,7 +20,7 @@ _SUFFIXES = {"-c": ".o", "-fatbin": ".fatbin", "-cubin": ".cubin"}
 
 
 def _translated(options: Iterable[Option], language: str, toolkit: record.Toolkit) -> list[str]:
-    """A Makefile may name the folder of NVIDIA's own headers. That is then searched last."""
+    """Translates options for the compiler. A folder with NVIDIA's own headers is searched last."""
     words: list[str] = []
     for option in options:
         if option.name not in ("-I", "-isystem"):
@@ -37,14 +37,14 @@ def _device_command(job: Job, toolkit: record.Toolkit) -> list[str]:
     own = (option for option in job.options if not option.has("step"))
     words = [
         *("-std=gnu++17", "-fPIE", "-Wno-unknown-warning-option", "-Qunused-arguments"),
-        # nvcc optimises kernels always, and the host's half only on request.
+        # nvcc always optimises device code, and optimises host code only on request.
         *("-O3", "-Xarch_host", "-O0"),
         *host_compiler.flags_for_clang(job, toolkit),
         *_translated(own, "HIP", toolkit),
         *(toolkit.separable_flags if job.is_separable and job.phase != "-fatbin" else ()),
         *toolkit.profile_flags,
     ]
-    if "-Werror=source-uses-openmp" in words:  # which -w would hide
+    if "-Werror=source-uses-openmp" in words:  # -w would hide this error
         words = [word for word in words if word != "-w"]
     words = [_OLDER_STANDARD.sub(r"\g<1>17", word) for word in words]
     return [*toolkit.compiler, *toolkit.source_flags, *words, *toolkit.language_flags]
@@ -93,14 +93,14 @@ def _write_dependencies(job: Job, source: Input, lists: list[str]) -> None:
 
 
 def compile_source(job: Job, runner: Runner, source: Input, output: str) -> None:
-    """Takes a source as far as the job's phase, or else to an object. -E may have no `output`."""
+    """Compiles a source up to the job's phase, or else to an object. -E may have no `output`."""
     is_device, phase = source.language == DEVICE, job.phase
     if is_device:
         command = _device_command(job, runner.toolkit)
     else:
         command = _host_command(job, runner.toolkit, source.language)
     if phase in ("-E", "-M", "-MM"):
-        # Both halves, so that ccache sees a change in either.
+        # This preprocesses both host and device code, so that ccache sees a change in either.
         command.append("-E")
     elif is_device and phase == "-fatbin":
         command += ["-c", "--offload-device-only", "--gpu-bundle-output"]

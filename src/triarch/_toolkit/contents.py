@@ -1,4 +1,4 @@
-"""The files of a toolkit for a plan. It holds all that it needs of Triarch, and links to ROCm."""
+"""Lists a toolkit's files: copies of all that it needs from Triarch, and links to ROCm."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from triarch._model.plan import Plan
 from triarch._system import locations
 from triarch._toolkit import record
 
-# NVIDIA's name for each of the plan's libraries.
+# This maps each of the plan's libraries to NVIDIA's name for it.
 _LIBRARIES = {
     "runtime": "libcudart",
     "driver": "libcuda",
@@ -29,9 +29,10 @@ _LIBRARIES = {
     "solver": "libcusolver",
     "rtc": "libnvrtc",
 }
-# Triarch's own part of each.
+# This archive holds the part of each library that Triarch itself provides.
 _OWN_PART = "lib64/triarch/{}.a"
-# What these hold is in the headers, or does not compile. Projects name them all the same.
+# These libraries are empty, as their features are in the headers or do not compile. They exist
+# because projects link them anyway.
 _EMPTY_LIBRARIES = ("libcudadevrt.a", "libculibos.a", "libnvToolsExt.so", "libcublasLt.so")
 _OF_ROCM = re.compile("hip|roc|hsa|thrust")
 _SYSTEM_FOLDER = re.compile(r"(/usr)?/lib(64|/[^/]*-linux-gnu)?")
@@ -48,7 +49,7 @@ sys.exit(main(os.path.dirname(libexec), sys.argv[1:]))
 
 
 class Contents(NamedTuple):
-    """Each by its path in the toolkit."""
+    """A toolkit's files and symbolic links, each keyed by its path in the toolkit."""
 
     files: dict[str, bytes]
     links: dict[str, str]
@@ -95,7 +96,10 @@ def _copies(source: Path, to: str, *patterns: str) -> Iterator[tuple[str, bytes]
 
 
 def _headers(toolkit: record.Toolkit, folders: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-    """A project names one include folder, so #include_next could not reach ROCm's header."""
+    """Yields the toolkit's headers, with each #include_next replaced by the path of ROCm's header.
+
+    A project names only one include folder, so #include_next could not reach that header.
+    """
 
     def by_its_path(found: re.Match[str]) -> str:
         paths = (f"{folder}/{found[1]}" for folder in folders)
@@ -108,7 +112,7 @@ def _headers(toolkit: record.Toolkit, folders: Sequence[str]) -> Iterator[tuple[
 
 
 def _links_to_rocm(folders: Sequence[str], files: Sequence[str]) -> dict[str, str]:
-    """A folder in which one of `files` lies is linked entry by entry, and any other as a whole."""
+    """Returns links to ROCm's headers. A folder with one of `files` is linked entry by entry."""
     parents = {str(parent) for file in files for parent in Path(file).parents}
     links: dict[str, str] = {}
 
@@ -147,7 +151,8 @@ def compiled_parts(plan: Plan) -> dict[str, list[str]]:
 def _linker_scripts(plan: Plan, root: str) -> Iterator[tuple[str, bytes]]:
     runtime, first = [plan.tools.runtime_library], ""
     if newer := plan.tools.newer_libstdcxx:
-        # Under --as-needed, the host compiler's would take its place unless an object needs it.
+        # Under --as-needed, the host compiler's libstdc++ would win unless an object needs this
+        # one.
         runtime += [f"{root}/{_OWN_PART.format('libcudart')}", newer]
         first = "EXTERN(triarch_needs_libstdcxx)\n"
     named = {}
@@ -159,14 +164,14 @@ def _linker_scripts(plan: Plan, root: str) -> Iterator[tuple[str, bytes]]:
         if any('"' in file for file in files):
             raise TriarchError(f"a linker script cannot name {files[0]}.", 'Use a path with no ".')
         listed = " ".join(f'"{file}"' for file in files)
-        # A C or Fortran compiler may link, and the host's half of a kernel is C++.
+        # The linker may be a C or Fortran compiler, and a kernel's host code needs libstdc++.
         yield f"lib64/{name}", os.fsencode(f"{first}INPUT({listed} AS_NEEDED(-lstdc++))\n")
     yield from ((f"lib64/{name}", b"!<arch>\n") for name in _EMPTY_LIBRARIES)
 
 
 def of(plan: Plan, root: str) -> Contents:
     toolkit, folders = _describe(plan, root), plan.include_dirs
-    # The Python under a virtual environment, so that the toolkit outlives the environment.
+    # This is the Python behind any virtual environment, so the toolkit outlives the environment.
     python = [os.path.realpath(sys.executable), "-I", "-S", f"{root}/libexec/nvcc.py"]
     files = {
         "bin/nvcc": os.fsencode(f'#!/bin/sh\nexec {shlex.join(python)} "$@"\n'),

@@ -1,4 +1,4 @@
-"""Writes a source's dependencies as nvcc does: those of the host's half and of the device's."""
+"""Writes a source's dependencies as nvcc does, for both the host pass and the device pass."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 from triarch._system.files import read_lines
 
-# A word of a rule. A backslash before a space belongs to the word.
+# This matches one word of a Make rule. A space after a backslash belongs to the word.
 _WORD = re.compile(r"(?:\\ |\S)+")
 
 
 def flags(host_file: str, device_file: str, with_system: bool) -> list[str]:
-    """Returns the options with which a compiler lists them. A host source has no `device_file`."""
+    """Returns the options that write dependency files. A host source has no `device_file`."""
     words = ["-MD" if with_system else "-MMD", "-MT", "target", "-MF", host_file]
-    if device_file:  # clang's driver asks only the host's pass
+    if device_file:  # clang's driver asks only the host pass for dependencies
         system = ",-sys-header-deps" if with_system else ""
         words += ["-Xarch_device", f"-Wp,-dependency-file,{device_file},-MT,target{system}"]
     return words
@@ -25,7 +25,7 @@ def escaped(path: str) -> str:
 
 
 def rule(target: str, files: Sequence[str], with_empty_rules: bool) -> str:
-    """Joins the compilers' lists. FindCUDA needs the space before the colon."""
+    """Merges dependency files into one Make rule. FindCUDA needs the space before the colon."""
     texts = ("\n".join(read_lines(file)).replace("\\\n", " ") for file in files)
     paths = list(
         dict.fromkeys(path for text in texts for path in _WORD.findall(text.partition(":")[2]))

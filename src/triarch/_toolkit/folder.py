@@ -18,13 +18,13 @@ from triarch._system import locations
 from triarch._system.files import cannot_write, read_json, write_atomically, write_if_changed
 from triarch._toolkit import contents
 
-# It lists what Triarch put into the folder, so that a later run replaces that and nothing else.
+# The manifest lists the files that Triarch wrote, so that a later run replaces only those.
 MANIFEST, FORMAT = "triarch-toolkit.json", 1
 _ANOTHER_FOLDER = "Give --output a new or empty folder."
 
 
 def _digest(made: contents.Contents, plan: Plan) -> str:
-    """It changes with the compiler too, which may be upgraded in place."""
+    """Returns a digest of the contents and of the compiler's mtime, which an upgrade changes."""
     digest = hashlib.sha256(repr((made.links, os.path.getmtime(plan.tools.compiler))).encode())
     for name, content in made.files.items():
         digest.update(f"{name} {len(content)} ".encode() + content)
@@ -52,7 +52,7 @@ def _save_manifest(root: Path, digest: str, paths: list[str]) -> None:
 
 
 def _remove_stale(root: Path, old: list[str], made: contents.Contents) -> None:
-    """The links go first, so that nothing is removed or written through one, in ROCm's folders."""
+    """Removes old entries, links first, so nothing in ROCm's folders is changed through a link."""
     for path in (root / name for name in old if (root / name).is_symlink()):
         if path.parent == path.parent.resolve():
             path.unlink()
@@ -92,7 +92,7 @@ def _fill(root: Path, plan: Plan) -> None:
     nvcc.chmod(nvcc.stat().st_mode | 0o111)
     # ccache tells compilers apart by their size and time, which two toolkits could share.
     os.utime(nvcc, (10**9 + int(digest[:7], 16),) * 2)
-    # Those who share the toolkit may not be able to write the bytecode.
+    # The bytecode is compiled now, as other users of the toolkit may not be able to write it.
     compileall.compile_dir(root / "libexec", quiet=2, force=True)
     for archive, arguments in parts.items():
         _compile(root, archive, arguments)
@@ -100,7 +100,7 @@ def _fill(root: Path, plan: Plan) -> None:
 
 
 def write(plan: Plan, output: str | None) -> str:
-    """Returns the toolkit's folder. In the cache each plan has its own, which never changes."""
+    """Writes the toolkit and returns its folder. Each plan's folder in the cache never changes."""
     if output is None:
         digest = _digest(contents.of(plan, ""), plan)
         output = os.path.join(locations.cache_dir(), "cuda-toolkits", digest[:16])
@@ -112,7 +112,7 @@ def write(plan: Plan, output: str | None) -> str:
         root.mkdir(parents=True, exist_ok=True)
         lock = os.open(root, os.O_RDONLY)
         try:
-            with contextlib.suppress(OSError):  # which some network file systems raise
+            with contextlib.suppress(OSError):  # some network file systems have no locks
                 fcntl.flock(lock, fcntl.LOCK_EX)
             _fill(root, plan)
         finally:

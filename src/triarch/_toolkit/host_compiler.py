@@ -1,6 +1,7 @@
 """The host compiler of one call of nvcc, and what clang must be told to stand in for it.
 
-nvcc hands the host's half of a .cu file to that compiler. Here clang compiles both halves.
+NVIDIA's nvcc hands a .cu file's host code to that compiler. Here clang compiles the host code as
+well as the device code.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from triarch._toolkit.record import Toolkit
 
 
 def command(job: Job, toolkit: Toolkit) -> list[str]:
-    """-ccbin names a program, or the folder that holds g++."""
+    """Returns the host compiler's command. -ccbin names a program, or the folder that holds g++."""
     named = job.value("-ccbin").strip('"') or os.environ.get("NVCC_CCBIN", "")
     if not named:
         return list(toolkit.host_compiler)
@@ -39,7 +40,7 @@ def command(job: Job, toolkit: Toolkit) -> list[str]:
 
 
 def _of_another_compiler(program: str) -> list[str]:
-    """Returns its C++ library, and the folders and macros that a wrapper such as mpicxx adds."""
+    """Returns flags for a compiler's C++ library, and for what a wrapper such as mpicxx adds."""
 
     def ask(*options: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run([program, *options], capture_output=True, errors="surrogateescape")
@@ -78,7 +79,7 @@ def _remembered(question: Sequence[object], answer: Callable[[], Any]) -> Any:
 
 
 def _fitted(doubtful: list[Option], toolkit: Toolkit, host: list[str]) -> list[Sequence[str]]:
-    """Returns the words in which clang takes each option, by trying them as CMake's way in does."""
+    """Returns the form in which clang accepts each option, probing as the CMake package does."""
     from triarch._backends import GPU_BACKENDS
     from triarch._options.fitting import Fitter
     from triarch._options.probes import RealCompiler
@@ -98,7 +99,7 @@ def _fitted(doubtful: list[Option], toolkit: Toolkit, host: list[str]) -> list[S
 
 
 def _openmp(toolkit: Toolkit) -> list[str]:
-    """A pragma that clang would skip is an error."""
+    """Returns clang's OpenMP flags, which make any pragma that clang would skip an error."""
     if toolkit.openmp_runtime:
         return ["-fopenmp", "-Werror=hip-omp-target-directives"]
     return ["-Werror=source-uses-openmp"]

@@ -18,7 +18,7 @@ from triarch._toolkit import host_compiler
 from triarch._toolkit.command_line import Job, handed_on
 from triarch._toolkit.running import Runner
 
-# How the names start by which clang's objects call its OpenMP runtime.
+# clang's objects call its OpenMP runtime through symbols with these prefixes.
 _OPENMP_CALLS = ("__kmpc_",)
 
 
@@ -74,7 +74,7 @@ def _device_code(job: Job, runner: Runner, code: list[str]) -> bytes:
 
 
 def link_device_code(job: Job, runner: Runner, files: list[str]) -> None:
-    """-dlink. With no relocatable code, its object is empty."""
+    """Performs -dlink. With no relocatable device code, it writes an empty object."""
     output = job.output("a_dlink.o")
     if code := _device_code(job, runner, _code_in(job, runner, files)):
         write_atomically(output, code)
@@ -84,14 +84,14 @@ def link_device_code(job: Job, runner: Runner, files: list[str]) -> None:
 
 
 def link(job: Job, runner: Runner, files: list[str], output: str) -> None:
-    """The words are in nvcc's order, in which the libraries are one group."""
+    """Links a program or a library, with the arguments in nvcc's order and libraries in a group."""
     toolkit, code = runner.toolkit, _code_in(job, runner, files)
     files, folders = list(files), list(toolkit.runtime_folders)
     if not job.named("-nodlink") and (linked := _device_code(job, runner, code)):
         files.insert(0, runner.temporary("dlink.o"))
         Path(files[0]).write_bytes(linked)
     if toolkit.openmp_runtime and any(elf.symbols(each, _OPENMP_CALLS) for each in _objects(code)):
-        # Before libgomp, whose calls it also answers, so that the program has one set of threads.
+        # libomp comes before libgomp, whose calls it also serves, so that there is one thread pool.
         files.insert(0, toolkit.openmp_runtime)
         folders.append(os.path.dirname(toolkit.openmp_runtime))
 
@@ -112,7 +112,7 @@ def link(job: Job, runner: Runner, files: list[str], output: str) -> None:
 
 
 def archive(job: Job, runner: Runner, files: list[str]) -> None:
-    """-lib. The archive holds only these objects, as it is made afresh."""
+    """Performs -lib. The archive is made afresh, so it holds only these objects."""
     output = job.output("a.a")
     options = (word for option in job.named("-Xarchive") for word in handed_on(option))
     if not runner.pretends:

@@ -25,7 +25,7 @@ whichever architectures they name. --dryrun shows the commands that it would run
 
 
 def _version(toolkit: Toolkit) -> str:
-    """CMake knows nvcc by the words in brackets, and all build tools read the line after."""
+    """Returns the --version text. CMake recognises its second line, and tools read the third."""
     return (
         f"Triarch {__version__}'s nvcc for {' '.join(toolkit.architectures)}, "
         f"with {toolkit.title}\n"
@@ -35,7 +35,7 @@ def _version(toolkit: Toolkit) -> str:
 
 
 def _answer(job: Job, toolkit: Toolkit) -> str:
-    """Returns what an option prints that builds nothing."""
+    """Returns the output of options that only print, such as --version, or "" if there are none."""
     answers = {
         "-V": _version(toolkit),
         "-h": _HELP.format(" ".join(toolkit.architectures)),
@@ -46,7 +46,7 @@ def _answer(job: Job, toolkit: Toolkit) -> str:
 
 
 def _show_the_toolkit(runner: Runner) -> None:
-    """The lines of `nvcc -v` from which CMake learns the folders and the default architecture."""
+    """Prints the `nvcc -v` lines from which CMake learns the folders and default architecture."""
     toolkit = runner.toolkit
     runner.show(f"_HERE_={toolkit.root}/bin")
     runner.show(f"TOP={toolkit.root}")

@@ -7,16 +7,16 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-# A toolkit holds its own copy of Triarch, which alone reads this file. So it needs no version.
+# This file needs no format version, as only the toolkit's own copy of Triarch reads it.
 FILE = "libexec/plan.json"
-# The table of what clang says of CUDA's features that AMD's cards lack.
+# This table explains clang's errors about CUDA features that AMD's cards lack.
 EXPLANATIONS = "libexec/cuda_errors.tsv"
-# The CUDA and the architecture that the dialect's headers claim to be.
+# The dialect's headers claim this CUDA release and this compute capability.
 RELEASE, CAPABILITY = "12.0", "70"
 
 
 class Toolkit(NamedTuple):
-    """It holds only what JSON can."""
+    """The plan's facts that nvcc needs. They are stored as JSON, so fields must have JSON types."""
 
     root: str
     backend: str
@@ -24,12 +24,12 @@ class Toolkit(NamedTuple):
     title: str  # of the device compiler
     compiler: Sequence[str]  # with the flags that any use of it needs
     language_flags: Sequence[str]  # for the language and all the architectures
-    source_flags: Sequence[str]  # that come before a source's own
-    profile_flags: Sequence[str]  # that come after them
+    source_flags: Sequence[str]  # come before a source's own flags
+    profile_flags: Sequence[str]  # come after a source's own flags
     separable_flags: Sequence[str]
     host_compiler: Sequence[str]
-    runtime_folders: Sequence[str]  # in which a program must look for its libraries
-    openmp_runtime: str  # the device compiler's, or nothing if it has none
+    runtime_folders: Sequence[str]  # where a program must look for its libraries
+    openmp_runtime: str  # the path of the device compiler's libomp, or "" if it has none
 
     @property
     def include(self) -> str:
@@ -41,7 +41,7 @@ class Toolkit(NamedTuple):
 
     @property
     def library_flag(self) -> str:
-        """The -L for that folder, as `nvcc -v` prints it. CMake finds the link's line by it."""
+        """Returns the -L flag for `lib` as `nvcc -v` prints it. CMake finds the link line by it."""
         return f'"-L{self.lib}"'
 
 

@@ -1,4 +1,4 @@
-"""Runs the compilers for one call of nvcc, and explains the errors that are AMD's."""
+"""Runs the compilers for one call of nvcc, and explains the errors that are specific to AMD."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _UNDEFINED = (
     "device code uses a function or variable that it is not linked with.\n"
     "  If another file defines it, compile both with -rdc=true."
 )
-# Beside those in the shared table, whose advice is the same with CMake.
+# These explanations add to the table in cuda_errors.tsv, which is shared with CMake builds.
 _OWN_EXPLANATIONS = {
     "lld: error: undefined*symbol": _UNDEFINED,
     "source-uses-openmp": "this clang has no OpenMP runtime.\n  Install the libomp that suits it.",
@@ -31,7 +31,7 @@ class StepFailedError(Exception):
 
 
 class Runner:
-    """`shows` is for -v, and `pretends` for --dryrun."""
+    """Runs nvcc's steps. `shows` prints them, for -v, and `pretends` skips them, for --dryrun."""
 
     def __init__(
         self, toolkit: record.Toolkit, cleanup: ExitStack, shows: bool, pretends: bool
@@ -51,7 +51,7 @@ class Runner:
         return os.path.join(self._folder, f"{self._count}_{name}")
 
     def show(self, line: str) -> None:
-        """Prints a line as `nvcc -v` does. CMake and Autotools read those."""
+        """Prints a line as `nvcc -v` does, for CMake and Autotools to read."""
         if self._shows:
             print(f"#$ {line}", file=sys.stderr, flush=True)
 
@@ -64,7 +64,7 @@ class Runner:
                 yield f"Triarch: {text}"
 
     def _start(self, command: Sequence[str], of_device: bool) -> tuple[int, bytes]:
-        """Returns the exit status, and what a device compiler has said."""
+        """Runs a command, and returns its exit status and, for a device compiler, its stderr."""
         try:
             # The descriptors stay open for make's jobserver.
             errors = subprocess.PIPE if of_device else None

@@ -1,7 +1,7 @@
-// Gives a toolkit's libraries a few functions under NVIDIA's own symbols, where the headers have
-// only macros. Autoconf's AC_CHECK_LIB links to them, and so do Fortran's bind(c) interfaces. They
-// take only numbers, pointers and handles, as a caller with no header may have NVIDIA's layout of a
-// structure. It is compiled once for each library, with the macro of that library's name.
+// This file gives a toolkit's libraries a few functions under NVIDIA's own symbols, where the
+// headers have only macros. Autoconf's AC_CHECK_LIB links to them, and so do Fortran's bind(c)
+// interfaces. They take only numbers, pointers and handles, as a caller with no header may use
+// NVIDIA's layout of a structure. The file is compiled once for each library, with FOR_<library>.
 #include <cuda.h>
 
 #define EXPORT(Result, name, parameters, arguments)                                       \
@@ -13,7 +13,7 @@
 #define FORWARD(name, arguments) name arguments
 
 #if defined(FOR_libcudart)
-// A linker script asks for this one, so that the link keeps the libstdc++ that HIP's runtime needs.
+// A linker script asks for this function, so that the link keeps the libstdc++ that HIP needs.
 void* __cxa_begin_catch(void*);
 __attribute__((visibility("hidden"))) void* triarch_needs_libstdcxx(void* exception) {
   return __cxa_begin_catch(exception);

@@ -15,7 +15,7 @@ _ROOTS = """CUDAToolkit_ROOT CUDA_PATH CUDA_ROOT CUDA_BIN_PATH CUDA_HOME CUDA_DI
 
 
 def _with(request: Request, name: str, first: Sequence[str]) -> str:
-    """Puts folders before a list, from which it takes those of an earlier toolkit of Triarch's."""
+    """Returns the path list `name` with `first` in front, less any earlier Triarch toolkit."""
     value = request.environment.get(name)
     kept = (f for f in value.split(os.pathsep) if not request.is_in_own_toolkit(f)) if value else ()
     return os.pathsep.join([*first, *(folder for folder in kept if folder not in first)])
@@ -26,9 +26,9 @@ def runtime_flags(folders: Sequence[str]) -> str:
 
 
 def of_toolkit(request: Request, root: str, nvcc: str) -> dict[str, str]:
-    """For NVIDIA's toolkit or Triarch's."""
+    """Returns the variables that select a CUDA toolkit, whether NVIDIA's or Triarch's."""
     path = _with(request, "PATH", [])
-    # The folder may be /usr/bin, which must not come before the user's own without need.
+    # nvcc's folder may be /usr/bin, so it is put before the user's folders only if necessary.
     found = shutil.which("nvcc", path=path)
     if not (found and os.path.samefile(found, nvcc)):
         path = _with(request, "PATH", [os.path.dirname(nvcc)])
@@ -36,7 +36,10 @@ def of_toolkit(request: Request, root: str, nvcc: str) -> dict[str, str]:
 
 
 def of_own_toolkit(request: Request, root: str, runtime_folders: Sequence[str]) -> dict[str, str]:
-    """A linker script cannot give a program the folders of its libraries, so these variables do."""
+    """Returns the variables that select Triarch's toolkit.
+
+    They also set the run path of programs, which a linker script cannot do.
+    """
     nvcc = f"{root}/bin/nvcc"
     variables = {**of_toolkit(request, root, nvcc), "CUDACXX": nvcc, OWN_TOOLKIT: root}
     if runtime_folders:

@@ -1,6 +1,6 @@
-"""Which profiles leave a program's arithmetic as it is.
+"""Decides which profiles leave a program's arithmetic unchanged.
 
-The tables list what is known to be harmless, because what may change results has no end: besides
+The tables list what is known to be harmless, because too many things may change results: besides
 fast maths there are -march=native, which fuses multiplies and adds, a macro that picks a type, and
 a number of threads that reorders a sum.
 """
@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-# These only hand the next flag to one part of the compiler, and that flag is judged by itself.
+# These options only forward the next flag to a part of the compiler. That flag is judged itself.
 _FORWARDER = r"-Xarch_device|-Xarch_host|-Xcompiler|--compiler-options|-Xptxas|--ptxas-options"
 _FORWARDER += r"|-Xclang|-mllvm"
 _HARMLESS_FLAGS = re.compile(
@@ -51,6 +51,6 @@ def _is_harmless(flag: str) -> bool:
 
 
 def doubtful(part: str, words: Iterable[str]) -> str:
-    """Returns the first word that may change results. `part` is flags or variables."""
+    """Returns the first word that may change results, or "". `part` is "flags" or "variables"."""
     is_harmless = _is_harmless if part == "flags" else _HARMLESS_VARIABLES.fullmatch
     return next((word for word in words if not is_harmless(word)), "")

@@ -42,7 +42,7 @@ class Candidate:
     knobs: tuple[str, ...]  # each as the user would write it
     arguments: list[str]
     variables: dict[str, str]
-    changes: frozenset[str] = frozenset()  # from the reference, which is the first candidate
+    changes: frozenset[str] = frozenset()  # how it differs from the reference (the first one)
     seconds: list[float] = field(default_factory=list)
     rejection: str = ""
 
@@ -64,7 +64,7 @@ def doubts(names: list[str], part: str, known: Profiles, backend: str) -> dict[s
 def distinct(
     names: list[str], part: str, known: Profiles, backend: str
 ) -> tuple[list[str], list[str]]:
-    """Those that differ in `part`, which is flags or variables, and notes on the others."""
+    """Returns the profiles that differ in `part` (flags or variables), and notes on duplicates."""
     kept: dict[str, object] = {}
     notes = []
     for name in names:

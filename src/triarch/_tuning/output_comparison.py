@@ -1,4 +1,4 @@
-"""What a program prints, and whether it agrees with the reference's.
+"""Compares a program's output with the reference's.
 
 Every character is part of a number, which may be off by the tolerance, or of text, which may not.
 Only spaces and the length of a row of dots or stars do not count, as they pad numbers to a width.
@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-# Fortran's D exponent too. A digit inside a name, as in sm_90, is text.
+# A number may have Fortran's D exponent. A digit inside a name, as in sm_90, is text.
 _TOKEN = re.compile(
     r"(?i)([^\w\s])\1+"
     r"|(?P<number>[-+]?(?:(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[ed][-+]?[0-9]+)?"
@@ -25,7 +25,7 @@ def tokens(line: str) -> Iterator[float | str]:
     for found in _TOKEN.finditer(line):
         text = found[0]
         value = float(text.lower().replace("d", "e")) if found["number"] else None
-        if value is None or (math.isinf(value) and text[-1].isdigit()):  # beyond a double
+        if value is None or (math.isinf(value) and text[-1].isdigit()):  # overflows a double
             # A row of dashes may end in a number's sign, so its length counts.
             yield text if not found[1] or found[1] in "+-" else text[:2]
         else:
@@ -35,7 +35,7 @@ def tokens(line: str) -> Iterator[float | str]:
 class Tolerance(NamedTuple):
     relative: float
     absolute: float
-    ignored: re.Pattern[str] | None  # lines, such as those with a time
+    ignored: re.Pattern[str] | None  # matches lines to skip, such as those with a time
 
     def _compared(self, lines: Iterable[str]) -> Iterator[str]:
         kept = filter(None, (line.rstrip("\r\n") for line in lines))
@@ -59,7 +59,7 @@ class Tolerance(NamedTuple):
         return ""
 
     def difference(self, got: Iterable[str], wanted: Iterable[str]) -> str:
-        """Empty if the lines agree."""
+        """Describes the first difference, or returns "" if the lines agree."""
         pairs = itertools.zip_longest(self._compared(got), self._compared(wanted), fillvalue="")
         differences = (self._difference_in(a, b) for a, b in pairs if a != b)
         return next(filter(None, differences), "")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from triarch._tuning.candidates import Candidate
 
-_RISK = 0.01  # of a false winner, shared among the comparisons
-_LEAST_GAIN = 0.02  # less may come from where a binary happens to lie in memory
+_RISK = 0.01  # the accepted chance of a false winner, shared among the comparisons
+_LEAST_GAIN = 0.02  # a smaller gain may come from where a binary happens to lie in memory
 
 
 class Ranking(NamedTuple):
@@ -19,7 +19,7 @@ class Ranking(NamedTuple):
 
 
 def spread(seconds: list[float]) -> float:
-    """Half the range of the middle half of the runs."""
+    """Returns half the interquartile range of the times."""
     if len(seconds) < 2:
         return 0
     low, _, high = quantiles(seconds, n=4, method="inclusive")
@@ -27,9 +27,9 @@ def spread(seconds: list[float]) -> float:
 
 
 def chance_of_lead(fast: list[float], slow: list[float]) -> float:
-    """That equal candidates would look this different: Mann and Whitney's exact one-sided test."""
+    """Returns the p-value of `fast`'s lead, by the exact one-sided Mann-Whitney test."""
     upsets = sum(a >= b for a in fast for b in slow)
-    # How many orders of the runs have each number of upsets: a Gaussian binomial's coefficients.
+    # orders[k] counts the orderings of the runs with k upsets: a Gaussian binomial's coefficients.
     orders = [1] + [0] * upsets
     for i in range(1, len(fast) + 1):
         for k in range(upsets, len(slow) + i - 1, -1):
@@ -40,7 +40,7 @@ def chance_of_lead(fast: list[float], slow: list[float]) -> float:
 
 
 def rank(candidates: list[Candidate]) -> Ranking:
-    """The first candidate is the reference."""
+    """Ranks the candidates by median time and picks the winner. The first one is the reference."""
     reference = candidates[0]
     timed = (c for c in candidates if c.seconds and not c.rejection)
     ranked = sorted(timed, key=lambda candidate: median(candidate.seconds))

@@ -18,7 +18,7 @@ def _is_plain_file(path: str) -> bool:
 
 
 def check(path: str) -> None:
-    """Refuses a path that `cleared` could not clear without harm."""
+    """Refuses a path that `cleared` could not safely move aside."""
     if not path or (os.path.lexists(path) and not _is_plain_file(path)):
         raise TriarchError(
             f"--results is '{path}', which is not a plain file.",
@@ -36,7 +36,7 @@ def check(path: str) -> None:
 def cleared(path: str) -> Iterator[None]:
     """Moves the user's file aside for one run, and then puts it back in place of the run's.
 
-    So no run passes on an earlier one's file, and no rejected result is left for a real one.
+    This way no run is judged by an earlier run's file, and no rejected result is left behind.
     """
     check(path)
     is_users = os.path.exists(path)
@@ -52,7 +52,7 @@ def cleared(path: str) -> Iterator[None]:
 
 
 def is_binary(file: IO[bytes]) -> bool:
-    """As for diff and git, a file is binary if it has a zero byte near its start."""
+    """Returns whether the file has a zero byte near its start, as diff and git test it."""
     file.seek(0)
     return b"\0" in file.read(_CHUNK)
 

@@ -18,15 +18,15 @@ _SECONDS = 24 * 3600
 
 class Project(NamedTuple):
     source: Path
-    root: Path  # of the trees
+    root: Path  # the folder that holds the build trees
     defines: dict[str, str]
-    environment: dict[str, str]  # beyond this process's
+    environment: dict[str, str]  # variables added to this process's environment
 
     def tree(self, profile: str) -> Path:
         return self.root / profile
 
     def cache_variables(self, profile: str) -> dict[str, str]:
-        """The Triarch that runs is the one that builds, unless the user names another."""
+        """Returns a tree's CMake options, which select this Triarch unless the user names one."""
         usual = {"CMAKE_BUILD_TYPE": "Release"}
         if "CMAKE_PREFIX_PATH" not in self.defines:
             usual["Triarch_DIR"] = locations.cmake_dir()
@@ -42,7 +42,7 @@ class Project(NamedTuple):
             raise TriarchError(f"it fails to {step}: {outcome.complaint()} (see {log})")
 
     def configure(self, profile: str) -> str:
-        """Afresh, as a tree would keep the options of an earlier time. Returns the backend."""
+        """Configures a tree afresh, so that it keeps no old options, and returns the backend."""
         defines = [f"-D{name}={value}" for name, value in self.cache_variables(profile).items()]
         with tempfile.TemporaryDirectory() as folder:
             plan = Path(folder, "plan.json")

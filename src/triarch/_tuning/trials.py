@@ -25,7 +25,7 @@ STANDARD_OUTPUT = "-"  # as a name in --results
 class Limits(NamedTuple):
     budget: float  # seconds, for all runs
     repeats: int
-    timeout: float | None  # of one run; None goes by the reference's time
+    timeout: float | None  # of one run; None derives it from the reference's time
 
 
 class Trials:
@@ -54,7 +54,7 @@ class Trials:
         return [*words, *candidate.arguments]
 
     def _lines(self, output: IO[bytes], candidate: Candidate) -> Iterator[str]:
-        """Each candidate has a tree of its own, whose path is no difference."""
+        """Yields the output's lines with the tree's path masked, as it differs by candidate."""
         tree, most = str(self._project.tree(candidate.compile)), MOST_LINE_MIB << 20
         output.seek(0)
         while line := output.readline(most + 1):
@@ -114,7 +114,7 @@ class Trials:
         return ""
 
     def _run(self, candidate: Candidate, output: IO[bytes]) -> float | None:
-        """The time, or None if the budget ran out. Sets the rejection."""
+        """Runs a candidate and sets its rejection. Returns its time, or None if over budget."""
         left = self._deadline - time.monotonic()
         if left <= 0:
             return None
@@ -139,7 +139,7 @@ class Trials:
         return seconds
 
     def measure(self, candidates: list[Candidate], tell: Callable[[str], None]) -> None:
-        """The outputs go to files beside the trees, as a temporary folder may be in memory."""
+        """Times the candidates. Their output goes beside the trees, as /tmp may be in memory."""
         with contextlib.ExitStack() as stack:
             first, later, *kept = (
                 stack.enter_context(tempfile.TemporaryFile(dir=self._project.root))
@@ -154,7 +154,7 @@ class Trials:
         tell: Callable[[str], None],
         output: Callable[[], IO[bytes]],
     ) -> None:
-        """Round 0 checks and warms up, and is not timed. Later ones are each in another order."""
+        """Runs the rounds. Round 0 checks and warms up untimed, and later rounds are shuffled."""
         reference, order = candidates[0], random.Random(0)
         for number in range(self._limits.repeats + 1):
             turns = [candidate for candidate in candidates if not candidate.rejection]

@@ -1,4 +1,4 @@
-"""Writes the tuner's winner to CMakeUserPresets.json, and keeps all that is there."""
+"""Writes the tuner's winner to CMakeUserPresets.json, and keeps the file's other contents."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from triarch._tuning.trees import Project
 FORMAT = 1
 FILE = "CMakeUserPresets.json"
 _KINDS = ("configurePresets", "buildPresets", "testPresets")
-_LEAST_VERSION = 3  # for a preset without a generator
+_LEAST_VERSION = 3  # the first version that allows a preset without a generator
 _TABLES = ("cacheVariables", "environment")
-# Under `vendor`: those tables as the tuner wrote them, to tell what the user has changed since.
+# This key under `vendor` records the tables as the tuner wrote them, to detect the user's edits.
 _WRITTEN = "triarch-written"
 _ALWAYS_OURS = ("TRIARCH_PROFILE", "Triarch_DIR")
 _OURS_WITHOUT_A_RECORD = ("CMAKE_BUILD_TYPE", "TRIARCH_BACKEND")
@@ -28,7 +28,7 @@ def _is_ours(preset: dict[str, Any]) -> bool:
 
 
 def read_for(project: Project, name: str) -> dict[str, Any]:
-    """The user's file, if the name is free or belongs to an earlier winner."""
+    """Returns the user's preset file. Raises unless `name` is free or an earlier winner's."""
     document = preset_files.to_add_to(str(project.source / FILE))
     named = [p for kind in _KINDS for p in document.get(kind, []) if p.get("name") == name]
     if not all(map(_is_ours, named)) or (
@@ -39,7 +39,7 @@ def read_for(project: Project, name: str) -> dict[str, Any]:
 
 
 def _users_entries(document: dict[str, Any], name: str) -> dict[str, dict[str, Any]]:
-    """What the user has added to an earlier winner's tables, or changed there."""
+    """Returns the entries that the user has added or changed in an earlier winner's preset."""
     named = (preset for preset in document.get(_KINDS[0], []) if preset.get("name") == name)
     preset: dict[str, Any] = next(named, {})
     found: dict[str, dict[str, Any]] = {}
@@ -57,7 +57,10 @@ def _users_entries(document: dict[str, Any], name: str) -> dict[str, dict[str, A
 
 
 def with_users_entries(project: Project, name: str) -> Project:
-    """They stay in the preset, so they are timed too. An option of this run comes first."""
+    """Returns the project with the user's entries from the preset `name`.
+
+    They stay in the preset, so they must be timed too. This run's options override them.
+    """
     macros = {"sourceDir": str(project.source), "fileDir": str(project.source), "presetName": name}
     macros.update(sourceParentDir=str(project.source.parent), sourceDirName=project.source.name)
 
@@ -77,14 +80,14 @@ def _literal(table: dict[str, str]) -> dict[str, str]:
 
 
 def write(project: Project, name: str, winner: Candidate, backend: str) -> None:
-    """`project` has only this run's options."""
+    """Writes the winner as the preset `name`. `project` must have only this run's options."""
     document = read_for(project, name)
     users = _users_entries(document, name)
     cache = {**project.cache_variables(winner.compile), "TRIARCH_BACKEND": backend}
     shell = {key: os.environ[key] for key in _BUILD_VARIABLES if key in os.environ}
     shell.pop("TRIARCH_PROFILE", None)
     tables = dict(zip(_TABLES, map(_literal, (cache, {**shell, **winner.variables}))))
-    # The user's entries win, but for those that this run was given or has measured.
+    # The user's entries win, except those that this run was given or has measured.
     for table, chosen in zip(_TABLES, (project.defines, winner.variables)):
         users[table] = {key: value for key, value in users[table].items() if key not in chosen}
         tables[table] = {k: v for k, v in tables[table].items() if k not in users[table]}

@@ -18,7 +18,7 @@ class Member(NamedTuple):
 
 
 class Wheel:
-    """`members` leaves out RECORD, which is made anew."""
+    """A wheel's files in memory. `members` leaves out RECORD, which `as_bytes` regenerates."""
 
     def __init__(self, path: Path) -> None:
         self.name = path.name
@@ -68,12 +68,12 @@ class Wheel:
 
 
 def with_local_version(info: str, label: str) -> str:
-    """The name of a .dist-info folder. The label extends a local version that is there."""
+    """Adds `label` to a .dist-info folder's name, extending any local version already there."""
     stem = info.removesuffix(".dist-info")
     return f"{stem}{'.' if '+' in stem else '+'}{label}.dist-info"
 
 
 def metadata_for(info: str, metadata: bytes) -> bytes:
-    """With the version in that folder's name."""
+    """Returns the METADATA text with the version from the .dist-info folder's name `info`."""
     version = info.removesuffix(".dist-info").partition("-")[2]
     return re.sub(rb"(?m)^Version: .*", f"Version: {version}".encode(), metadata, count=1)

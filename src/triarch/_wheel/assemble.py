@@ -56,12 +56,12 @@ def _package(wheel: Wheel) -> str:
 
 
 def add_libtriarch(build: Build) -> list[Path]:
-    """Copies it into a wheel that links it, with this backend's module. Returns what it copied."""
+    """Copies libtriarch and the backend's module into a wheel that links it. Returns the paths."""
     members = build.wheel.members
     if CORE not in merge.needed(members) or any(name.endswith(f"/{CORE}") for name in members):
         return []
     folder = locations.find("library", CORE)
-    if not folder or os.environ.get("CONDA_BUILD"):  # where it is a package of its own
+    if not folder or os.environ.get("CONDA_BUILD"):  # conda packages libtriarch separately
         return []
     modules = f"libtriarch_{build.plan.get('backend', '*')}.so"
     paths = [Path(folder, CORE), *sorted(Path(folder).glob(modules))]
@@ -76,7 +76,7 @@ def _record(plans: list[dict[str, Any]]) -> bytes:
 
 
 def _with_first_statement(source: bytes, statement: str) -> bytes:
-    """After the docstring and the imports from __future__."""
+    """Returns the source with `statement` after its docstring and its imports from __future__."""
     tree = ast.parse(source)
     head = tree.body[: ast.get_docstring(tree) is not None]
     head += [n for n in tree.body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
@@ -92,7 +92,7 @@ def _top_name(path: str) -> str:
 
 
 def _call_finder_first(files: dict[str, Member], package: str, names: set[str] | None) -> None:
-    """Changes the top-level packages and modules of these names, or with None all of them."""
+    """Makes the top-level packages and modules in `names`, or all if None, install the finder."""
     for path in (path for path in files if re.fullmatch(r"\w+(/__init__)?\.py", path)):
         if names is None or _top_name(path) in names:
             statement = _FIRST_STATEMENT.format(package=package)
@@ -117,7 +117,10 @@ def _add_loader(files: dict[str, Member], wheel: Wheel, contents: dict[str, Any]
 
 
 def assemble(builds: Sequence[Build], check: str, *, editable: bool) -> Wheel:
-    """`check` is "error", "warn" or "off". The first build's wheel becomes the result."""
+    """Merges the builds into the first one's wheel, adds the plans and the loader, and returns it.
+
+    `check` is the level of the import check: "error", "warn" or "off".
+    """
     wheel, package = builds[0].wheel, _package(builds[0].wheel)
     plans = [build.plan for build in builds if build.plan]
     bundled = f"{package}/lib/{CORE}" in wheel.members
@@ -125,7 +128,7 @@ def assemble(builds: Sequence[Build], check: str, *, editable: bool) -> Wheel:
         return wheel
 
     def needs_stub(stem: str) -> bool:
-        """An extension keeps its name if it has one build, and its package installs the finder."""
+        """Returns whether an extension has several builds, or no package to install the finder."""
         is_in_package = f"{_top_name(stem)}/__init__.py" in wheel.members
         return not editable and (len(builds) > 1 or not is_in_package)
 

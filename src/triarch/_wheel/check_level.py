@@ -1,4 +1,4 @@
-"""Whether a check that fails on import raises an error, warns, or is not made."""
+"""Decides whether a failed import check raises an error, warns, or is skipped."""
 
 from __future__ import annotations
 

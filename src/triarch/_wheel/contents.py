@@ -1,4 +1,4 @@
-"""What the loader knows of its wheel. The build backend fills in the last line of its copy."""
+"""The loader's facts about its wheel. The build backend fills in WHEEL in each wheel's copy."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
-"""Has Python load a wheel's extension modules through the loader.
+"""Makes Python import a wheel's extension modules through Triarch's loader.
 
-Each wheel has a copy of this, which its packages call first. It imports little, as a package may
-never use its extensions.
+Each wheel has a copy of this module, which its packages call first. It imports little, as a package
+may never use its extensions.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ def _spec(name: str) -> ModuleSpec:
 
 
 class _Refused(ModuleSpec):
-    """An extension that cannot be used. Finding it works, and importing or loading it says why."""
+    """The spec of an unusable extension. Finding it works, and loading it raises the reason."""
 
     def __init__(self, name: str, error: ImportError) -> None:
         super().__init__(name, ExtensionFileLoader(name, ""))
@@ -50,14 +50,14 @@ class _Refused(ModuleSpec):
 
 
 class Finder:
-    """An entry of sys.meta_path."""
+    """The entry of sys.meta_path that finds this wheel's extension modules."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         if not any(name in build["modules"] for build in WHEEL["builds"].values()):
             return None
-        # scikit-build-core's finder may build an editable install again when it is asked.
+        # Asking scikit-build-core's finder lets it rebuild an editable install if necessary.
         for other in sys.meta_path if WHEEL["editable"] else ():
             if type(other).__name__ == "ScikitBuildRedirectingFinder":
                 other.find_spec(name, path, target)

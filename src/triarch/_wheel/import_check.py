@@ -35,10 +35,10 @@ def _asked() -> str:
 
 
 def complaint(project: str, plan: dict[str, Any]) -> str:
-    """Empty if the code runs here, or if that cannot be told."""
+    """Returns why the plan's code cannot run here, or "" if it can or if that is unknown."""
     backend, toolkit = plan["backend"], plan["toolkit"]
     gpu = FAMILIES.get(backend)
-    if not gpu or gpu.portable_arch in plan["architectures"]:  # which runs on a CPU too
+    if not gpu or gpu.portable_arch in plan["architectures"]:  # portable code runs on a CPU too
         return ""
     images = [Image(backend, name, "machine code", (), toolkit) for name in plan["architectures"]]
     images += [Image(backend, name, "PTX", (), toolkit) for name in plan["ptx"]]
@@ -59,7 +59,7 @@ def _warn_of_the_cpu(message: str, check: str) -> None:
 
 
 def choose(project: str, plans: dict[str, dict[str, Any]], check: str) -> str:
-    """The backend that TRIARCH_BACKEND names, or the first whose code runs here."""
+    """Returns the backend in TRIARCH_BACKEND, else the first whose code runs here, else the CPU."""
     if len(plans) == 1:
         return next(iter(plans))
     if asked := _asked():

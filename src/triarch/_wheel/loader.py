@@ -1,7 +1,7 @@
-"""Chooses among a wheel's builds when it is imported, and loads what that one links.
+"""Chooses among a wheel's builds on import, and loads the libraries that the chosen one links.
 
-Each wheel has a copy of this, so that Triarch need not be installed where it runs. A module that
-few wheels need is imported where it is used, as every import would pay for it.
+Each wheel has a copy of this module, so that Triarch need not be installed where it runs. Modules
+that few wheels need are imported where they are used, to keep every import fast.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from triarch._wheel.contents import SITE, WHEEL
 
 @functools.cache
 def prepare() -> dict[str, Any]:
-    """Chooses, checks and loads what the extensions link. Returns the chosen build's table."""
+    """Chooses and checks a build, loads the libraries that it links, and returns its table."""
     project, check = WHEEL["project"], check_level.chosen(WHEEL["check"])
     plans = {backend: build["plan"] for backend, build in WHEEL["builds"].items()}
     backend = import_check.choose(project, plans, check)

@@ -1,4 +1,4 @@
-"""Puts the builds for several backends into one wheel, each file in its own folder still."""
+"""Merges the builds for several backends into one wheel. Each file stays in its folder."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _EXTENSION = re.compile(r"([\w/]+)(\.(cpython-[\w-]+|abi3t?))?\.so")
 
 
 def extensions(members: Members) -> dict[str, str]:
-    """The path of each extension module, with that path less its suffix."""
+    """Maps the path of each extension module to that path without its suffix."""
     found = filter(None, map(_EXTENSION.fullmatch, members))
     return {
         m[0]: m[1]
@@ -33,7 +33,7 @@ def _last_name(stem: str) -> str:
 
 
 def needed(members: Members) -> list[str]:
-    """The shared libraries that any of them names."""
+    """Returns the names of the shared libraries that the wheel's binaries depend on."""
     binaries = (m.content for m in members.values() if m.content.startswith(elf.MAGIC))
     return sorted({name for data in binaries for name in elf.needed(elf.in_memory(data))})
 
@@ -66,7 +66,7 @@ def pytorch_record(members: Members, plan: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _has_plain_libraries(members: Members, linked: set[bytes]) -> bool:
-    """Whether it has one that nothing imports or links, and so the package loads by its path."""
+    """Returns whether a library is neither imported nor linked, and so must be loaded by path."""
     modules = extensions(members)
     return any(
         is_shared_library(path) and member.content not in linked
@@ -77,7 +77,7 @@ def _has_plain_libraries(members: Members, linked: set[bytes]) -> bool:
 
 
 def _own_name(path: str, backend: str) -> str:
-    """One that Python does not import, and that tools still take for a shared library's."""
+    """Adds the backend to a file name, so Python skips it but tools still see a shared library."""
     folder, name = posixpath.split(path)
     stem, dot, suffix = name.partition(".")
     return posixpath.join(folder, f"{stem}.{backend}{dot}{suffix}")
@@ -86,11 +86,11 @@ def _own_name(path: str, backend: str) -> str:
 def merge(
     builds: Mapping[str, Members], needs_stub: Callable[[str], bool]
 ) -> tuple[dict[str, Member], dict[str, dict[str, Any]]]:
-    """The files, and what the loader must know of each build.
+    """Returns the merged files, and the loader's table for each build.
 
-    An extension that a stub stands in for gets its backend into its name. So does a GPU's copy of
-    a library that differs between the builds: once that is loaded, it serves all who ask for the
-    usual name.
+    An extension that a stub stands in for gets its backend added to its name. So does a GPU build's
+    copy of a library that differs between the builds: once that copy is loaded, it serves every
+    binary that asks for the usual name.
     """
     files: dict[str, Member] = {}
     tables = {}
@@ -122,6 +122,6 @@ def merge(
                 files[_own_name(path, backend)] = member
                 table["libraries"].append(_own_name(path, backend))
                 if path not in builds[CPU.name]:
-                    files.setdefault(path, member)  # for tools that follow the names
+                    files.setdefault(path, member)  # for tools that resolve DT_NEEDED names
         tables[backend] = table
     return files, tables

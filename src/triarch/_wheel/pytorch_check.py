@@ -1,4 +1,4 @@
-"""Compares the PyTorch that a wheel was built for with the one that is beside it on import."""
+"""Compares the PyTorch that a wheel was built for with the one that is installed on import."""
 
 from __future__ import annotations
 
@@ -23,13 +23,13 @@ def _title(torch: PyTorch) -> str:
 
 
 def _abi_version(torch: PyTorch) -> str:
-    """Releases that differ only in their third number share one. Each nightly build has its own."""
+    """Returns the ABI's version. Patch releases share one, and each nightly build has its own."""
     version = torch.version.partition("+")[0]
     return version.rpartition(".")[0] if re.fullmatch(r"\d+\.\d+\.\d+", version) else torch.version
 
 
 def suits(record: dict[str, Any], here: PyTorch) -> bool:
-    """Whether the versions allow it. `record` is the table that `merge` made of the build."""
+    """Returns whether a build suits this PyTorch. `record` is from `merge.pytorch_record`."""
     built = PyTorch("", **record["built"])
     toolkits = {(torch.backend, torch.toolkit.partition(".")[0]) for torch in (built, here)}
     if record["uses_gpus"] and len(toolkits) > 1:
@@ -46,7 +46,7 @@ def _report(record: dict[str, Any], found: str) -> None:
 
 @functools.cache
 def check_version() -> PyTorch | None:
-    """Returns the installed PyTorch, which it does not import."""
+    """Checks the builds against the installed PyTorch and returns it, without importing it."""
     here = pytorch.read(pytorch.installed_folder())
     for record in (build["torch"] for build in WHEEL["builds"].values() if "torch" in build):
         if here and not suits(record, here):
@@ -55,7 +55,7 @@ def check_version() -> PyTorch | None:
 
 
 def load(record: dict[str, Any]) -> None:
-    """Imports PyTorch, whose libraries the wheel's can find only once they are loaded."""
+    """Imports PyTorch, as the wheel's binaries can find its libraries only once they are loaded."""
     here = check_version()
     try:
         importlib.import_module("torch")
@@ -66,7 +66,8 @@ def load(record: dict[str, Any]) -> None:
     if here and here.version != record["built"]["version"] and suits(record, here):
         import ctypes
 
-        # This one depends on all the others, so a search in it is a search in them all.
+        # libtorch_python depends on all of PyTorch's libraries, so a lookup in it searches them
+        # all.
         library = ctypes.CDLL(os.path.join(here.folder, "lib/libtorch_python.so"))
         for symbol in [name for name in record["symbols"] if not hasattr(library, name)][:1]:
             _report(record, f"{_title(here)}, which lacks {symbol}")

@@ -36,6 +36,6 @@ def for_build(request: Request, libraries: Sequence[str]) -> list[str]:
     try:
         plan = decide(load_machines(request.snapshots()), request, find)
     except TriarchError:
-        return []  # the project's CMake code may still change the request, and reports what is left
+        return []  # the project's CMake code may still fix the request, and otherwise reports it
     lacking = absent_readers() if plan.target.is_gpu else []
     return [*wanted.get(plan.backend, ()), *lacking]

@@ -32,16 +32,16 @@ def _installed(runtime: Runtime, name: str) -> list[str]:
 
 
 def _major_version(path: str) -> int:
-    """Returns the number in the library's own name, which comes before any other mention of it."""
+    """Returns the major version in the library's soname, its first mention in the file, or -1."""
     with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         found = re.search(re.escape(os.path.basename(path).encode()) + rb"\.([0-9]+)", data)
         return int(found[1]) if found else -1
 
 
 def _pytorchs(runtime: Runtime, name: str) -> list[str]:
-    """Returns the copy that PyTorch loads when it is imported, unless that is an older version.
+    """Returns the copy of a library that PyTorch loads on import, unless that is an older version.
 
-    PyTorch would load it whatever came first, and two runtimes do not know each other's memory.
+    PyTorch loads its copy even if another is loaded, and two runtimes cannot share their memory.
     """
     spec = PathFinder.find_spec("torch")
     stem, _, major = name.partition(".so.")
@@ -55,11 +55,12 @@ def _pytorchs(runtime: Runtime, name: str) -> list[str]:
 
 
 def _load_one(runtime: Runtime, name: str) -> str:
-    """Returns why it cannot be loaded, or nothing."""
+    """Loads one library. Returns why it cannot be loaded, or "" on success."""
     with contextlib.suppress(OSError):
         ctypes.CDLL(name, os.RTLD_NOLOAD)
         return ""
-    # One of another major version does not serve, but its own dependencies must be loaded first.
+    # PyTorch's copy is loaded even if its major version differs and so cannot serve, because its
+    # own dependencies must be loaded first.
     with contextlib.suppress(OSError):
         for path in _pytorchs(runtime, name)[:1]:
             ctypes.CDLL(path)
@@ -76,7 +77,7 @@ def _load_one(runtime: Runtime, name: str) -> str:
 
 
 def load(runtime: Runtime, names: list[str]) -> str:
-    """Loads them for the extensions to find. Returns what is lacking, with the fix."""
+    """Loads the vendor's libraries for the extensions. Returns what is missing and a fix, or ""."""
     for name in names:
         if why := _load_one(runtime, name):
             return f"{name} ({why}). Set {runtime.variables[0]} to an installation that has it."

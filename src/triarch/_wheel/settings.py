@@ -26,7 +26,7 @@ else:
 
 ConfigSettings = dict[str, Union[str, list[str]]]
 
-# Each key with its CMake option. The last four have none.
+# This maps each setting's key to its CMake option. The last four keys have no option.
 _OPTIONS = {
     **{s.key: s.name for s in settings.ALL},
     **dict.fromkeys(("kernels", "import-check", "local-version", "libraries"), ""),
@@ -51,7 +51,7 @@ def _known(name: str, origin: str) -> str:
 def _is_pytorch(text: str) -> bool:
     try:
         requirement = Requirement(text)
-    except InvalidRequirement:  # which is the front end's to refuse
+    except InvalidRequirement:  # the front end reports an invalid requirement
         return False
     marker = requirement.marker
     return requirement.name.lower() == "torch" and (not marker or marker.evaluate())
@@ -107,13 +107,13 @@ class BuildSettings:
         in_file = {_OPTIONS[name]: setting for name, setting in table.items() if _OPTIONS[name]}
         held = defaults.that_hold(self._users_request(), in_file) if in_file else {}
         for name, setting in table.items():
-            # One that yields is still passed, as empty, since a build folder may have cached it.
+            # An overridden setting is still passed, as empty, since a build folder may cache it.
             option = _OPTIONS[name]
             self._ours[name] = held.get(option, setting._replace(value="")) if option else setting
 
     @property
     def kernels(self) -> bool:
-        """Whether to run CMake at all."""
+        """Returns whether to run CMake at all."""
         return "kernels" not in self._ours or self._ours["kernels"].as_switch()
 
     @property
@@ -133,7 +133,7 @@ class BuildSettings:
 
     @property
     def libraries(self) -> list[str]:
-        """The vendor's libraries that the project links, of `library.NAMES`."""
+        """Returns the vendor libraries that the project links, as names in `library.NAMES`."""
         value, origin = self._ours.get("libraries", ("", ""))
         names = [name.removeprefix("triarch::") for name in re.findall(r"[^\s,;]+", value.lower())]
         for name in (name for name in names if name not in library.NAMES):
@@ -145,7 +145,7 @@ class BuildSettings:
         return names
 
     def each_backend(self) -> list[ConfigSettings]:
-        """The settings of each build: one, or for several vendors one each and the CPU's."""
+        """Returns each build's settings. Several vendors get a build each, plus a CPU build."""
         lists = resolve.several_vendors(self.request())
         if not lists:
             return [self._given]
@@ -169,7 +169,7 @@ class BuildSettings:
         return Request(options, os.environ).with_origins(self._options())
 
     def _users_request(self) -> Request:
-        """Returns what whoever builds the project asks for, without the project's own file."""
+        """Returns what the person who builds the project asks for, ignoring pyproject.toml."""
         options = _cmake_options(SettingsReader({}, self.others, state="wheel"))
         return Request({**self._options(), **options}, os.environ)
 
@@ -181,7 +181,7 @@ class BuildSettings:
         return {_OPTIONS[name]: setting for name, setting in self._ours.items() if _OPTIONS[name]}
 
     def defines(self) -> dict[str, str]:
-        """The settings as CMake options."""
+        """Returns the settings as CMake options."""
         return {name: setting.value for name, setting in self._options().items()}
 
     def check(self) -> None:

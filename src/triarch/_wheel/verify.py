@@ -1,4 +1,4 @@
-"""Holds a built wheel to its plan, and to its label."""
+"""Checks a built wheel against its plan and its variant label."""
 
 from __future__ import annotations
 
@@ -21,7 +21,10 @@ def _lacking(paths: list[Path], plan: dict[str, Any]) -> str:
 def holds_plan(
     wheel: Path, plan: dict[str, Any], *, has_device_sources: bool, copied: list[Path]
 ) -> None:
-    """`copied` is the libtriarch that the wheel links, if it does."""
+    """Raises TriarchError if the wheel lacks device code for a planned architecture.
+
+    `copied` lists the files of libtriarch that were copied into the wheel, if any.
+    """
     if not plan.get("architectures"):
         return
     if absent := containers.absent_readers():
@@ -43,7 +46,7 @@ def holds_plan(
 
 
 def suits_label(wheel: Wheel, plans: list[dict[str, Any]]) -> None:
-    """An installer picks a variant (PEP 825) by its properties, whatever code it holds."""
+    """Checks that the code suits the wheel's variant (PEP 825), which installers take on trust."""
     described = wheel.members.get(f"{wheel.info}/variant.json")
     if not described or not plans:
         return

@@ -1,4 +1,7 @@
-"""Compiles HIP source at run time and caches it, for any grid unless asked otherwise."""
+"""Compiles HIP source at run time with hiprtc, and caches the result on disk.
+
+Kernels are built for any grid, uniform or not, unless the options ask for uniform grids.
+"""
 
 from __future__ import annotations
 
@@ -22,11 +25,16 @@ __all__ = ["CompileError", "CompilerCrashError", "Program", "TriarchError", "com
 
 
 class Program(NamedTuple):
-    """What `compile` returns."""
+    """A compiled program, as `compile` returns it.
 
-    code: bytes  # for hipModuleLoadData
-    symbols: dict[str, str]  # of each of `kernels`, for hipModuleGetFunction
-    options: tuple[str, ...]  # as the compiler got them
+    `code` is the code object, for hipModuleLoadData. `symbols` maps each name in `kernels` to its
+    symbol, for hipModuleGetFunction. `options` are the options as the compiler got them, `log` is
+    the compiler's output, and `cached` tells whether the program came from the cache.
+    """
+
+    code: bytes
+    symbols: dict[str, str]
+    options: tuple[str, ...]
     log: str
     cached: bool
 
@@ -69,11 +77,20 @@ def compile(
     name: str = "kernel.hip",
     cache_dir: str | os.PathLike[str] | None = None,
 ) -> Program:
-    """Compiles HIP source to a code object, or takes that from the cache.
+    """Compiles HIP source to a code object, or takes the code object from the cache.
 
-    `headers` maps names to their text, and `kernels` are names such as "scale<float>".
-    Without `arch`, it is chosen as for a build. Raises CompileError if the source is refused, its
-    subclass CompilerCrashError if the compiler dies, and TriarchError if there is none.
+    `source` is the program's text, and `name` is its file name in diagnostics. `arch` is one AMD
+    architecture, such as "gfx942"; by default it is chosen as for a build. `options` are compiler
+    options, which must not name an architecture. The kernels are built for any grid unless
+    `options` has `-foffload-uniform-block`.
+
+    `headers` maps include names to their text. `kernels` lists the kernels whose symbols are
+    wanted, by names such as `"scale<float>"`. `cache_dir` is the cache's folder, by default
+    `triarch/rtc` in the user's cache.
+
+    Raises CompileError if the compiler refuses the source, its subclass CompilerCrashError if the
+    compiler dies, and TriarchError if hiprtc cannot be loaded or `arch` is not one AMD
+    architecture.
     """
     if isinstance(kernels, str):
         raise TypeError("kernels is one string. Pass a list of names.")

@@ -39,7 +39,7 @@ def _header_state(path: str) -> str | None:
 
 
 def _library_state(path: str) -> list[int] | None:
-    """These are too large to read on every call."""
+    """Returns a file's size and mtime, as libraries are too large to hash on every call."""
     try:
         status = os.stat(path)
     except OSError:
@@ -56,7 +56,7 @@ def _search_path(options: list[str]) -> list[str]:
 
 
 def _watched_headers(job: Job, includes: list[str]) -> set[str]:
-    """Those that were read, and the places where a new file would be found in their stead."""
+    """Returns the headers that were read, and the paths where a new file would be read instead."""
     folders = _search_path(job.options)
     inside = ((os.path.relpath(path, folder)) for path in includes for folder in folders)
     names = {name for name in inside if not name.startswith("..")}
@@ -73,7 +73,7 @@ class Entry:
         self._path = os.path.join(folder, _digest(key.encode()))
 
     def read(self) -> Result | None:
-        """None if there is none, or it is damaged or stale."""
+        """Returns the cached result, or None if the entry is missing, damaged or stale."""
         digest, _, body = (_content(self._path) or b"").partition(b"\n")
         if digest != _digest(body).encode():
             return None
@@ -85,7 +85,7 @@ class Entry:
         return Result(code, facts["symbols"], facts["log"])
 
     def write(self, result: Result) -> None:
-        """Of several writers one wins whole. A cache that cannot be written only warns."""
+        """Stores a result atomically, so writers may race. An unwritable cache only warns."""
         if result.includes is None:
             warnings.warn("hiprtc does not list its headers, so nothing is cached.", stacklevel=3)
             return
@@ -93,7 +93,7 @@ class Entry:
             path: _header_state(path) for path in _watched_headers(self._job, result.includes)
         }
         libraries = {path: _library_state(path) for path in result.libraries}
-        # The compiler may have read a file before a change that came while it ran.
+        # A header that changed during the compile may have been read before, so nothing is cached.
         for path, state in headers.items():
             changed = _library_state(path)
             if (changed and changed[1] >= result.started_ns) or (

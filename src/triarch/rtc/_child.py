@@ -27,7 +27,7 @@ def _compile(hiprtc: Any, job: dict[str, Any], folder: str) -> dict[str, Any]:
     program = checked(hiprtc.hiprtcCreateProgram(source, name, len(names), texts, names))
     for kernel in job["kernels"]:
         checked(hiprtc.hiprtcAddNameExpression(program, kernel.encode()))
-    # Not -MD, which from clang 21 lists nothing for the device.
+    # The headers are not listed with -MD, which from clang 21 lists nothing for the device.
     listing = ("-header-include-file", os.path.join(folder, "headers"), "-sys-header-deps")
     options = [*job["options"], *(word for option in listing for word in ("-Xclang", option))]
     (status,) = hiprtc.hiprtcCompileProgram(program, len(options), list(map(os.fsencode, options)))

@@ -16,18 +16,18 @@ from triarch._model.errors import TriarchError
 from triarch._system import process
 
 _SECONDS = 3600
-# The variables by which the libraries are found, or that change what they make.
+# These variables decide which compiler libraries are loaded, or change their output.
 _VARIABLES = re.compile(r"ROCM_|HIP_PATH|HIPRTC_|AMD_COMGR_|LD_LIBRARY_PATH|CPATH|CPLUS_|CCC_")
 
 
 class CompileError(TriarchError):
-    """The compiler refused the source. `log` is all that it said."""
+    """The compiler refused the source. The attribute `log` holds the compiler's whole output."""
 
     log = ""
 
 
 class CompilerCrashError(CompileError):
-    """The compiler died."""
+    """The compiler's process crashed or timed out. The attribute `log` holds its error output."""
 
 
 class Job(NamedTuple):
@@ -43,14 +43,14 @@ class Result(NamedTuple):
     symbols: dict[str, str]
     log: str
     includes: list[str] | None = None  # the files that were read, if the compiler told
-    libraries: tuple[str, ...] = ()  # of the compiler
+    libraries: tuple[str, ...] = ()  # the compiler's shared libraries
     started_ns: int = 0
 
 
 def _ask(job: Job | None, folder: Path) -> dict[str, Any]:
     (folder / "job").write_text(json.dumps([sys.path, job and job._asdict()]))
     child = [sys.executable, "-I", str(Path(__file__).with_name("_child.py")), str(folder)]
-    # The compiler leaves its own temporary files behind when it dies.
+    # TMPDIR is the job's folder, as the compiler leaves its temporary files behind when it dies.
     outcome = process.run(child, _SECONDS, {**os.environ, "TMPDIR": str(folder)})
     if outcome.failure:
         error = CompilerCrashError(
@@ -78,14 +78,17 @@ def _identity(variables: tuple[tuple[str, str], ...]) -> object:
 
 
 def identity() -> object:
-    """What tells this compiler from another. hiprtc's version number alone seldom changes."""
+    """Returns a value that identifies this compiler, as hiprtc's version number seldom changes."""
     return _identity(
         tuple(sorted(item for item in os.environ.items() if _VARIABLES.match(item[0])))
     )
 
 
 def _includes(folder: Path) -> list[str] | None:
-    """Less the compiler's own copies of the headers. A line is a path, escaped as a C string."""
+    """Returns the headers that the compiler read, less its own copies, or None if it listed none.
+
+    Each line of its listing is a path, escaped as a C string.
+    """
     if not (folder / "headers").exists():
         return None
     lines = os.fsdecode((folder / "headers").read_bytes()).split("\n")
