@@ -1,5 +1,6 @@
-// Just enough to write a kernel once for CUDA, HIP, SYCL and the CPU. Failures are thrown as
-// std::exception. In a file that is not a device source, only TRIARCH_HOST_DEVICE is defined.
+// This header has just enough to write a kernel once for CUDA, HIP, SYCL and the CPU. Failures are
+// thrown as std::exception. In a file that is not a device source, only TRIARCH_HOST_DEVICE is
+// defined.
 #pragma once
 
 #include <triarch/detail/backend.hpp>
@@ -23,24 +24,24 @@
 namespace triarch {
 inline namespace TRIARCH_DETAIL_BACKEND {
 
-// "cuda", "hip", "sycl" or "cpu".
+// The backend that this file is compiled for: "cuda", "hip", "sycl" or "cpu".
 inline constexpr const char* device_backend = detail::backend_name;
 
-// Calls f(i) on the device for every i in [0, n), in no fixed order. It may return before they
-// have run; later calls of this header and of <triarch/sort.hpp> see their results.
+// Calls f(i) on the device for every i in [0, n), in no fixed order. It may return before those
+// calls have run; later calls into this header or <triarch/sort.hpp> see their results.
 template <class F>
 void for_each(std::size_t n, F f) {
   detail::launch(n, f);
 }
 
-// A caller's cudaStream_t, hipStream_t or sycl::queue*. Null is the default one, and the CPU has
-// none.
+// Holds a caller's cudaStream_t, hipStream_t or sycl::queue*. Null means the default stream. The
+// CPU has no streams, and ignores the handle.
 struct device_stream {
   void* handle = nullptr;
 };
 
-// The same, queued in a stream of the current device. Only later work in that stream, or work that
-// waits for it, sees the results.
+// Queues f(i) for every i in [0, n) in a stream of the current device. Only later work in that
+// stream, or work that waits for it, sees the results.
 template <class F>
 void for_each(device_stream in, std::size_t n, F f) {
   detail::launch(n, f, in.handle);

@@ -51,7 +51,7 @@ constexpr triarch_type type_of() {
   }
 }
 
-// `Where` is a pointer to a member, or to an array.
+// A sort key with its direction. `Where` is a pointer to a member, or to an array.
 template <class Where, class T>
 struct sort_key {
   Where where;
@@ -59,11 +59,13 @@ struct sort_key {
   bool has_range = false;
   std::remove_cv_t<T> bounds[2] = {};
 
-  // A hint that may save a pass over the records when every key has one.
+  // Returns this key with its least and greatest values as a hint, which may save a pass over the
+  // records when every key has such a hint.
   sort_key range(T least, T greatest) const { return {where, descending, true, {least, greatest}}; }
 };
 
-// `record` may be device memory: only addresses are computed from it.
+// Returns the C description of a member as a key. `record` may point to device memory, because only
+// addresses are computed from it.
 template <class Record, class Owner, class T>
 triarch_key describe(const Record* record, T Owner::* member) {
   const auto* start = reinterpret_cast<const char*>(record);
@@ -107,7 +109,8 @@ constexpr triarch_type position_type() {
   return type_of<T>();
 }
 
-// A row of a sum: a number, or C arrays and std::arrays of numbers nested to any depth.
+// Finds the element type of a scatter_add row, which is a number, or C arrays and std::arrays of
+// numbers nested to any depth.
 template <class Row, class = void>
 struct addends {
   static_assert(std::is_arithmetic_v<Row> && !std::is_same_v<Row, bool>,
@@ -116,7 +119,7 @@ struct addends {
   static constexpr triarch_type type = type_of<Row>();
 };
 
-// std::complex, and those like it, such as Thrust's.
+// Matches std::complex and similar types, such as thrust::complex.
 template <class Row>
 struct addends<Row, std::void_t<decltype(std::declval<Row>().imag())>> {
   static_assert(std::is_floating_point_v<typename Row::value_type> && sizeof(Row) <= 16,
@@ -174,7 +177,8 @@ void sort_records(Record* first, Record* last, const Keys&... keys) {
   sort_records(context(), first, last, keys...);
 }
 
-// The same, but the records stay as they are, and `out` gets them in order.
+// Sorts as sort_records does, but writes the sorted records to `out` and leaves the input
+// unchanged.
 template <class Record, class... Keys>
 void sort_records_copy(const triarch_context& where, const Record* first, const Record* last,
                        Record* out, const Keys&... keys) {
@@ -209,7 +213,7 @@ void argsort(Position* order, std::size_t count, const Keys&... keys) {
 
 enum class sort_order { ascending, descending };
 
-// Sorts plain keys stably: `count` of them, or [first, last).
+// Sorts an array of keys stably. The array is given by its `count`, or as [first, last).
 template <class Key>
 void sort_keys(const triarch_context& where, Key* keys, std::size_t count,
                sort_order order = sort_order::ascending) {
@@ -245,8 +249,8 @@ void sort_pairs(Key* keys, Value* values, std::size_t count, int bits = 0,
   sort_pairs(context(), keys, values, count, bits, order);
 }
 
-// out[index[i]] += values[i]. A Row is an integer, a float, a double or a complex number, or an
-// array of them, such as double[3].
+// Computes out[index[i]] += values[i]. A Row is an integer, a float, a double or a complex number,
+// or an array of them, such as double[3].
 template <class Row, class Index>
 void scatter_add(const triarch_context& where, Row* out, std::size_t rows, const Index* index,
                  const detail::as_target<Row>* values, std::size_t count, std::uint32_t flags = 0) {
@@ -261,7 +265,7 @@ void scatter_add(Row* out, std::size_t rows, const Index* index,
   scatter_add(context(), out, rows, index, values, count, flags);
 }
 
-// out[index[i]] += value, for every number of the row.
+// Adds `value` to every number of the row out[index[i]], for each i < count.
 template <class Row, class Index>
 void scatter_add_scalar(const triarch_context& where, Row* out, std::size_t rows,
                         const Index* index, typename detail::addends<Row>::number value,
@@ -278,7 +282,8 @@ void scatter_add_scalar(Row* out, std::size_t rows, const Index* index,
   scatter_add_scalar(context(), out, rows, index, value, count, flags);
 }
 
-// scatter_add for an index that is used again and again. It gives the same bits on every run.
+// A ScatterPlan performs scatter_add for an index array that is used many times. Its sums have the
+// same bits on every run.
 class ScatterPlan {
  public:
   template <class Index>

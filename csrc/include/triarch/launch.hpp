@@ -26,7 +26,7 @@
 namespace triarch {
 inline namespace TRIARCH_DETAIL_BACKEND {
 
-// `global` counts threads, not blocks.
+// The configuration of a launch. `global` counts threads, not blocks.
 struct grid {
   dim3 global, block;
   std::size_t shared_bytes = 0;

@@ -22,7 +22,8 @@
 namespace triarch {
 namespace detail {
 
-// The vendors' libraries call comparators through const references.
+// Wraps a comparator whose call operator is not const, because the vendors' libraries call
+// comparators through const references.
 template <class T, class Compare>
 struct const_callable {
   Compare compare;
@@ -47,7 +48,7 @@ auto as_const_callable(const Compare& compare) {
 
 inline namespace TRIARCH_DETAIL_BACKEND {
 
-// `compare` is a strict weak order. Its call operator need not be const.
+// Sorts [first, last) by `compare`, a strict weak order whose call operator need not be const.
 template <class T, class Compare = std::less<T>>
 void sort(T* first, T* last, Compare compare = {}) {
   if (last < first) throw std::invalid_argument("triarch::sort: first lies after last");

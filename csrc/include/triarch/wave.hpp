@@ -1,5 +1,5 @@
-// Adds without conflicts, for kernels of your own. A wave is a warp, a wavefront or a sub-group; on
-// the CPU it is one thread.
+// Atomic addition for your own kernels, in which the lanes of a wave first combine their updates to
+// one address. A wave is a warp, a wavefront or a sub-group; on the CPU it is one thread.
 //
 // A shape is float, double or a 32- or 64-bit integer, or C arrays or std::arrays of one, such as
 // double[3][3]. No function takes a mask: each works among the lanes that reach it together, so it
@@ -43,7 +43,8 @@ TRIARCH_HOST_DEVICE T shuffle(const wave_lanes& lanes, T value, unsigned from) {
   return by_words(value, [&](std::uint32_t word) { return lanes.shuffle(word, from); });
 }
 
-// One ballot for each distinct key. All lanes stay in the loop until the last has its answer.
+// Returns the mask of the active lanes with the same key, using one ballot for each distinct key.
+// All lanes stay in the loop until every lane has its mask.
 template <class Word>
 TRIARCH_HOST_DEVICE wave_lanes::mask match_by_ballots(const wave_lanes& lanes, Word key) {
   wave_lanes::mask mine = 0;
@@ -108,17 +109,17 @@ struct scaled_length {
 namespace triarch::wave {
 inline namespace TRIARCH_DETAIL_BACKEND {
 
-// The number of lanes in a whole wave.
+// Returns the number of lanes in a whole wave.
 TRIARCH_HOST_DEVICE inline unsigned size() {
   return detail::wave_lanes::size();
 }
 
-// This thread's place in its wave, in a block of any shape.
+// Returns this thread's lane number in its wave, in a block of any shape.
 TRIARCH_HOST_DEVICE inline unsigned lane() {
   return detail::wave_lanes::lane();
 }
 
-// The lanes that are here together with the same key.
+// The group of lanes that construct this object together with the same key.
 class peers {
   using lanes = detail::wave_lanes;
 
@@ -126,10 +127,10 @@ class peers {
   template <class Key>
   TRIARCH_HOST_DEVICE explicit peers(Key key) : mask_(detail::match(lanes_, key)) {}
 
-  // A bit for each lane, this one included.
+  // Returns a mask with a bit for each peer, including this lane.
   TRIARCH_HOST_DEVICE std::uint64_t mask() const { return mask_; }
   TRIARCH_HOST_DEVICE unsigned count() const { return lanes::count(mask_); }
-  // True for the lowest of them.
+  // Returns true in the peer with the lowest lane number.
   TRIARCH_HOST_DEVICE bool is_leader() const { return lanes::lowest(mask_) == lane(); }
 
   // Replaces the leader's `value` with the sum over its peers; the others get partial sums. Every
@@ -137,7 +138,7 @@ class peers {
   template <class Shape>
   TRIARCH_HOST_DEVICE void reduce(Shape& value) const {
     // The peers form a list, in which a lane that points at itself is the last. Each round, a lane
-    // takes in the sum of the lane it points at, and then points where that one did.
+    // takes in the sum of the lane it points at, and then takes over that lane's pointer.
     const unsigned me = lane();
     const lanes::mask above = mask_ & ~lanes::mask{1} << me;
     unsigned next = above ? lanes::lowest(above) : me;
@@ -158,7 +159,7 @@ class peers {
   lanes::mask mask_;
 };
 
-// Adds with one atomic for each number of the shape.
+// Adds `value` to the target, with one atomic operation for each number of the shape.
 template <class Shape>
 TRIARCH_HOST_DEVICE void atomic_add(Shape* target, const detail::as_target<Shape>& value) {
   const detail::flat<Shape> numbers(value);
@@ -177,10 +178,11 @@ TRIARCH_HOST_DEVICE void atomic_exchange(Shape* target, Shape& value) {
   numbers.store(value);
 }
 
-// As atomic_add, but lanes with the same target sum first, and one of them adds.
+// Adds as atomic_add does, but lanes with the same target first sum their values, and only their
+// leader updates the target.
 template <class Shape>
 TRIARCH_HOST_DEVICE void add(Shape* target, const detail::as_target<Shape>& value) {
-  // Loaded before the match, which the compiler moves no load across.
+  // `value` is loaded before the match, because the compiler moves no load across a match.
   Shape sum;
   detail::flat<Shape>(value).store(sum);
   const peers same(target);
@@ -188,7 +190,7 @@ TRIARCH_HOST_DEVICE void add(Shape* target, const detail::as_target<Shape>& valu
   if (same.is_leader()) wave::atomic_add(target, sum);
 }
 
-// The length of a 3-vector, without overflow or underflow on the way.
+// Returns the length of a 3-vector, without intermediate overflow or underflow.
 template <class Vector>
 TRIARCH_HOST_DEVICE auto norm(const Vector& vector) {
   const detail::flat<Vector> v(vector);
@@ -197,7 +199,7 @@ TRIARCH_HOST_DEVICE auto norm(const Vector& vector) {
   return length.scale * length.root;
 }
 
-// Gives a 3-vector the length 1. A zero vector stays zero.
+// Scales a 3-vector to length 1. A zero vector stays zero.
 template <class Vector>
 TRIARCH_HOST_DEVICE void normalise(Vector& vector) {
   detail::flat<Vector> v(vector);

@@ -50,7 +50,7 @@ void launch(std::size_t n, const F& f, void* stream = nullptr) {
   constexpr std::size_t most = std::size_t{1} << 31;  // HIP's grids end at 2^32 threads
   for (std::size_t first = 0; first < n; first += most) {
     const std::size_t items = n - first < most ? n - first : most;
-    // Not <<<>>>, whose error can only be had together with any earlier one.
+    // This avoids <<<>>>, whose error cannot be told apart from an earlier, unread error.
     void* arguments[] = {&first, &n,
                          const_cast<void*>(static_cast<const void*>(std::addressof(f)))};
     const dim3 blocks(static_cast<unsigned>((items + block - 1) / block));

@@ -10,8 +10,8 @@ inline namespace on_sycl {
 
 inline constexpr const char* backend_name = "sycl";
 
-// Visible, so that the libraries of a process share one order of work. Never destroyed: the SYCL
-// runtime may be gone by then.
+// Returns the default queue. The symbol is exported so that all libraries of a process share one
+// in-order queue. The queue is never destroyed, because the SYCL runtime may be gone at exit.
 __attribute__((visibility("default"))) inline sycl::queue& queue() {
   static auto* const shared = new sycl::queue(in_order_queue(preferred_sycl_device()));
   return *shared;
@@ -47,7 +47,8 @@ template <class F>
 void launch(std::size_t n, const F& f, void* stream = nullptr) {
   sycl::queue& in = stream ? *static_cast<sycl::queue*>(stream) : queue();
   constexpr std::size_t most = std::size_t{1} << 30;  // icpx assumes that a range fits an int
-  // An nd_range, as only there does SYCL define the sub-groups that <triarch/wave.hpp> uses.
+  // The launch uses an nd_range, because only there does SYCL define the sub-groups that
+  // <triarch/wave.hpp> uses.
   constexpr std::size_t group = 128;
   for (std::size_t first = 0; first < n; first += most) {
     const std::size_t groups = ((n - first < most ? n - first : most) + group - 1) / group;
@@ -57,7 +58,8 @@ void launch(std::size_t n, const F& f, void* stream = nullptr) {
       if (i < n) mine(i);
     });
   }
-  // libtriarch has a queue of its own, and SYCL has no default stream to order the two.
+  // The launch must finish here: libtriarch has a queue of its own, and SYCL has no default stream
+  // to order the two queues.
   if (!stream) wait();
 }
 

@@ -1,4 +1,5 @@
-// One spelling for the CUDA and HIP runtimes. HIP's own NVIDIA headers do not compile with nvcc 13.
+// Gives the CUDA and HIP runtimes one spelling. HIP's own headers for NVIDIA cannot serve, because
+// they do not compile with nvcc 13.
 #pragma once
 
 #include <triarch/detail/backend.hpp>
@@ -25,8 +26,8 @@ inline namespace TRIARCH_DETAIL_BACKEND {
 
 using gpu_status = TRIARCH_GPU(Error_t);
 
-// CUDA, and HIP from version 7, keep an error until it is read. The vendors' sort libraries read it
-// after each launch, and would report an earlier one as their own.
+// Clears the last error, which CUDA, and HIP from version 7, keep until it is read. The vendors'
+// sort libraries read it after each launch, and would report an earlier error as their own.
 inline void forget_last_error() {
   (void)TRIARCH_GPU(GetLastError)();
 }
@@ -44,7 +45,7 @@ inline bool means_other_architecture(gpu_status status) {
   return status == TRIARCH_GPU(ErrorInvalidDeviceFunction);
 }
 
-// What went wrong and, where the status tells, how to mend it.
+// Returns a message that says what went wrong and, where the status tells, how to fix it.
 inline std::string explain(gpu_status status) {
   const std::string name = std::string(" (") + TRIARCH_GPU(GetErrorName)(status) + ")";
   if (means_no_device(status)) return TRIARCH_GPU_NO_DEVICE_HELP + name;
@@ -56,7 +57,8 @@ inline std::string explain(gpu_status status) {
   return TRIARCH_GPU(GetErrorString)(status) + name;
 }
 
-// With no device, HIP answers most calls with "invalid device": ask for the real cause.
+// Returns the "no device" or "insufficient driver" error if either applies, and `status` otherwise.
+// With no device, HIP answers most calls with "invalid device", which hides the real cause.
 inline gpu_status root_cause(gpu_status status) {
   int count = 0;
   const gpu_status counted = TRIARCH_GPU(GetDeviceCount)(&count);

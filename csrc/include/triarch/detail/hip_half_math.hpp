@@ -1,6 +1,6 @@
-// The functions of ROCm's device libraries that <hip/hip_fp16.h> and <hip/hip_bf16.h> call up to
-// HIP 7.2, and that clang no longer declares from version 23. The build includes this first for
-// such a pair.
+// Declares the functions of ROCm's device libraries that <hip/hip_fp16.h> and <hip/hip_bf16.h> call
+// up to HIP 7.2, and that clang no longer declares from version 23. The build includes this header
+// first when it pairs such a HIP with such a clang.
 #pragma once
 
 #define TRIARCH_DETAIL_DECLARE(name)                              \

@@ -1,5 +1,6 @@
-// Threads on the host: OpenMP's where the compiler has it, so that OMP_NUM_THREADS and the
-// application's thread binding apply, and the standard library's otherwise, and in a forked child.
+// Runs work on host threads. It uses OpenMP where the compiler has it, so that OMP_NUM_THREADS and
+// the application's thread binding apply. Without OpenMP, and in a forked child, it uses
+// std::thread.
 #pragma once
 
 #include <algorithm>
@@ -24,8 +25,8 @@ namespace triarch::detail {
 #if defined(_OPENMP)
 inline namespace with_openmp {
 
-// After a fork, GNU's OpenMP waits for ever for the threads that the parent had, whichever library
-// started them.
+// Detects a forked child. After a fork, GNU's OpenMP waits for ever for the threads that the parent
+// had, whichever library started them.
 class Process {
  public:
   static bool is_forked() {
@@ -38,7 +39,8 @@ class Process {
 
   static void note_fork() { origin_ = forked; }
 
-  // Linux keeps the flag PF_FORKNOEXEC, in the seventh field after the program's name.
+  // Reads Linux's flag PF_FORKNOEXEC, which /proc/self/stat has in the seventh field after the
+  // program's name.
   static bool was_forked_before_loading() {
     char line[256] = {};
     std::FILE* const file = std::fopen("/proc/self/stat", "re");
@@ -56,7 +58,7 @@ class Process {
       pthread_atfork(nullptr, nullptr, note_fork);
 };
 
-// The size of the stack that OpenMP gives each thread, or 0 for the system's default.
+// Returns the size of the stack that OpenMP gives each thread, or 0 for the system's default.
 inline std::size_t openmp_stack_bytes() {
   const char* const given =
       std::getenv("OMP_STACKSIZE") ? std::getenv("OMP_STACKSIZE") : std::getenv("GOMP_STACKSIZE");
@@ -67,16 +69,18 @@ inline std::size_t openmp_stack_bytes() {
   return size << (unit == 'b' ? 0 : unit == 'm' ? 20 : unit == 'g' ? 30 : 10);
 }
 
-// OpenMP ends the process if it cannot start a thread, as under a limit on memory or processes. So
-// before a team grows, this tries how many of its new threads can start, and returns that team.
+// Returns the largest team size, up to `wanted`, whose threads can start. OpenMP ends the process
+// if it cannot start a thread, as under a limit on memory or processes, so trial threads are
+// started before a team grows.
 inline std::size_t team_that_can_start(std::size_t wanted) {
   thread_local std::size_t running = 1;
   if (wanted <= running) return running = wanted;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   if (const std::size_t bytes = openmp_stack_bytes()) pthread_attr_setstacksize(&attributes, bytes);
-  // One more leaves room for what OpenMP allocates besides. A thread keeps its stack until it is
-  // joined, and waits so that it counts against a limit on processes.
+  // One extra trial thread leaves room for OpenMP's other allocations. Each trial thread keeps its
+  // stack until it is joined, and waits on the mutex so that it counts against a limit on
+  // processes.
   std::vector<pthread_t> trials(wanted - running + 1);
   std::mutex all_started;
   const auto wait = [](void* mutex) -> void* {
@@ -99,7 +103,7 @@ inline std::size_t team_that_can_start(std::size_t wanted) {
 inline namespace with_threads {
 #endif
 
-// How many threads `items` can keep busy if each needs at least `grain` of them.
+// Returns how many threads `items` can keep busy if each thread needs at least `grain` items.
 inline std::size_t threads_for(std::size_t items, std::size_t grain) {
 #if defined(_OPENMP)
   const std::size_t most = omp_in_parallel() ? 1 : static_cast<std::size_t>(omp_get_max_threads());
@@ -109,7 +113,7 @@ inline std::size_t threads_for(std::size_t items, std::size_t grain) {
   return std::max<std::size_t>(1, std::min(most, items / grain));
 }
 
-// Calls work() on up to `threads` threads at once, of which this is one.
+// Calls work() on up to `threads` threads at once, including the calling thread.
 template <class Work>
 void run_on_threads(std::size_t threads, const Work& work) {
 #if defined(_OPENMP)

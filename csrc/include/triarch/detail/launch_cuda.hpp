@@ -6,7 +6,7 @@
 namespace triarch::detail {
 inline namespace on_cuda {
 
-// Null if the runtime does not tell.
+// Returns the kernel's symbol name, or null if the runtime does not report it.
 inline const char* symbol_of([[maybe_unused]] const void* kernel) {
   const char* symbol = nullptr;
 #if CUDART_VERSION >= 12030
@@ -15,7 +15,8 @@ inline const char* symbol_of([[maybe_unused]] const void* kernel) {
   return symbol;
 }
 
-// Null if it was launched, and else the reason.
+// Returns the reason why a grid with a partial block cannot be launched, which on CUDA it never
+// can.
 inline const char* launch_partial(const void*, dim3, dim3, void**, std::size_t, cudaStream_t) {
   return "CUDA has only uniform grids. Round the size up, and test the index in the kernel.";
 }

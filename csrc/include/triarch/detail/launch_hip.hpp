@@ -7,12 +7,13 @@
 namespace triarch::detail {
 inline namespace on_hip {
 
-// Null if the runtime does not tell.
+// Returns the kernel's symbol name, or null if the runtime does not report it.
 inline const char* symbol_of(const void* kernel) {
   return hipKernelNameRefByPtr(kernel, nullptr);
 }
 
-// Up to 7.0.1 a graph's node holds only whole blocks. The version number does not tell 7.0's apart.
+// Returns whether a stream capture could drop a partial block. Up to HIP 7.0.1 a graph's node holds
+// only whole blocks, and the version number does not distinguish the 7.0 releases.
 inline bool would_lose_partial_block(hipStream_t stream) {
   int version = 0;
   require(hipRuntimeGetVersion(&version), "launch a kernel");
@@ -22,8 +23,9 @@ inline bool would_lose_partial_block(hipStream_t stream) {
   return status != hipStreamCaptureStatusNone;
 }
 
-// Null if it was launched, and else the reason. The runtime reads the kernel's note, and answers a
-// partial block for a uniform kernel with hipErrorInvalidValue.
+// Launches a grid with a partial block. Returns null on success, or else the reason for the
+// refusal. The runtime reads the kernel's metadata, and returns hipErrorInvalidValue if the kernel
+// was built for uniform grids.
 inline const char* launch_partial([[maybe_unused]] const void* kernel, [[maybe_unused]] dim3 global,
                                   [[maybe_unused]] dim3 block, [[maybe_unused]] void** arguments,
                                   [[maybe_unused]] std::size_t shared_bytes,

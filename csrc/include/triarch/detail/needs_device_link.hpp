@@ -1,5 +1,6 @@
-// Included in each SEPARABLE SYCL source. A host linker would take such an object as it is, and its
-// kernels would be missed only at run time. So it needs a symbol that only the device link defines.
+// The build includes this header in each SEPARABLE SYCL source. A host linker would accept such an
+// object without a device link, and its kernels would be found missing only at run time. So the
+// object refers to a symbol that only the device link defines.
 #pragma once
 
 #if !defined(__SYCL_DEVICE_ONLY__)

@@ -30,7 +30,7 @@ void onedpl_stable_sort(Policy policy, T* first, T* last, Compare given) {
   });
 }
 
-// Before 2022.7 there is only sort_by_key, which on a device is the stable sort.
+// Before 2022.7 oneDPL has only sort_by_key, which on a device is the stable sort.
 template <class Policy, class K, class V, class Compare>
 void onedpl_stable_sort_by_key(Policy policy, K* first, K* last, V* values, Compare given) {
   with_safe_comparison(last - first, given, [&](auto compare) {

@@ -28,14 +28,14 @@ struct shape<std::array<T, N>> : shape<T[N]> {
   static_assert(sizeof(std::array<T, N>) == sizeof(T[N]));
 };
 
-// A copy of a shape's numbers. C arrays cannot be passed by value.
+// Holds a copy of a shape's numbers, because C arrays cannot be passed by value.
 template <class Shape>
 struct flat {
   using scalar = typename shape<Shape>::scalar;
   static constexpr std::size_t size = shape<Shape>::size;
   scalar at[size];
 
-  // Not with memcpy, which nvcc would do byte by byte.
+  // Copies number by number, because nvcc would compile a memcpy to byte-by-byte copies.
   TRIARCH_HOST_DEVICE explicit flat(const Shape& from) {
     for (std::size_t i = 0; i < size; ++i) at[i] = reinterpret_cast<const scalar*>(&from)[i];
   }

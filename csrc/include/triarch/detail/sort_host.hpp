@@ -8,7 +8,7 @@
 namespace triarch::detail {
 inline namespace on_cpu {
 
-// How many of the first `outputs` elements of the stable merge of a and b come from a.
+// Returns how many of the first `outputs` elements of the stable merge of a and b come from a.
 template <class T, class Compare>
 std::size_t merge_split(const T* a, std::size_t a_size, const T* b, std::size_t b_size,
                         std::size_t outputs, const Compare& compare) {

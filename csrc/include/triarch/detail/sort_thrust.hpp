@@ -25,7 +25,8 @@
 namespace triarch::detail {
 inline namespace TRIARCH_DETAIL_BACKEND {
 
-// Thrust radix-sorts numbers only when it recognises the comparator as its own.
+// Replaces std::less and std::greater with Thrust's own, because Thrust radix-sorts numbers only
+// with its own comparators.
 template <class T, class Compare>
 auto for_thrust(const Compare& compare) {
   if constexpr (std::is_same_v<Compare, std::less<T>> || std::is_same_v<Compare, std::less<>>) {

@@ -1,4 +1,4 @@
-// Which SYCL device serves when the caller names none.
+// Chooses the SYCL device to use when the caller names none.
 #pragma once
 
 #include <sycl/sycl.hpp>
@@ -31,7 +31,8 @@ inline sycl::device preferred_sycl_device() {
   }
 }
 
-// SYCL's default handler of asynchronous errors ends the process.
+// Returns an in-order queue that rethrows asynchronous errors, because SYCL's default handler ends
+// the process.
 inline sycl::queue in_order_queue(const sycl::device& device) {
   const auto rethrow = [](const sycl::exception_list& errors) {
     for (const std::exception_ptr& error : errors) std::rethrow_exception(error);

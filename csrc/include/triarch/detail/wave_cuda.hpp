@@ -15,7 +15,7 @@ class wave_lanes {
   using mask = std::uint32_t;
   static constexpr bool has_match = __CUDA_ARCH__ >= 700;
 
-  // Lanes may run apart at any time, so every later call names those that were here together.
+  // Records the active lanes. Lanes may diverge at any time, so every later call passes this mask.
   __device__ wave_lanes() : active_(__activemask()) {}
 
   __device__ static unsigned size() { return 32; }
@@ -62,7 +62,7 @@ __device__ T atomic_swap(T* target, T value) {
   return value;
 }
 
-// Returns what it found.
+// Returns the value that the target held before the call.
 __device__ inline std::uint32_t atomic_compare_swap(std::uint32_t* target, std::uint32_t expected,
                                                     std::uint32_t value) {
   return atomicCAS(target, expected, value);

@@ -5,14 +5,14 @@
 
 #include <cstdint>
 
-// Functions marked for both sides are compiled for the host too, where a wave is one lane.
+// __host__ __device__ functions are compiled for the host too, where a wave is one lane.
 #if defined(__HIP_DEVICE_COMPILE__)
 
 namespace triarch::detail {
 inline namespace on_hip {
 
-// A wave runs in lockstep, and the hardware leaves out the lanes that are elsewhere. The functions
-// are marked for the host only because this pass also reads the host's callers.
+// A wave runs in lockstep, and the hardware masks out the lanes that have diverged. The functions
+// are marked __host__ only because the device pass also parses their callers on the host.
 class wave_lanes {
  public:
   using mask = std::uint64_t;
@@ -37,8 +37,9 @@ class wave_lanes {
   }
 };
 
-// Right in any memory. gfx90a's and RDNA's own float atomics lose updates to fine-grained memory,
-// such as pinned or managed, and from clang 21 it takes the attribute to keep them out.
+// Adds atomically, and is correct in any kind of memory. The hardware float atomics of gfx90a and
+// RDNA lose updates to fine-grained memory, such as pinned or managed memory. From clang 21 on, the
+// attribute is needed to keep the compiler from using them.
 template <class T>
 __host__ __device__ T atomic_fetch_add(T* target, T value) {
 #if __has_extension(clang_atomic_attributes) && !defined(__AMDGCN_UNSAFE_FP_ATOMICS__)
@@ -49,17 +50,20 @@ __host__ __device__ T atomic_fetch_add(T* target, T value) {
   }
 }
 
-// For a float or a double in coarse-grained memory of this device, such as hipMalloc's.
+// Adds atomically to a float or a double in coarse-grained memory of this device, such as
+// hipMalloc's.
 template <class T>
 __device__ void atomic_add_coarse_grained(T* target, T value) {
 #if defined(__gfx90a__)
-  // Its atomic for floats flushes denormals, which beside a larger value changes no sum.
+  // gfx90a's float atomic flushes denormals, so tiny values take the safe path. Beside a larger
+  // value, a denormal does not change the sum.
   if (sizeof(T) == 4 && !(__builtin_fabsf(value) >= 0x1p-100f)) {
     atomic_fetch_add(target, value);
     return;
   }
 #endif
-  // The two empty statements keep LLVM from merging this with a slower atomic in another branch.
+  // The two empty statements keep LLVM from merging this atomic with a slower one in another
+  // branch.
   asm volatile("");
 #if defined(__gfx90a__)
   const auto global = (T __attribute__((address_space(1)))*)target;
@@ -79,7 +83,7 @@ __host__ __device__ T atomic_swap(T* target, T value) {
   return __hip_atomic_exchange(target, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
 
-// Returns what it found.
+// Returns the value that the target held before the call.
 __host__ __device__ inline std::uint32_t atomic_compare_swap(std::uint32_t* target,
                                                              std::uint32_t expected,
                                                              std::uint32_t value) {

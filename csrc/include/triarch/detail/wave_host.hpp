@@ -24,7 +24,8 @@ class wave_lanes {
   TRIARCH_HOST_DEVICE std::uint32_t shuffle(std::uint32_t word, unsigned) const { return word; }
   TRIARCH_HOST_DEVICE std::uint32_t broadcast(std::uint32_t word, unsigned) const { return word; }
 
-  // GCC warns that an empty object may be uninitialised wherever it does not inline its use.
+  // This member keeps the class from being empty. GCC warns that an empty object may be
+  // uninitialised wherever it does not inline the object's use.
   bool is_initialised = true;
 };
 
@@ -50,7 +51,7 @@ TRIARCH_HOST_DEVICE T atomic_swap(T* target, T value) {
   return before;
 }
 
-// Returns what it found.
+// Returns the value that the target held before the call.
 TRIARCH_HOST_DEVICE inline std::uint32_t atomic_compare_swap(std::uint32_t* target,
                                                              std::uint32_t expected,
                                                              std::uint32_t value) {

@@ -19,7 +19,7 @@ class wave_lanes {
   static unsigned count(mask lanes) { return static_cast<unsigned>(sycl::popcount(lanes)); }
 
   mask active() const { return ballot(true); }
-  // SPIR-V's non-uniform ballot, in which lanes that are elsewhere do not vote.
+  // Uses SPIR-V's non-uniform ballot, in which lanes that have diverged do not vote.
   mask ballot(bool vote) const {
     mask votes = 0;
     sycl::ext::oneapi::group_ballot(group(), vote).extract_bits(votes);
@@ -51,7 +51,7 @@ T atomic_swap(T* target, T value) {
   return relaxed_atomic<T>(*target).exchange(value);
 }
 
-// Returns what it found.
+// Returns the value that the target held before the call.
 inline std::uint32_t atomic_compare_swap(std::uint32_t* target, std::uint32_t expected,
                                          std::uint32_t value) {
   relaxed_atomic<std::uint32_t>(*target).compare_exchange_strong(expected, value);

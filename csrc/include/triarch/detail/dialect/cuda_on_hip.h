@@ -1,4 +1,5 @@
-// What CUDA's sources need on AMD besides renamed functions. It is read as C too.
+// Supplies what CUDA sources need on AMD besides renamed functions. This header is also compiled as
+// C.
 #pragma once
 #pragma GCC system_header
 
@@ -11,7 +12,7 @@
 #endif
 
 #if defined(__HIP__)
-// nvcc includes these by itself.
+// nvcc includes these standard headers implicitly.
 #include <assert.h>
 #include <limits.h>
 #include <math.h>

@@ -1,4 +1,5 @@
-// What HIP's sources need on NVIDIA besides renamed functions. It is read as C too.
+// Supplies what HIP sources need on NVIDIA besides renamed functions. This header is also compiled
+// as C.
 #pragma once
 #pragma GCC system_header
 

@@ -1,11 +1,11 @@
-// nvcc has one __assert_fail for the host and the device. Sources such as PyTorch's declare it so
-// in the device's pass, to assert under NDEBUG too. clang has two, which that declaration would
-// clash with, so here the name leads to a third that calls them.
+// nvcc has one __assert_fail for the host and the device. Sources such as PyTorch's declare it that
+// way in the device pass, to assert under NDEBUG too. That declaration would clash with clang's two
+// overloads, so a macro redirects the name to a third function that calls them.
 #pragma once
 #pragma GCC system_header
 
 #if defined(__HIP_DEVICE_COMPILE__)
-// The C library declares the host's only once, and only without NDEBUG.
+// The C library declares the host's __assert_fail only once, and only without NDEBUG.
 #pragma push_macro("NDEBUG")
 #undef NDEBUG
 #include <assert.h>

@@ -1,12 +1,14 @@
-// CUDA's atomics, for the block, the device and the system. They are right in every kind of memory.
-// HIP's are hidden, as programs define those that CUDA lacks under the same names.
+// CUDA's atomics at block, device and system scope, which are correct in every kind of memory.
+// HIP's atomics are hidden, because programs define the overloads that CUDA lacks under the same
+// names.
 #pragma once
 #pragma GCC system_header
 
 #include <triarch/detail/dialect/cuda_on_hip/basics.hpp>
 
-// From clang 21 on, an atomic is otherwise taken to be for this card's coarse-grained memory, and
-// may be lost in managed or pinned memory. -munsafe-fp-atomics asks for just that.
+// Without this attribute, clang 21 and later assume that an atomic targets this GPU's
+// coarse-grained memory, so an update to managed or pinned memory may be lost. -munsafe-fp-atomics
+// asks for that assumption.
 #if __has_extension(clang_atomic_attributes) && !defined(__AMDGCN_UNSAFE_FP_ATOMICS__)
 #define TRIARCH_DETAIL_IN_ANY_MEMORY [[clang::atomic(fine_grained_memory, remote_memory)]]
 #else
@@ -17,7 +19,7 @@ namespace triarch::detail::dialect {
 
 enum Scope { block_scope = 3, device_scope = 4, system_scope = 5 };  // clang's numbers
 
-// Returns what it found.
+// Returns the value that the target held before the call.
 template <int scope, class T>
 __device__ T compare_and_swap(T* target, T expected, T value) {
   TRIARCH_DETAIL_IN_ANY_MEMORY {
@@ -27,7 +29,7 @@ __device__ T compare_and_swap(T* target, T expected, T value) {
   return expected;
 }
 
-// Replaces the target with `change` of it, and returns what it held.
+// Atomically replaces the target with change(target), and returns the old value.
 template <int scope, class T, class Change>
 __device__ T atomic_update(T* target, Change change) {
   using Word = std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>;
@@ -63,7 +65,7 @@ __device__ T atomic_update(T* target, Change change) {
   TRIARCH_DETAIL_ATOMIC(T, atomicAdd##suffix, fetch_add, scope) \
   TRIARCH_DETAIL_ATOMIC(T, atomicExch##suffix, exchange, scope) \
   TRIARCH_DETAIL_SWAP_IF(T, atomicCAS##suffix, scope)
-// A vector's elements are each added atomically.
+// Defines the atomics of one scope. A vector is added atomically element by element.
 #define TRIARCH_DETAIL_SCOPE(suffix, scope)                                                  \
   TRIARCH_DETAIL_INTEGER(int, suffix, scope)                                                 \
   TRIARCH_DETAIL_INTEGER(unsigned, suffix, scope)                                            \
@@ -92,7 +94,8 @@ TRIARCH_DETAIL_SCOPE(_block, block_scope)
 TRIARCH_DETAIL_SCOPE(_system, system_scope)
 TRIARCH_DETAIL_SWAP_IF(unsigned short, atomicCAS, device_scope)
 
-// PCIe cannot carry the hardware's increment and decrement, so those of the system are loops.
+// PCIe cannot carry the hardware's increment and decrement, so the _system forms are
+// compare-and-swap loops.
 #define TRIARCH_DETAIL_COUNTER(name, builtin, next)                            \
   __device__ inline unsigned name(unsigned* target, unsigned limit) {          \
     return builtin(target, limit, __ATOMIC_RELAXED, "agent");                  \
@@ -107,7 +110,8 @@ TRIARCH_DETAIL_SWAP_IF(unsigned short, atomicCAS, device_scope)
 TRIARCH_DETAIL_COUNTER(atomicInc, __builtin_amdgcn_atomic_inc32, old >= limit ? 0 : old + 1)
 TRIARCH_DETAIL_COUNTER(atomicDec, __builtin_amdgcn_atomic_dec32, old - 1 >= limit ? limit : old - 1)
 
-// rocPRIM also calls these on unsigned long. As templates they yield to a program's own.
+// rocPRIM also calls these atomics on unsigned long. They are templates, so a program's own
+// overloads take precedence.
 #define TRIARCH_DETAIL_FOR_ROCPRIM(name)                                                           \
   template <class T, class... Values, std::enable_if_t<std::is_same_v<T, unsigned long>, int> = 0> \
   __device__ T name(T* target, Values... values) {                                                 \

@@ -1,4 +1,5 @@
-// What the other headers of this folder share. The host's compiler reads it too, as C++11.
+// Helpers that the other headers of this folder share. The host compiler also reads this header, as
+// C++11.
 #pragma once
 #pragma GCC system_header
 
@@ -6,8 +7,8 @@
 
 #include <type_traits>
 
-// These head the functions that CUDA defines. Where HIP or clang has one of the same name and
-// parameters, the attribute lets both stand, and makes a call choose this one.
+// These macros start each definition of a CUDA function. Where HIP or clang has a function of the
+// same name and parameters, the enable_if attribute lets both exist, and makes a call choose ours.
 #if defined(__HIP__)
 #define TRIARCH_DETAIL_PREFERRED inline __attribute__((enable_if(true, "")))
 #else
@@ -45,5 +46,5 @@ __host__ __device__ T opaque(T value) {
 }  // namespace detail
 }  // namespace triarch
 
-// A short name for that namespace, for the functions that must stand in the global one.
+// A short alias, for the functions that must be defined in the global namespace.
 namespace triarch_cuda = triarch::detail::dialect;

@@ -5,7 +5,8 @@
 
 #include <triarch/detail/dialect/cuda_on_hip/basics.hpp>
 
-// These are odd functions. ROCm's lose the sign of a zero, and its i1 is wrong below -8.
+// j1 and i1 are odd functions. ROCm's versions lose the sign of a zero, and its i1 is wrong below
+// -8.
 TRIARCH_DETAIL_DEVICE float j1f(float x) {
   return x == 0 ? x : __ocml_j1_f32(x);
 }
@@ -18,7 +19,8 @@ TRIARCH_DETAIL_DEVICE double cyl_bessel_i1(double x) {
 
 namespace triarch::detail::dialect {
 
-// The function of order n, from those of orders 0 and 1.
+// Returns the Bessel function of order n by upward recurrence from orders 0 and 1, whose values are
+// `lower` and `upper`.
 __device__ inline double bessel_upwards(int n, double x, double lower, double upper) {
   if (n == 0) return lower;
   for (int order = 1; order < n && !__builtin_isinf(upper); ++order) {
@@ -28,9 +30,9 @@ __device__ inline double bessel_upwards(int n, double x, double lower, double up
   return upper;
 }
 
-// Miller's method, with ratios: J(k) / J(k - 1) = x / (2k - x J(k + 1) / J(k)). The error of
-// starting from 0 dies away over the extra orders. The product of the ratios is tied to whichever
-// of J(0) and J(1) is further from a zero.
+// Returns J(n) by Miller's method, with ratios: J(k) / J(k - 1) = x / (2k - x J(k + 1) / J(k)). The
+// error of starting from 0 dies away over the extra orders. The product of the ratios is tied to
+// whichever of J(0) and J(1) is further from a zero.
 __device__ inline double bessel_downwards(int n, double x) {
   double ratio = 0, product = 1;
   for (long order = n + 16L + int(__builtin_sqrt(60.0 * n)); order > 1; --order) {

@@ -1,5 +1,5 @@
-// CUDA's <cuda_bf16.h>. It also takes the place of both of HIP's types, so that rocPRIM and hipCUB
-// sort and reduce this one. It is read as C too, and then has the raw types alone.
+// CUDA's <cuda_bf16.h>. Its type also replaces both of HIP's bfloat16 types, so that rocPRIM and
+// hipCUB can sort and reduce it. In C, this header defines only the raw types.
 #pragma once
 #pragma GCC system_header
 

@@ -1,5 +1,6 @@
 // cuBLAS gives the same bits in every run unless atomics are asked for. hipBLAS before ROCm 7
-// allows them from the start. It is read as C too.
+// allows atomics by default, so cublasCreate turns them off here. This header is also compiled as
+// C.
 #pragma once
 #pragma GCC system_header
 

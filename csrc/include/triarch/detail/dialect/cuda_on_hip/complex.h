@@ -1,5 +1,5 @@
-// The complex functions whose HIP forms square their operands, and so overflow or underflow long
-// before the result does. It is read as C too.
+// Replaces the complex functions whose HIP forms square their operands, and so overflow or
+// underflow long before the result does. This header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 

@@ -1,5 +1,5 @@
-// Conversions to integers, such as __float2int_rn. HIP's are undefined where the result is out of
-// range. Its conversions to floats and doubles are CUDA's already.
+// Conversions to integers, such as __float2int_rn. HIP's versions are undefined where the result is
+// out of range. HIP's conversions to floats and doubles already match CUDA's.
 #pragma once
 #pragma GCC system_header
 

@@ -1,5 +1,5 @@
-// Makes cub:: mean hipCUB, with a warp of 32. hipCUB's algorithms of a block and of the device stay
-// as they are, and use the whole wave.
+// Makes cub:: mean hipCUB, with a warp of 32 lanes. hipCUB's block-wide and device-wide algorithms
+// are unchanged, and use the whole wave.
 #pragma once
 #pragma GCC system_header
 
@@ -9,7 +9,7 @@
 // Sources reopen the namespace to specialise its traits, which an alias would not allow.
 #define cub hipcub
 
-#define CUB_VERSION 200001  // that of CUDA 12.0
+#define CUB_VERSION 200001  // the version in CUDA 12.0
 #define CUB_PTX_WARP_THREADS 32
 #define CUB_PTX_LOG_WARP_THREADS 5
 
@@ -71,7 +71,7 @@ __device__ T ShuffleIndex(T value, int source, unsigned mask) {
   return triarch_cuda::shuffle(value, source, 32 % width ? 32 : width);
 }
 
-// hipCUB's are right for any size of warp, and only their default differs.
+// hipCUB's versions of these classes are correct for any warp size. Only the default size differs.
 template <class T, int items, WarpLoadAlgorithm algorithm = WARP_LOAD_DIRECT, int width = 32,
           int = 0>
 using WarpLoad = triarch_hip_WarpLoad<T, items, algorithm, width>;

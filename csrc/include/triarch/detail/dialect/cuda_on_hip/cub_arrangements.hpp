@@ -99,7 +99,7 @@ class BlockExchange : public triarch_hip_BlockExchange<T, x, items, time_slicing
   T* tile_;
 };
 
-// It takes warp-striped keys, where BlockRadixRank takes blocked ones.
+// BlockRadixRankMatch takes warp-striped keys, where BlockRadixRank takes blocked ones.
 template <int x, int bits, bool descending, BlockScanAlgorithm scan = BLOCK_SCAN_WARP_SCANS,
           int y = 1, int z = 1, int = 0>
 class BlockRadixRankMatch
@@ -121,8 +121,8 @@ class BlockRadixRankMatch
   }
 };
 
-// hipCUB transposes by waves only where the block has whole ones. To transpose through the whole
-// block gives the same result.
+// hipCUB's warp transpose needs a block of whole waves. Other blocks use the block-wide transpose,
+// which gives the same result.
 template <class T, int x, int items, BlockLoadAlgorithm algorithm = BLOCK_LOAD_DIRECT, int y = 1,
           int z = 1, int = 0>
 using BlockLoad = triarch_hip_BlockLoad<

@@ -11,7 +11,7 @@ namespace triarch::detail::dialect {
 template <int size>
 struct LogicalWarp {
   static_assert(size >= 1 && size <= 32, "a logical warp has at most 32 lanes");
-  static constexpr int width = 32 % size ? 32 : size;  // of its segment of the warp
+  static constexpr int width = 32 % size ? 32 : size;  // the lanes in its segment of the warp
   __device__ static int rank() { return lane() % width; }
   __device__ static void meet() { dialect::meet(~0u >> (32 - size) << (lane() & -width)); }
 };
@@ -60,7 +60,7 @@ class WarpReduce {
   }
 
  private:
-  // The rank of the first of the warp's `tails` from this lane on.
+  // Returns the rank of the first lane, at or after this one, whose bit is set in `tails`.
   __device__ static int end_of_segment(unsigned tails) {
     return Warp::rank() + __builtin_ctz(tails >> triarch_cuda::lane() | 1u << 31);
   }

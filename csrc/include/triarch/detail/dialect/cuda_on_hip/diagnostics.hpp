@@ -1,28 +1,29 @@
 // Turns off the warnings that clang gives and nvcc does not, so that a source that is clean under
-// nvcc and -Werror is clean here. A pragma outweighs a -Wall wherever that stands in the command.
+// nvcc and -Werror is clean here. A pragma overrides -Wall wherever that flag is on the command
+// line.
 #pragma once
 #pragma GCC system_header
 
-#pragma clang diagnostic ignored "-Wunknown-warning-option"  // for those that an older clang lacks
+#pragma clang diagnostic ignored "-Wunknown-warning-option"  // an older clang lacks some below
 
-// Errors by default, where nvcc or GCC accept the code.
+// clang makes these errors by default, although nvcc or GCC accept the code.
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
 #pragma clang diagnostic ignored "-Wreserved-user-defined-literal"
 #pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
 #pragma clang diagnostic ignored "-Wmissing-template-arg-list-after-template-kw"
 #pragma clang diagnostic ignored "-Waddress-of-temporary"
-// A source for C++11 or C++14 is compiled as C++17, which has taken these away.
+// A source for C++11 or C++14 is compiled as C++17, which removed these features.
 #pragma clang diagnostic ignored "-Wregister"
 #pragma clang diagnostic ignored "-Wdynamic-exception-spec"
 
-// Pragmas, attributes and hints for nvcc.
+// These warn about pragmas, attributes and hints that are meant for nvcc.
 #pragma clang diagnostic ignored "-Wunknown-pragmas"
 #pragma clang diagnostic ignored "-Wcuda-compat"
 #pragma clang diagnostic ignored "-Wpass-failed"
 #pragma clang diagnostic ignored "-Wignored-attributes"
 #pragma clang diagnostic ignored "-Wnvcc-compat"
 
-// clang's own opinions of valid code.
+// clang gives these warnings about code that is valid.
 #pragma clang diagnostic ignored "-Wabsolute-value"
 #pragma clang diagnostic ignored "-Walign-mismatch"
 #pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
@@ -53,7 +54,7 @@
 #pragma clang diagnostic ignored "-Wunused-private-field"
 #pragma clang diagnostic ignored "-Wvla-cxx-extension"
 
-// nvcc shows GCC no device function, so -Wall and -Wextra never find these in one.
+// nvcc passes no device function to GCC, so -Wall and -Wextra never give these warnings there.
 #pragma clang diagnostic ignored "-Wchar-subscripts"
 #pragma clang diagnostic ignored "-Wmisleading-indentation"
 #pragma clang diagnostic ignored "-Wsign-compare"
@@ -62,11 +63,11 @@
 #pragma clang diagnostic ignored "-Wunused-parameter"
 #pragma clang diagnostic ignored "-Wunused-variable"
 
-// Each pass finds unused what only the other uses.
+// The host pass and the device pass each report as unused what only the other pass uses.
 #pragma clang diagnostic ignored "-Wunused-const-variable"
 #pragma clang diagnostic ignored "-Wunused-function"
 #if defined(__HIP_DEVICE_COMPILE__)
-// The host's pass has given these already, and nvcc gives no host compiler's warning twice.
+// The host pass has already given these warnings, and nvcc never repeats a host compiler's warning.
 #pragma clang diagnostic ignored "-Wall"
 #pragma clang diagnostic ignored "-Wextra"
 #endif

@@ -1,5 +1,5 @@
 // The common part of CUDA's driver API, by way of HIP's runtime. The generated <cuda.h> has its
-// enumerations, whose numbers are CUDA's. It is read as C too.
+// enumerations, whose numbers are CUDA's. This header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 
@@ -14,8 +14,8 @@ typedef hipModule_t CUmodule;
 typedef hipFunction_t CUfunction;
 typedef hipHostFn_t CUhostFn;
 
-// HIP gives an error the number that CUDA's driver does. A driver's call leaves the runtime's last
-// error as it was.
+// Defines a driver function by a HIP call. HIP numbers its errors as CUDA's driver does. As in
+// CUDA, a driver call leaves the runtime's last error unchanged.
 #define TRIARCH_DETAIL_DRIVER(name, parameters, call) \
   static inline CUresult name parameters {            \
     const hipError_t before = hipPeekAtLastError();   \

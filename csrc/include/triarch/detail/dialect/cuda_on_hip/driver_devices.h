@@ -32,7 +32,8 @@ typedef struct CUctx_st* CUcontext;
 #define TRIARCH_DETAIL_CONTEXT_OF(device) ((CUcontext)(size_t)((device) + 1))
 #define TRIARCH_DETAIL_DEVICE_OF(context) ((int)(size_t)(context) - 1)
 
-// The devices that this thread had before each push. One for the whole program.
+// Holds the device that was current in this thread before each push. The variable is weak, so all
+// libraries of a program share it.
 struct triarch_detail_context_stack {
   int depth, devices[63];
 };
@@ -62,7 +63,8 @@ static inline hipError_t triarch_detail_pop_context(CUcontext* context) {
   return status || !stack->depth ? status : hipSetDevice(stack->devices[--stack->depth]);
 }
 
-// Its memory is not freed, as the device's other contexts are the same one.
+// Destroys a context without freeing its memory, because all contexts of a device are the same HIP
+// context.
 static inline hipError_t triarch_detail_destroy_context(CUcontext context) {
   CUcontext current;
   hipError_t status = triarch_detail_get_context(&current);
@@ -71,7 +73,7 @@ static inline hipError_t triarch_detail_destroy_context(CUcontext context) {
   return status ? status : triarch_detail_pop_context(NULL);
 }
 
-// The flags say how the host waits, and change no result.
+// cuCtxCreate ignores its flags, which say how the host waits and change no result.
 TRIARCH_DETAIL_DRIVER(cuCtxCreate, (CUcontext * context, unsigned flags, CUdevice device),
                       triarch_detail_push_context(*context = TRIARCH_DETAIL_CONTEXT_OF(device)))
 TRIARCH_DETAIL_DRIVER(cuCtxDestroy, (CUcontext context), triarch_detail_destroy_context(context))
@@ -92,7 +94,8 @@ TRIARCH_DETAIL_DRIVER(cuDevicePrimaryCtxRelease, (CUdevice device),
                       triarch_detail_check_device(device))
 
 #if defined(__cplusplus)
-// CUDA 13's form. It has no members here, as AMD's cards cannot do what they ask for.
+// CUDA 13's cuCtxCreate also takes this structure. It is empty here, because AMD GPUs cannot do
+// what its members ask for.
 struct CUctxCreateParams {};
 extern "C++" inline CUresult cuCtxCreate(CUcontext* context, CUctxCreateParams*, unsigned flags,
                                          CUdevice device) {

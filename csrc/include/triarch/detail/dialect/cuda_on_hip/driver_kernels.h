@@ -19,7 +19,8 @@ TRIARCH_DETAIL_DRIVER(cuModuleGetGlobal,
                       (CUdeviceptr * address, size_t* size, CUmodule module, const char* name),
                       hipModuleGetGlobal((hipDeviceptr_t*)address, size, module, name))
 
-// The options are for compiling PTX. Nothing is compiled here, so each log is empty.
+// Loads a module and ignores the options, which are for compiling PTX. Nothing is compiled here, so
+// each log is empty.
 static inline CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count,
                                           CUjit_option* options, void** values) {
   for (unsigned n = 0; n < count; ++n) {
@@ -46,7 +47,8 @@ TRIARCH_DETAIL_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor,
                       hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads,
                                                                          shared))
 
-// HIP cannot ask a function for each size of block, and such a request is an error.
+// HIP cannot call back for the shared memory size of each block size, so passing such a callback is
+// an error.
 typedef size_t (*CUoccupancyB2DSize)(int threads);
 TRIARCH_DETAIL_DRIVER(cuOccupancyMaxPotentialBlockSize,
                       (int* blocks, int* threads, CUfunction kernel, CUoccupancyB2DSize ask,
@@ -55,7 +57,8 @@ TRIARCH_DETAIL_DRIVER(cuOccupancyMaxPotentialBlockSize,
                           : hipModuleOccupancyMaxPotentialBlockSize(blocks, threads, kernel, shared,
                                                                     limit))
 
-// CUDA takes the two entries of `extra` in any order, and ends them with 0. HIP takes neither.
+// Rewrites `extra` for HIP. CUDA takes its two entries in any order and ends them with 0, whereas
+// HIP needs a fixed order and its own end marker.
 static inline void** triarch_detail_packed_arguments(void** extra, void* for_hip[5]) {
   if (!extra || !*extra) return NULL;
   for_hip[0] = HIP_LAUNCH_PARAM_BUFFER_POINTER, for_hip[2] = HIP_LAUNCH_PARAM_BUFFER_SIZE;

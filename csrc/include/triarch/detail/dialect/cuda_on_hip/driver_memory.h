@@ -40,7 +40,7 @@ TRIARCH_DETAIL_FILL(16, unsigned short)
 TRIARCH_DETAIL_FILL(32, unsigned)
 #undef TRIARCH_DETAIL_FILL
 
-// Virtual memory, with HIP's structures.
+// The virtual memory functions use HIP's structures under CUDA's names.
 typedef hipMemGenericAllocationHandle_t CUmemGenericAllocationHandle;
 typedef hipMemAllocationProp CUmemAllocationProp;
 typedef hipMemAccessDesc CUmemAccessDesc;

@@ -1,6 +1,6 @@
 // cuFFT keeps the input of a real-to-complex transform that is out of place, and rocFFT may
 // overwrite it. So such a transform is given a copy, and a plan remembers its stream and how far
-// its input reaches. It is read as C too.
+// its input reaches. This header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 
@@ -9,10 +9,11 @@
 typedef struct triarch_detail_fft_plan {
   hipfftHandle hip;
   hipStream_t stream;
-  size_t real_inputs;  // from the first to the last
+  size_t real_inputs;  // the span from the first input to the last, in elements
 }* cufftHandle;
 
-// The last input of the last transform, plus one. With no `embedding` the inputs are contiguous.
+// Defines a function that returns the index of the last input of the last transform, plus one. With
+// no `embedding` the inputs are contiguous.
 #define TRIARCH_DETAIL_REACH(name, Integer)                                                     \
   static inline size_t name(int rank, const Integer* sizes, const Integer* embedding,           \
                             Integer stride, Integer distance, Integer batch) {                  \
@@ -42,8 +43,8 @@ static inline cufftResult cufftDestroy(cufftHandle plan) {
 }
 
 #define TRIARCH_DETAIL_LIST(...) __VA_ARGS__
-// Defines a function that takes a plan and the `parameters`, and passes them on as `arguments`.
-// If that succeeds, it does what follows them.
+// Defines a function that takes a plan and the `parameters`, and passes them on as `arguments`. If
+// the hipFFT call succeeds, the function evaluates the macro's last argument.
 #define TRIARCH_DETAIL_OF_A_PLAN(name, parameters, arguments, ...)                          \
   static inline cufftResult cufft##name(cufftHandle plan, TRIARCH_DETAIL_LIST parameters) { \
     if (!plan) return CUFFT_INVALID_PLAN;                                                   \
@@ -57,7 +58,7 @@ static inline cufftResult cufftDestroy(cufftHandle plan) {
                            (TRIARCH_DETAIL_LIST arguments, work), plan->real_inputs = reach) \
   TRIARCH_DETAIL_OF_A_PLAN(GetSize##shape, (TRIARCH_DETAIL_LIST parameters, size_t* work),   \
                            (TRIARCH_DETAIL_LIST arguments, work), 0)
-// The same, and cufftPlan.
+// Defines cufftMakePlan, cufftGetSize and cufftPlan for one shape of transform.
 #define TRIARCH_DETAIL_PLAN(shape, parameters, arguments, reach)                                  \
   TRIARCH_DETAIL_SHAPE(shape, parameters, arguments, reach)                                       \
   static inline cufftResult cufftPlan##shape(cufftHandle* plan, TRIARCH_DETAIL_LIST parameters) { \

@@ -1,5 +1,5 @@
 // Defines a 16-bit type, its pair and their functions. It is included once for __half and once for
-// __nv_bfloat16, with these macros, which it undefines. Each name follows TRIARCH_DETAIL_.
+// __nv_bfloat16, with these macros, which it undefines. Their prefix is TRIARCH_DETAIL_.
 //
 //   FORMAT               the operations on its bits, from float16_formats.hpp
 //   REAL, PAIR           the type, and the type of two
@@ -27,7 +27,7 @@
 #define TRIARCH_DETAIL_BITS TRIARCH_DETAIL_NAME(__, _as_ushort)
 #define TRIARCH_DETAIL_FROM_BITS TRIARCH_DETAIL_NAME(__ushort_as_, )
 
-// Each needs those before it.
+// Each of these headers needs the ones before it.
 #include <triarch/detail/dialect/cuda_on_hip/float16_types.hpp>
 
 #include <triarch/detail/dialect/cuda_on_hip/float16_conversions.hpp>

@@ -27,7 +27,7 @@ __host__ __device__ inline Pair unfused(Pair a) {
 // Applies one of the format's operations to the bits of a and b.
 #define TRIARCH_DETAIL_ON_BITS(operation, ...) \
   TRIARCH_DETAIL_FROM_BITS(operation(__VA_ARGS__ TRIARCH_DETAIL_BITS(a), TRIARCH_DETAIL_BITS(b)))
-// Defines a function of numbers, and that of pairs which applies it to both halves.
+// Defines a function of two numbers, and its form for pairs, which applies it to both halves.
 #define TRIARCH_DETAIL_BINARY(name, of_pairs, result) \
   TRIARCH_DETAIL_BOTH Real name(Real a, Real b) {     \
     return result;                                    \
@@ -44,7 +44,8 @@ __host__ __device__ inline Pair unfused(Pair a) {
   TRIARCH_DETAIL_BOTH T name##_rn(T a, T b) {                                               \
     return triarch_cuda::unfused(name(triarch_cuda::unfused(a), triarch_cuda::unfused(b))); \
   }
-// A number or a pair is worked on as one Word, in which `signs` are the bits of the signs.
+// Defines the basic arithmetic, which treats a number or a pair as one Word. `signs` is the mask of
+// its sign bits.
 #define TRIARCH_DETAIL_BASICS(T, two, Word, signs)                                         \
   TRIARCH_DETAIL_BOTH T __habs##two(T a) {                                                 \
     return TRIARCH_DETAIL_AS(T, Word(TRIARCH_DETAIL_AS(Word, a) & ~signs));                \
@@ -92,7 +93,8 @@ TRIARCH_DETAIL_BOTH int __hisinf(Real a) {
 TRIARCH_DETAIL_EXTREME(__hmax, true)
 TRIARCH_DETAIL_EXTREME(__hmin, false)
 
-// A comparison of the floats x and y: of numbers, and of pairs as a pair, a mask and one bool.
+// Defines a comparison from `holds`, an expression of the floats x and y. There is one form for
+// numbers, and three for pairs, which return a pair, a mask and one bool.
 #define TRIARCH_DETAIL_COMPARISON(name, holds)                                \
   TRIARCH_DETAIL_BOTH bool __h##name(Real a, Real b) {                        \
     const float x = a, y = b;                                                 \
@@ -107,7 +109,8 @@ TRIARCH_DETAIL_EXTREME(__hmin, false)
   TRIARCH_DETAIL_BOTH bool __hb##name##2(Pair a, Pair b) {                    \
     return __h##name(a.x, b.x) && __h##name(a.y, b.y);                        \
   }
-// NaN makes the first false, and the one whose name ends in u true.
+// Defines an ordered comparison, which is false for NaN, and the unordered one, whose name ends in
+// u and which is true for NaN.
 #define TRIARCH_DETAIL_ORDER(name, holds) \
   TRIARCH_DETAIL_COMPARISON(name, holds)  \
   TRIARCH_DETAIL_COMPARISON(name##u, holds || __builtin_isunordered(x, y))
@@ -118,7 +121,8 @@ TRIARCH_DETAIL_ORDER(le, x <= y)
 TRIARCH_DETAIL_ORDER(gt, x > y)
 TRIARCH_DETAIL_ORDER(ge, x >= y)
 
-// They are templates, so they yield to the operators of a program that has turned CUDA's off.
+// The operators are templates, so a program that has turned CUDA's operators off can define its
+// own, which take precedence.
 #define TRIARCH_DETAIL_OPERATOR \
   template <int = 0>            \
   __host__ __device__
@@ -142,7 +146,7 @@ TRIARCH_DETAIL_ORDER(ge, x >= y)
     a = function(a, one);                            \
     return before;                                   \
   }
-// `two` is 2 in the names for pairs, and `both` is b.
+// For pairs `two` is 2 and `both` is b, as in __hbeq2. For single numbers they are empty.
 #define TRIARCH_DETAIL_OPERATORS(T, two, both, one)   \
   TRIARCH_DETAIL_ARITHMETIC(T, +, __hadd##two)        \
   TRIARCH_DETAIL_ARITHMETIC(T, -, __hsub##two)        \

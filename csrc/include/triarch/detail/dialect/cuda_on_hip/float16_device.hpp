@@ -17,12 +17,13 @@ TRIARCH_DETAIL_FUSED(Real, , uint16_t)
 TRIARCH_DETAIL_FUSED(Pair, 2, uint32_t)
 #undef TRIARCH_DETAIL_FUSED
 
-// a * b + c, with the pairs as complex numbers.
+// Returns a * b + c, treating the pairs as complex numbers.
 TRIARCH_DETAIL_DEVICE Pair __hcmadd(Pair a, Pair b, Pair c) {
   return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
 }
 
-// `result` is a float of the float x. The optimiser is kept from working it out in 16 bits.
+// Defines a function from `result`, a float expression of the float x. opaque() keeps the optimiser
+// from evaluating it in 16 bits.
 #define TRIARCH_DETAIL_FUNCTION(name, result)   \
   TRIARCH_DETAIL_DEVICE Real h##name(Real a) {  \
     const float x = a;                          \
@@ -53,7 +54,8 @@ TRIARCH_DETAIL_FUNCTION(tanh_approx, tanhf(x))
 TRIARCH_DETAIL_SHUFFLES(Real)
 TRIARCH_DETAIL_SHUFFLES(Pair)
 
-// Templates, as programs for Volta define their own for __nv_bfloat16.
+// These overloads are templates, because programs for Volta define their own atomicAdd for
+// __nv_bfloat16.
 template <int = 0>
 __device__ Real atomicAdd(Real* target, Real value) {
   return triarch_cuda::atomic_update<triarch_cuda::device_scope>(

@@ -1,5 +1,5 @@
-// The two formats of 16 bits, as operations on their bits. The host's compiler reads this too, as
-// C++11.
+// The two formats of 16 bits, as operations on their bits. The host compiler also reads this
+// header, as C++11.
 #pragma once
 #pragma GCC system_header
 
@@ -13,7 +13,8 @@ namespace dialect {
 
 constexpr uint16_t canonical_nan = 0x7fff;
 
-// Arithmetic by way of floats. They have over twice the digits, so rounding twice does no harm.
+// Does a format's arithmetic in floats. A float has over twice the digits, so rounding twice does
+// no harm.
 template <class Format>
 struct ThroughFloats {
   __host__ __device__ static uint16_t add(uint16_t a, uint16_t b) {
@@ -26,7 +27,7 @@ struct ThroughFloats {
     return Format::nearest(opaque(Format::widen(a) / Format::widen(b)));
   }
 
-  // The same for two numbers in a word.
+  // These apply the operations to two numbers that are packed in a word.
   __host__ __device__ static uint32_t add2(uint32_t a, uint32_t b) {
     return add(a, b) | uint32_t{add(a >> 16, b >> 16)} << 16;
   }
@@ -47,7 +48,8 @@ struct Half : ThroughFloats<Half> {
   __host__ __device__ static uint16_t bits(_Float16 a) { return same_bits<uint16_t>(a); }
 
   __host__ __device__ static float widen(uint16_t a) { return native(a); }
-  // clang would join a product and this into a fused instruction that adds +0, and so loses a -0.
+  // Rounds a float to a half. Without opaque(), clang would fuse a product and this conversion into
+  // an instruction that adds +0, and so loses a -0.
   __host__ __device__ static uint16_t nearest(float a) {
     return bits(__builtin_constant_p(a) ? a : opaque(a));
   }
@@ -90,7 +92,8 @@ struct Half : ThroughFloats<Half> {
                    size = same_bits<uint32_t>(a) & 0x7fffffff;
     if (size > 0x7f800000) return canonical_nan;
     if (size >= 0x477ff000) return sign | infinity;  // from 65520
-    // Below 2^-14 it is a whole number of 2^-24, which is also the last place of a float near 0.5.
+    // Below 2^-14 a half is a multiple of 2^-24, which is also the last place of a float near 0.5.
+    // So adding 0.5 does the rounding.
     if (size < 0x38800000)
       return sign | (same_bits<uint32_t>(opaque(same_bits<float>(size) + 0.5f)) & 0x7ff);
     return sign | (size - (112u << 23) + 0xfff + (size >> 13 & 1)) >> 13;
@@ -98,7 +101,7 @@ struct Half : ThroughFloats<Half> {
 #endif
 };
 
-// The upper half of a float.
+// bfloat16 is the upper half of a float.
 struct Bfloat16 : ThroughFloats<Bfloat16> {
   static constexpr uint16_t one = 0x3f80, infinity = 0x7f80;
 
@@ -109,7 +112,8 @@ struct Bfloat16 : ThroughFloats<Bfloat16> {
                                             : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
   }
 
-  // Rounding the float again goes wrong only where it lies half way between two results.
+  // Returns a * b + c, rounded once. Rounding the float result again goes wrong only where it lies
+  // halfway between two bfloat16 values.
   __host__ __device__ static uint16_t fuse(uint16_t a, uint16_t b, uint16_t c) {
     const float sum = __builtin_fmaf(widen(a), widen(b), widen(c));
     if (__builtin_expect(uint16_t(same_bits<uint32_t>(sum)) != 0x8000, true)) return nearest(sum);
@@ -134,7 +138,7 @@ __host__ __device__ uint16_t narrow(Rounding rounding, Integer value) {
                            : narrow<Format>(rounding, odd_double(value));
 }
 
-// The larger or the smaller. A number is preferred to NaN, and -0 is less than +0.
+// Returns the larger or the smaller operand. A number is preferred to NaN, and -0 is less than +0.
 template <class Format>
 __host__ __device__ uint16_t extreme(bool larger, uint16_t a, uint16_t b) {
   const float x = Format::widen(a), y = Format::widen(b);

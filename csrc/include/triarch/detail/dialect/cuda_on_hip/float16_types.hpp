@@ -18,7 +18,8 @@ struct Real {
 
 #if TRIARCH_DETAIL_NO_CONVERSIONS
   // A program turns CUDA's conversions off so that a class which converts to both float and this
-  // type, as PyTorch's do, is not ambiguous. These take numbers alone, which has that effect.
+  // type, as PyTorch's do, is not ambiguous. These templates accept only arithmetic types, which
+  // has the same effect.
   template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type>
   __host__ __device__ Real(T value)
       : __x(triarch_cuda::narrow<Format>(triarch_cuda::Rounding::nearest, +value)) {}
@@ -56,7 +57,8 @@ struct Real {
 #undef TRIARCH_DETAIL_FROM
 
   __host__ __device__ operator float() const { return Format::widen(__x); }
-  // CUDA has no such operator, and nvcc goes through float. For other compilers that is ambiguous.
+  // CUDA has no conversion to double, and nvcc goes through float. Other compilers find that
+  // ambiguous.
   __host__ __device__ operator double() const { return Format::widen(__x); }
   __host__ __device__ constexpr operator bool() const { return __x & 0x7fff; }
 

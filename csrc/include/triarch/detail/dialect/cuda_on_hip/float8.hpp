@@ -1,5 +1,5 @@
 // CUDA's <cuda_fp8.h>: the formats E4M3 and E5M2. They are converted in software, as MI300's own
-// formats of 8 bits have another bias. The host's compiler reads this too, as C++11.
+// formats of 8 bits have another bias. The host compiler also reads this header, as C++11.
 #pragma once
 #pragma GCC system_header
 
@@ -40,7 +40,7 @@ __host__ __device__ inline __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t
   const unsigned size = code & 0x7f, sign = code >> 7 << 15;
   if (size > (format == __NV_E4M3 ? 0x7e : 0x7c)) return {triarch_cuda::canonical_nan};
   if (format == __NV_E5M2) return {uint16_t(code << 8)};  // the upper byte of a half
-  // Its bits are those of a half that is 256 times smaller.
+  // An E4M3 number's bits, once shifted, are those of a half that is 256 times smaller.
   return {triarch_cuda::Half::nearest(256 * triarch_cuda::Half::widen(sign | size << 7))};
 }
 
@@ -75,7 +75,7 @@ namespace triarch {
 namespace detail {
 namespace dialect {
 
-// The types saturate when they are made from a wider one.
+// The 8-bit types saturate when they are constructed from a wider type.
 template <__nv_fp8_interpretation_t format>
 struct Float8 {
   __nv_fp8_storage_t __x;
@@ -89,7 +89,7 @@ struct Float8 {
     return __nv_cvt_fp8_to_halfraw(__x, format);
   }
   __host__ __device__ explicit operator __nv_bfloat16() const { return float(*this); }
-  // An integer is clamped, as it is from a half.
+  // A conversion to an integer clamps, as it does from a half.
   template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type>
   __host__ __device__ explicit operator T() const {
     return __half(__nv_cvt_fp8_to_halfraw(__x, format)).operator T();
@@ -136,7 +136,7 @@ struct Float8x4 {
 }  // namespace detail
 }  // namespace triarch
 
-// They are structures and no aliases, as sources declare them ahead.
+// These types are structures, not aliases, because sources forward-declare them.
 #define TRIARCH_DETAIL_TYPES(count, Base)                         \
   struct __nv_fp8##count##_e4m3 : triarch_cuda::Base<__NV_E4M3> { \
     using Base::Base;                                             \

@@ -6,7 +6,7 @@
 
 namespace cuda {
 
-// A number is preferred to NaN.
+// Defines cuda::maximum or cuda::minimum, which prefer a number to NaN.
 #define TRIARCH_DETAIL_CHOICE(name, ...)                                                  \
   template <class T = void>                                                               \
   struct name {                                                                           \
@@ -25,7 +25,8 @@ TRIARCH_DETAIL_CHOICE(maximum, a < b || a != a ? b : a)
 TRIARCH_DETAIL_CHOICE(minimum, a < b || b != b ? a : b)
 #undef TRIARCH_DETAIL_CHOICE
 
-// nvcc's host cannot see what a device's lambda returns, and clang's can.
+// Returns the function unchanged. nvcc's host pass cannot see a device lambda's return type, but
+// clang's can.
 template <class Result, class Function>
 __host__ __device__ constexpr Function proclaim_return_type(Function function) {
   return function;

@@ -1,5 +1,5 @@
 // Declares the functions of cuRAND that take a generator. generators.hpp defines them, in a source
-// that Triarch adds to the targets that link triarch::rand. It is read as C too.
+// that Triarch adds to the targets that link triarch::rand. This header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 

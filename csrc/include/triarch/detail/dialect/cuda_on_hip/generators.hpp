@@ -13,15 +13,16 @@ struct curandGenerator_st {
   curandRngType_t type;
   bool on_host;
   hipStream_t stream = nullptr;
-  // As in cuRAND, each finished turn adds one to the offset, and a new seed does not clear it.
+  // As in cuRAND, each finished turn (see random_sequences.hpp) adds one to the offset, and a new
+  // seed does not clear the offset.
   unsigned long long seed = 0, offset = 0;
   void* states = nullptr;
   bool is_seeded = false;
-  unsigned place = 0;  // of the next number, in the round of all sequences
+  unsigned place = 0;  // the next number's position in one round through all sequences
   hiprandGenerator_t hiprand = nullptr;
 };
 
-// Several targets of one program may each have this source.
+// The namespace is anonymous because several targets of one program may each compile this file.
 namespace {
 namespace generators {
 
@@ -191,7 +192,7 @@ TRIARCH_DETAIL_CURAND curandSetStream(curandGenerator_t generator, cudaStream_t 
 }
 TRIARCH_DETAIL_CURAND curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                          unsigned long long seed) {
-  // cuRAND goes on with its sequences if it is given the seed that it has.
+  // cuRAND continues its sequences if the new seed equals the current one.
   if (generator && seed != generator->seed) generator->is_seeded = false;
   return generators::set(generator, &curandGenerator_st::seed, seed,
                          hiprandSetPseudoRandomGeneratorSeed);
@@ -241,7 +242,8 @@ TRIARCH_DETAIL_CURAND curandGeneratePoisson(curandGenerator_t generator, unsigne
                                             size_t count, double mean) {
   if (!generator) return CURAND_STATUS_NOT_INITIALIZED;
   if (!(mean > 0)) return CURAND_STATUS_OUT_OF_RANGE;
-  // cuRAND takes a word for each, so the numbers that follow are the same as there.
+  // cuRAND consumes one word for each Poisson number. Doing so here keeps the later numbers equal
+  // to cuRAND's.
   if (generators::is_cudas(*generator)) {
     if (const auto status = curandGenerate(generator, out, count)) return status;
   }

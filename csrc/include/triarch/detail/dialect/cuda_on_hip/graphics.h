@@ -1,4 +1,4 @@
-// CUDA's <cuda_gl_interop.h>. It is read as C too.
+// CUDA's <cuda_gl_interop.h>. This header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 

@@ -66,7 +66,7 @@ __device__ auto inclusive_scan(const coalesced_group& group, T value, Operator c
       [&](Result earlier, Result own) { return combine(own, earlier); });
 }
 
-// The first thread gets a value-initialised result.
+// Returns the exclusive scan, in which the first thread gets a value-initialised result.
 template <class Group, class T, class Operator = plus<T>>
 __device__ auto exclusive_scan(const Group& group, T value, Operator combine = {}) {
   auto result = inclusive_scan(group, value, combine);
@@ -81,7 +81,7 @@ __device__ auto exclusive_scan(const Group& group, T value, Operator combine = {
   return group.thread_rank() ? result : decltype(result){};
 }
 
-// A copy is complete when it returns, so to wait for one is to wait for the group.
+// Copies synchronously, so wait() only has to synchronise the group.
 template <class Group, class T>
 __device__ void memcpy_async(const Group& group, T* to, const T* from, size_t bytes) {
   const bool aligned =

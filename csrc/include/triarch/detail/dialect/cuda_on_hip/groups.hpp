@@ -1,4 +1,5 @@
-// Cooperative groups. HIP's are built on its wave, and lack much of CUDA's, so these replace them.
+// Cooperative groups. These replace HIP's groups, which are built on the wave and lack much of
+// CUDA's interface.
 #pragma once
 #pragma GCC system_header
 
@@ -9,7 +10,7 @@
 
 namespace cooperative_groups {
 
-// A tile's parent is part of its type in CUDA, and converts to void.
+// As in CUDA, a tile's parent is part of its type, and a tile converts to one whose Parent is void.
 template <unsigned count, class Parent = void>
 class thread_block_tile : public std::conditional_t<(count <= 32), details::tile_of_lanes<count>,
                                                     details::tile_of_warps<count>> {
@@ -38,7 +39,7 @@ __device__ inline thread_block_tile<1> this_thread() {
   return thread_block_tile<1>({0, 1});
 }
 
-// With a size that is known only at run time, which is a power of two up to 32.
+// Partitions a group into tiles whose size, a power of two up to 32, is known only at run time.
 __device__ inline coalesced_group tiled_partition(const coalesced_group& parent, unsigned count) {
   if (count == 0 || count > 32 || (count & (count - 1))) __builtin_trap();
   if (parent.size() <= count) return parent;

@@ -7,7 +7,7 @@
 namespace cooperative_groups {
 namespace details {
 
-// Which of its parent's parts a group is.
+// A group's rank among the parts of its parent, and the number of those parts.
 struct place {
   unsigned rank, count;
 };
@@ -29,7 +29,7 @@ __device__ inline unsigned long long block_rank() {
 
 __device__ inline void sync_warps(unsigned threads);
 
-// Arriving is split from waiting only to gain time, so here the wait does both.
+// CUDA splits arriving from waiting only for speed, so here barrier_wait does both.
 template <class Group>
 struct split_barrier {
   struct arrival_token {};
@@ -39,7 +39,8 @@ struct split_barrier {
 
 }  // namespace details
 
-// Any group. Each derived class hides these functions with its own, which need no dispatch.
+// A thread_group can stand for any group. Each derived class hides these functions with its own,
+// which need no dispatch.
 class thread_group {
  public:
   __device__ unsigned long long size() const {
@@ -63,7 +64,7 @@ class thread_group {
     if (kind_ == grid) sync_grid();
   }
 
-  // The lanes of this warp that are in the group.
+  // Returns the mask of the lanes of this warp that are in the group.
   __device__ unsigned triarch_detail_lanes_of_group() const {
     return kind_ == lanes ? extent_ : ~0u;
   }
@@ -102,7 +103,8 @@ __device__ inline thread_block this_thread_block() {
   return {};
 }
 
-// Before Ampere, CUDA wants this for tiles of several warps. Here they have memory of their own.
+// Before Ampere, CUDA needs this storage for tiles of several warps. Here it is empty, because such
+// tiles have shared memory of their own.
 template <unsigned largest_block = 1024>
 struct block_tile_memory {};
 template <unsigned largest_block>

@@ -24,7 +24,8 @@ class lanes_in_a_warp : public thread_group {
   place place_;
 };
 
-// The votes whose results have a bit for each rank. Group::by_rank makes those of a warp's mask.
+// Provides the votes whose results have a bit for each rank in the group. Group::by_rank converts a
+// warp's lane mask to such a mask of ranks.
 template <class Group>
 class ranked_votes : public lanes_in_a_warp {
  public:

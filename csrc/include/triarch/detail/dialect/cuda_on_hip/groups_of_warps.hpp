@@ -1,4 +1,5 @@
-// Tiles of several warps. AMD has no barrier for a part of a block, so they meet in shared memory.
+// Tiles of several warps. AMD has no barrier for a part of a block, so the warps synchronise
+// through shared memory.
 #pragma once
 #pragma GCC system_header
 
@@ -8,8 +9,8 @@
 namespace cooperative_groups {
 namespace details {
 
-// How many warps have ever reached the barrier of this thread's tile. The tiles of each size, from
-// 64 to 1024, are the levels of a binary tree.
+// Returns the counter of how many warps have ever reached the barrier of this thread's tile. The
+// counters form a binary tree, with a level for each tile size from 64 to 1024.
 __device__ inline unsigned* arrivals(unsigned threads) {
   __shared__ unsigned counts[32];
   return counts + (1024 + triarch_cuda::rank_in_block()) / threads;
@@ -36,7 +37,7 @@ class tile_of_warps : public thread_group {
   __device__ unsigned meta_group_size() const { return place_.count; }
   __device__ static void sync() { sync_warps(count); }
 
-  // All of the tile must name the same rank.
+  // Returns the value of the thread at `rank`. Every thread of the tile must pass the same rank.
   template <class T>
   __device__ T shfl(T value, int rank) const {
     return fold_warps(value, rank % 32u, rank % count / 32, rank % count / 32 + 1,
@@ -49,7 +50,7 @@ class tile_of_warps : public thread_group {
   __device__ int all(int predicate) const { return !any(!predicate); }
 
   // Combines the values that one lane has in the tile's warps from `first` up to `end`. If that
-  // range is empty, it gives the value of the first.
+  // range is empty, it returns the value of warp `first`.
   template <class T, class Operator>
   __device__ static T fold_warps(T value, unsigned lane, unsigned first, unsigned end,
                                  Operator combine) {
@@ -71,11 +72,11 @@ class tile_of_warps : public thread_group {
     return value;
   }
 
-  // Clears the barriers, which no warp may be using. All of the parent calls this.
+  // Clears the barriers, which no warp may be using. Every thread of `parent` must call this.
   template <class Parent>
   __device__ static void prepare(const Parent& parent) {
     parent.sync();
-    // A tile that is cut into one of its own size keeps its barrier.
+    // A tile that is partitioned into a single tile of the same size keeps its barrier.
     if (parent.size() == count && !std::is_same_v<Parent, thread_block>) return;
     if (thread_rank() == 0) *arrivals(count) = 0;
     parent.sync();

@@ -1,5 +1,5 @@
-// CUDA's <cuda_fp16.h>. It also takes the place of HIP's, whose conversions ignore their roundings
-// and whose comparisons differ on NaN. It is read as C too, and then has the raw types alone.
+// CUDA's <cuda_fp16.h>. It also replaces HIP's header, whose conversions ignore their rounding
+// modes and whose comparisons differ on NaN. In C, this header defines only the raw types.
 #pragma once
 #pragma GCC system_header
 
@@ -11,7 +11,7 @@ typedef struct __attribute__((aligned(4))) __half2_raw {
 } __half2_raw;
 
 #if !defined(__cplusplus)
-typedef __half_raw __half;  // which ROCm's libraries name in their C headers
+typedef __half_raw __half;  // ROCm's libraries name this type in their C headers
 #else
 struct __nv_bfloat16;
 

@@ -1,5 +1,5 @@
-// The mathematical functions that CUDA gives the host beyond C's, and the float overloads of those
-// that C++ does not overload. The host works in long double, so it meets CUDA's bounds for doubles.
+// The mathematical functions that CUDA gives the host beyond C's, and the float overloads that C++
+// lacks. The host works in long double, so it meets CUDA's bounds for doubles.
 #pragma once
 #pragma GCC system_header
 
@@ -22,7 +22,7 @@ inline Extended rcbrt(Extended x) {
   return 1 / cbrtl(x);
 }
 
-// The argument is reduced exactly, before it is multiplied.
+// Reduces the argument exactly before multiplying it by pi.
 inline Extended sinpi(Extended x) {
   const Extended turn = remainderl(x, 2);
   const Extended reduced = fabsl(turn) > 0.5L ? copysignl(1, turn) - turn : turn;
@@ -38,12 +38,12 @@ inline Extended erfcx(Extended x) {
     const Extended square = x * x;
     return expl(square) * (1 + fmal(x, x, -square)) * erfcl(x);
   }
-  Extended series = 1;  // the asymptotic one
+  Extended series = 1;  // the asymptotic series
   for (int n = 12; n > 0; --n) series = 1 - series * (2 * n - 1) / (2 * x * x);
   return series / (x * root_of_pi);
 }
 
-// Both inverses use Newton's method on a concave function, so it converges from any start.
+// erfinv and erfcinv use Newton's method on a concave function, where it converges from any start.
 inline Extended erfinv(Extended y);
 inline Extended erfcinv(Extended y) {
   if (!(y >= 0 && y <= 2)) return NAN;

@@ -4,7 +4,8 @@
 
 #include <triarch/detail/dialect/cuda_on_hip/basics.hpp>
 
-// HIP's counts are unsigned, so a difference of two is never negative.
+// These return int, as CUDA's do. HIP's return unsigned, so a difference of two counts would never
+// be negative.
 TRIARCH_DETAIL_DEVICE int __popc(unsigned bits) {
   return __builtin_popcount(bits);
 }
@@ -18,7 +19,8 @@ TRIARCH_DETAIL_DEVICE int __ffsll(long long bits) {
   return __builtin_ffsll(bits);
 }
 
-// The position of the offset-th set bit from `base`, counting downwards if `offset` is negative.
+// Returns the position of the offset-th set bit from `base`, counting downwards if `offset` is
+// negative.
 TRIARCH_DETAIL_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) {
   if (offset == 0) return mask >> base & 1 ? base : ~0u;
   const bool down = offset < 0;

@@ -1,5 +1,5 @@
-// A warp of 32 lanes within AMD's wave, which has 32 or 64. A wave of 64 is two warps: lanes 0 to
-// 31, and lanes 32 to 63.
+// Emulates a warp of 32 lanes within AMD's wave, which has 32 or 64 lanes. A wave of 64 is two
+// warps: lanes 0 to 31, and lanes 32 to 63.
 #pragma once
 #pragma GCC system_header
 
@@ -54,14 +54,14 @@ __device__ T from_wave_lane(T value, unsigned source) {
   return by_words(value, [=](int word) { return __builtin_amdgcn_ds_bpermute(4 * source, word); });
 }
 
-// The value of a lane of this warp.
+// Returns the `value` of lane `source` of this warp.
 template <class T>
 __device__ T from_lane(T value, unsigned source) {
   return from_wave_lane(value, (wave_lane() & 32) | source);
 }
 
 // The four shuffles, as PTX defines them. A warp is cut into segments of `width` lanes, and only
-// the last five bits of a distance count.
+// the lowest five bits of a distance count.
 template <class T>
 __device__ T shuffle(T value, int source, int width) {
   return from_wave_lane(value, (wave_lane() & -width) | (source & (width - 1)));
@@ -78,7 +78,8 @@ template <int pattern, class T>
 __device__ T swizzle(T value) {
   return by_words(value, [](int word) { return __builtin_amdgcn_ds_swizzle(word, pattern); });
 }
-// Its patterns, for reading from the lane whose number is this one's changed so.
+// These return the swizzle patterns that read from lane `self | bits`, `self ^ bits` and
+// `self + distance`.
 constexpr int lane_or(int bits) {
   return bits << 5 | 31;
 }
@@ -95,7 +96,8 @@ __device__ __attribute__((always_inline)) T shuffle_down(T value, unsigned dista
   const bool is_inside = int(self & (width - 1)) < width - int(distance % 32);
   if (__builtin_constant_p(distance) && __builtin_constant_p(width) && int(distance) < width) {
     const auto or_own = [&](T theirs) {
-      // This keeps the comparison here, where it runs while the swizzle is under way.
+      // The empty asm statement keeps the comparison here, where it runs while the swizzle is under
+      // way.
       asm volatile("" ::"s"(wave_ballot(is_inside)));
       return is_inside ? theirs : value;
     };
@@ -108,7 +110,7 @@ __device__ __attribute__((always_inline)) T shuffle_down(T value, unsigned dista
   return from_wave_lane(value, is_inside ? self + distance % 32 : self);
 }
 
-// It may read from an earlier segment, and not from a later one.
+// shuffle_xor may read from an earlier segment, but not from a later one.
 template <class T>
 __device__ __attribute__((always_inline)) T shuffle_xor(T value, int bits, int width) {
   if (__builtin_constant_p(bits) && __builtin_constant_p(width) && bits < width) {
@@ -122,8 +124,8 @@ __device__ __attribute__((always_inline)) T shuffle_xor(T value, int bits, int w
   return from_wave_lane(value, (bits & 31) < width || source < self ? source : self);
 }
 
-// The active lanes of this warp whose value has the same bits. It takes one ballot for each
-// distinct value in the wave.
+// Returns the mask of the active lanes of this warp whose value has the same bits. It takes one
+// ballot for each distinct value in the wave.
 template <class T>
 __device__ unsigned same_as(T value) {
   using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
@@ -140,8 +142,8 @@ __device__ unsigned same_as(T value) {
   return same >> (wave_lane() & 32);
 }
 
-// Combines the values of the `members` up to this lane, in order. They are all active, and need not
-// be neighbours: each holds a link to an earlier one, and doubles that link's reach in each round.
+// Returns the inclusive scan over the lanes in `members`. They must all be active, but need not be
+// neighbours: each holds a link to an earlier member, and doubles that link's reach in each round.
 template <class T, class Operator>
 __device__ T scan_among(unsigned members, T value, Operator combine) {
   const unsigned self = lane(), earlier = members & lanes_below();

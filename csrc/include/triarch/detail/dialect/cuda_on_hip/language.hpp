@@ -4,7 +4,7 @@
 
 #include <triarch/detail/dialect/cuda_on_hip/vector_types.h>
 
-// HIP's own convert to dim3 alone.
+// Adds a conversion to uint3, because HIP's built-in index variables convert only to dim3.
 template <class OfHip>
 struct triarch_detail_index : OfHip {
   __device__ operator uint3() const { return {this->x, this->y, this->z}; }
@@ -19,8 +19,9 @@ TRIARCH_DETAIL_INDEX(gridDim);
 
 namespace triarch::detail::dialect {
 
-// CUDA's second bound is of blocks on a multiprocessor, and HIP's of waves on each of its four SIMD
-// units. Every AMD card holds at least eight there.
+// Converts the second argument of __launch_bounds__. CUDA's counts blocks on a multiprocessor, and
+// HIP's counts waves on each of its four SIMD units. Every AMD GPU holds at least eight waves on a
+// SIMD unit.
 constexpr int waves_per_unit(int threads, int blocks) {
   const int waves = (blocks * ((threads + 63) / 64) + 3) / 4;
   return waves < 1 ? 1 : waves > 8 ? 8 : waves;
@@ -32,7 +33,8 @@ constexpr int waves_per_unit(int threads, int blocks) {
 #define launch_bounds_impl1(threads, blocks)              \
   __attribute__((amdgpu_flat_work_group_size(1, threads), \
                  amdgpu_waves_per_eu(::triarch_cuda::waves_per_unit(threads, blocks))))
-// A third bound is for clusters of blocks, which no launch here has.
+// The third argument of __launch_bounds__ is dropped: it is for clusters of blocks, which AMD
+// lacks.
 #undef __launch_bounds__
 #define TRIARCH_DETAIL_TWO_BOUNDS(threads, blocks, ...) launch_bounds_impl1(threads, blocks)
 #define TRIARCH_DETAIL_FOURTH(a, b, c, fourth, ...) fourth
@@ -41,12 +43,13 @@ constexpr int waves_per_unit(int threads, int blocks) {
                         launch_bounds_impl0, )(__VA_ARGS__)
 
 #define __builtin_align__(bytes) __align__(bytes)
-// These two change a kernel's speed, and none of its results.
+// These two qualifiers are ignored, because they change only a kernel's speed.
 #define __grid_constant__
 #define __maxnreg__(registers)
 
-// The macro alone has asked for a default stream for each thread. The compiler still ends each
-// <<<>>> with a call of hipLaunchKernel, so this file gets its own function of that symbol.
+// Here only a macro, and no compiler option, has asked for per-thread default streams. The compiler
+// still ends each <<<>>> with a call of hipLaunchKernel, so the translation unit defines that
+// symbol locally and forwards to the per-thread form.
 #if defined(TRIARCH_DETAIL_COMPILER_KNOWS_ONE_STREAM) && !defined(__HIP_DEVICE_COMPILE__)
 static hipError_t triarch_hip_launch(const void*, dim3, dim3, void**, size_t,
                                      hipStream_t) __asm__("hipLaunchKernel");
@@ -57,7 +60,7 @@ __attribute__((used)) static hipError_t triarch_hip_launch(const void* kernel, d
 }
 #endif
 
-// HIP's header leaves these behind.
+// HIP's header leaks these macros.
 #undef MASK1
 #undef MASK2
 

@@ -1,5 +1,6 @@
 // In CUDA, and in HIP from version 7, the last error stays until it is read. In HIP 6 the next call
-// that succeeds clears it, so there each call and launch first puts it aside. It is read as C too.
+// that succeeds clears it, so with HIP 6 each call and launch first saves the error. This header is
+// also compiled as C.
 #pragma once
 #pragma GCC system_header
 
@@ -7,7 +8,7 @@
 #define TRIARCH_DETAIL_KEEPING_ERRORS(call) call
 #else
 
-// One for the whole program, whichever of its libraries define it.
+// The variable is weak, so all libraries of a program share it.
 __attribute__((weak, visibility("default"))) __thread hipError_t triarch_detail_kept_error;
 
 static inline hipError_t triarch_detail_keep(hipError_t status) {
@@ -34,7 +35,7 @@ static inline hipError_t triarch_detail_get_last_error(void) {
 
 #if defined(__HIP__)
 // The compiler starts each <<<>>> with a call of __hipPushCallConfiguration. These declarations
-// send that call through the function below, and give the runtime's own another name.
+// send that call through the function below, and give the runtime's function another name.
 extern "C" hipError_t __hipPushCallConfiguration(dim3, dim3, size_t,
                                                  hipStream_t) __asm__("triarch_detail_push_launch");
 hipError_t triarch_hip_push_launch(dim3, dim3, size_t,

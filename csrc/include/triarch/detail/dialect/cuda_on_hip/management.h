@@ -1,6 +1,6 @@
 // The part of <nvml.h> that HIP's runtime can answer: which cards there are, and their sizes and
-// highest clocks. It sees only the visible cards. Power, temperature and use need AMD SMI, and do
-// not compile. It is read as C too.
+// highest clocks. It sees only the visible cards. Queries of power, temperature and utilisation
+// would need AMD SMI, and do not compile. This header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 
@@ -71,7 +71,7 @@ static inline nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t device, nvmlCl
   return NVML_SUCCESS;
 }
 
-// The present clock is the line of the kernel driver's table that has a star, as in "1: 900Mhz *".
+// Reads the current clock from the starred line of the kernel driver's table, as in "1: 900Mhz *".
 static inline nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t clock,
                                                   unsigned* megahertz) {
   struct cudaDeviceProp card;

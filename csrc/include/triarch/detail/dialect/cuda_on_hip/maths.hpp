@@ -1,5 +1,5 @@
-// The mathematical functions of the device that HIP lacks, or that break CUDA's stated bounds or
-// special cases there.
+// The device's mathematical functions that HIP lacks, or whose HIP versions break CUDA's stated
+// error bounds or special cases.
 #pragma once
 #pragma GCC system_header
 
@@ -12,7 +12,8 @@ TRIARCH_DETAIL_DEVICE float __saturatef(float x) {
   return x > 0 ? __builtin_fminf(x, 1) : 0;
 }
 
-// HIP's are the bare instructions, which flush subnormal arguments and results.
+// HIP's versions of these three are the bare instructions, which flush subnormal arguments and
+// results.
 TRIARCH_DETAIL_DEVICE float __expf(float x) {
   return __builtin_exp2f(x * 0x1.715476p0f);
 }
@@ -22,7 +23,7 @@ TRIARCH_DETAIL_DEVICE float __exp10f(float x) {
 TRIARCH_DETAIL_DEVICE float __log2f(float x) {
   return __builtin_log2f(x);
 }
-// As CUDA defines it, so a negative base gives NaN.
+// Follows CUDA's definition, so a negative base gives NaN.
 TRIARCH_DETAIL_DEVICE float __powf(float x, float y) {
   return __builtin_exp2f(y * __builtin_log2f(x));
 }
@@ -46,12 +47,13 @@ TRIARCH_DETAIL_DEVICE int ilogb(float x) {
   return ilogbf(x);
 }
 
-// clang's start from the approximate instruction. logf is then up to 2 ulps out where CUDA allows
-// 1, and log10f up to 3 from CUDA's. A build that asks for approximate functions keeps them.
+// clang's logarithms start from the approximate instruction. Its logf is then off by up to 2 ulps
+// where CUDA allows 1, and its log10f differs from CUDA's by up to 3. A build that asks for
+// approximate functions keeps clang's versions.
 #if !defined(__CLANG_GPU_APPROX_TRANSCENDENTALS__)
 namespace triarch::detail::dialect {
 
-// The natural logarithm in parts: exponent * log(2) + t + t^2 * rest.
+// Splits the natural logarithm into parts: exponent * log(2) + t + t^2 * rest.
 struct Logarithm {
   float x, fraction, t, rest;
   int exponent;
@@ -68,7 +70,8 @@ struct Logarithm {
     for (int n = 1; n < 10; ++n) rest = __builtin_fmaf(rest, t, coefficients[n]);
   }
 
-  // The instruction is right for zero, infinity and negative numbers.
+  // Returns `result`, except for zero, infinity, NaN and negative numbers, for which the hardware
+  // instruction is right.
   __device__ float unless_special(float result) const {
     result = opaque(result);
     return x > 0 && x < INFINITY ? result : __builtin_amdgcn_logf(fraction);
@@ -95,7 +98,8 @@ TRIARCH_DETAIL_DEVICE float log10(float x) {
 }
 #endif
 
-// ROCm's is 2 ulps out below 1, where CUDA allows 1. There this sums Taylor's series.
+// ROCm's expm1 is off by 2 ulps below 1, where CUDA allows 1. For |x| < 0.75 this version sums the
+// Taylor series.
 TRIARCH_DETAIL_DEVICE double expm1(double x) {
   if (!(__builtin_fabs(x) < 0.75)) return __ocml_expm1_f64(x);
   double series = 0, factorial = 6402373705728000;
@@ -104,12 +108,12 @@ TRIARCH_DETAIL_DEVICE double expm1(double x) {
   return x == 0 ? x : __builtin_fma(x * x, __builtin_fma(series, x, 0.5), x);
 }
 
-// ROCm's is 3 ulps out, where CUDA allows 2.
+// ROCm's erfinvf is off by 3 ulps, where CUDA allows 2.
 TRIARCH_DETAIL_DEVICE float erfinvf(float x) {
   return __ocml_erfinv_f64(x);
 }
 
-// ROCm's may be 3 ulps out just above a half, where CUDA allows 2.
+// ROCm's asinf may be off by 3 ulps just above 0.5, where CUDA allows 2.
 TRIARCH_DETAIL_DEVICE float asinf(float x) {
   const float size = __builtin_fabsf(x);
   return size >= 0.5f && size < 0.5625f ? float(__ocml_asin_f64(x)) : __ocml_asin_f32(x);
@@ -118,8 +122,8 @@ TRIARCH_DETAIL_DEVICE float asin(float x) {
   return asinf(x);
 }
 
-// ROCm's is 6 ulps out just above 27, where CUDA allows 4. From there on this sums the asymptotic
-// series.
+// ROCm's erfcx is off by 6 ulps just above 27, where CUDA allows 4. Above 27 this version sums the
+// asymptotic series.
 TRIARCH_DETAIL_DEVICE double erfcx(double x) {
   if (!(x > 27)) return __ocml_erfcx_f64(x);
   const double step = -0.5 / (x * x);
@@ -129,7 +133,7 @@ TRIARCH_DETAIL_DEVICE double erfcx(double x) {
   return M_2_SQRTPI / 2 * series / x;
 }
 
-// ROCm 6's is further out than the 5 ulps that CUDA allows, and loses the sign of a zero.
+// ROCm 6's tgammaf is off by more than the 5 ulps that CUDA allows, and loses the sign of a zero.
 TRIARCH_DETAIL_DEVICE float tgammaf(float x) {
   return __ocml_tgamma_f64(x);
 }
@@ -137,7 +141,7 @@ TRIARCH_DETAIL_DEVICE float tgamma(float x) {
   return tgammaf(x);
 }
 
-// Those of older versions of clang cut a negative exponent to its lower 32 bits.
+// In older versions of clang, scalbln truncates a negative exponent to its lower 32 bits.
 TRIARCH_DETAIL_DEVICE double scalbln(double x, long n) {
   return __builtin_ldexp(x, n < INT_MIN ? INT_MIN : n > INT_MAX ? INT_MAX : n);
 }
@@ -148,7 +152,7 @@ TRIARCH_DETAIL_DEVICE float scalbln(float x, long n) {
   return scalblnf(x, n);
 }
 
-// ROCm's lose the sign of a zero.
+// ROCm's expm1f and log1p lose the sign of a zero.
 TRIARCH_DETAIL_DEVICE float expm1f(float x) {
   return x == 0 ? x : __ocml_expm1_f32(x);
 }
@@ -159,7 +163,8 @@ TRIARCH_DETAIL_DEVICE double log1p(double x) {
   return x == 0 ? x : __ocml_log1p_f64(x);
 }
 
-// As IEEE 754 has it, a sine that is zero has the argument's sign, and such a cosine is +0.
+// As IEEE 754 requires, a sine that is zero has the argument's sign, and a cosine that is zero is
+// +0.
 #define TRIARCH_DETAIL_OF_HALF_TURNS(T, f, in_ocml)                 \
   TRIARCH_DETAIL_DEVICE T sinpi##f(T x) {                           \
     const T sine = __ocml_sinpi_##in_ocml(x);                       \
@@ -202,8 +207,8 @@ using ::tgammaf;
 
 namespace triarch::detail::dialect {
 
-// A vector's length, or its reciprocal. The elements are scaled so that no square overflows, and
-// the reciprocal is corrected for what their sum has lost.
+// Returns a vector's length, or its reciprocal. The elements are scaled so that no square
+// overflows, and the reciprocal is corrected for the rounding error of the sum of squares.
 template <class T>
 __device__ T length(int count, const T* vector, bool reciprocal) {
   double largest = 0, squares = 0, lost = 0;
@@ -244,7 +249,7 @@ TRIARCH_DETAIL_DEVICE double rnorm(int count, const double* vector) {
   return triarch_cuda::length(count, vector, true);
 }
 
-// ROCm's are 2 ulps out, where CUDA allows 1.
+// ROCm's versions of these three are off by 2 ulps, where CUDA allows 1.
 TRIARCH_DETAIL_DEVICE double rhypot(double x, double y) {
   const double vector[] = {x, y};
   return rnorm(2, vector);

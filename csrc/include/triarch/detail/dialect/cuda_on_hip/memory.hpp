@@ -11,7 +11,7 @@ struct Identity {
   using type = T;
 };
 
-// A value as the widest words that its alignment allows.
+// Holds a value as the widest words that its alignment allows.
 template <class T>
 struct Words {
   using Plain = std::conditional_t<
@@ -23,8 +23,9 @@ struct Words {
   Plain at[count];
 };
 
-// Programs use these to see what other blocks have written. An atomic access goes past the caches
-// that the scope does not share. The fences keep the compiler from reordering accesses of T.
+// Loads a value so that other blocks' writes are seen, which is what programs use __ldcg and __ldcv
+// for. An atomic access bypasses the caches that the scope does not share. The fences keep the
+// compiler from reordering accesses of T.
 template <int scope, class T>
 __device__ T load_coherently(const T* from) {
   Words<T> words;

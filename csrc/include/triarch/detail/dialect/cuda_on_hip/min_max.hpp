@@ -1,4 +1,5 @@
-// min and max, for the host too. HIP's host has them for int alone, and cuts any other type to it.
+// min and max, for the host too. On the host HIP has them only for int, and truncates any other
+// type to int.
 #pragma once
 #pragma GCC system_header
 

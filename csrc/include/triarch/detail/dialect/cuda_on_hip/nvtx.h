@@ -1,5 +1,5 @@
 // NVTX's marks and ranges. They reach ROCTx if the process has that library, as it has under
-// `rocprofv3 --marker-trace`, and otherwise do nothing. It is read as C too.
+// `rocprofv3 --marker-trace`, and otherwise do nothing. This header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 
@@ -39,7 +39,7 @@ typedef union nvtxMessageValue_t {
   nvtxStringHandle_t registered;
 } nvtxMessageValue_t;
 
-// ROCTx shows only the message, and only one of narrow characters.
+// Of these attributes ROCTx shows only the message, and only if it has narrow characters.
 typedef struct nvtxEventAttributes_v2 {
   uint16_t version, size;
   uint32_t category;
@@ -59,7 +59,7 @@ typedef struct nvtxEventAttributes_v2 {
 } nvtxEventAttributes_t;
 #define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))
 
-// Under names of their own, so that a source may include <roctx.h> too.
+// ROCTx's functions are declared under other names, so that a source may include <roctx.h> too.
 #define TRIARCH_DETAIL_ROCTX(name) __asm__(#name) __attribute__((weak, visibility("default")))
 void triarch_hip_mark(const char*) TRIARCH_DETAIL_ROCTX(roctxMarkA);
 int triarch_hip_push(const char*) TRIARCH_DETAIL_ROCTX(roctxRangePushA);
@@ -84,7 +84,7 @@ static inline void nvtxRangeEnd(nvtxRangeId_t range) {
   if (triarch_hip_stop) triarch_hip_stop(range);
 }
 
-// A registered string is a copy that lasts as long as the process. With no profiler there is none.
+// Returns a copy of the string that lasts as long as the process, or null if there is no profiler.
 static inline nvtxStringHandle_t nvtxDomainRegisterStringA(nvtxDomainHandle_t domain,
                                                            const char* text) {
   return (nvtxStringHandle_t)(triarch_hip_push ? __builtin_strdup(text) : NULL);
@@ -115,7 +115,7 @@ static inline void nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t r
   nvtxRangeEnd(range);
 }
 
-// ROCTx has no domains, categories or names for these.
+// These functions do nothing, because ROCTx has no domains, categories or such names.
 static inline nvtxDomainHandle_t nvtxDomainCreateA(const char* name) {
   return NULL;
 }

@@ -1,12 +1,12 @@
-// The C++ forms of the runtime's functions that HIP lacks, and CUDA 13's forms of those that it
-// changed. The host's compiler reads this too, as C++11.
+// The C++ forms of the runtime's functions that HIP lacks, and the forms that CUDA 13 changed. The
+// host compiler also reads this header, as C++11.
 #pragma once
 #pragma GCC system_header
 
 // On ROCm 6 HIP's names are macros with arguments, so each declaration has its name in brackets.
 extern "C++" {
 
-// A kernel by its name, where HIP takes only a const void*.
+// These overloads take a kernel by its name, where HIP takes only a const void*.
 #define TRIARCH_DETAIL_FOR_KERNELS \
   template <class... Parameters>   \
   inline cudaError_t
@@ -28,7 +28,7 @@ TRIARCH_DETAIL_FOR_KERNELS(cudaFuncSetSharedMemConfig)(void (*kernel)(Parameters
 }
 #undef TRIARCH_DETAIL_FOR_KERNELS
 
-// HIP's have no defaults for these.
+// HIP's launch functions have no default arguments for `shared` and `stream`.
 template <class Kernel>
 inline cudaError_t triarch_detail_launch(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
                                          size_t shared = 0, cudaStream_t stream = 0) {
@@ -46,8 +46,8 @@ inline cudaError_t triarch_detail_launch_together(Kernel* kernel, dim3 grid, dim
 #define cudaLaunchKernel triarch_detail_launch
 #define cudaLaunchCooperativeKernel triarch_detail_launch_together
 
-// For a stream of each thread's own, HIP takes only a symbol's address. A symbol that is a pointer
-// would be taken for one.
+// With per-thread default streams, HIP has only the forms that take a symbol's address. Without
+// these overloads, a symbol that is a pointer would be mistaken for that address.
 #if defined(HIP_API_PER_THREAD_DEFAULT_STREAM)
 template <class T>
 inline cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t size,
@@ -114,7 +114,7 @@ inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t ready, cudaGraph_t graph,
   return cudaGraphExecUpdate(ready, graph, &outcome->errorNode, &outcome->result);
 }
 
-// CUDA 13 names a place where CUDA 12 has the number of a device. Any NUMA node is the host.
+// Converts CUDA 13's location to CUDA 12's device number. Any NUMA node counts as the host.
 inline int triarch_detail_device_at(cudaMemLocation place) {
   return place.type == cudaMemLocationTypeDevice ? place.id : cudaCpuDeviceId;
 }

@@ -1,5 +1,6 @@
-// CUDA's <cuda_profiler_api.h>. As there, these do nothing unless a profiler asks for them, and
-// ROCm's does not. HIP's own would return an error. It is read as C too.
+// CUDA's <cuda_profiler_api.h>. As in CUDA, these functions do nothing unless a profiler asks for
+// them, and ROCm's profiler does not. HIP's versions would return an error. This header is also
+// compiled as C.
 #pragma once
 #pragma GCC system_header
 

@@ -1,5 +1,6 @@
-// ATen's checks of a maths library's status, for CUDA sources on a ROCm PyTorch. PyTorch's own take
-// only HIP's enumerations, and the dialect's functions return CUDA's. Success is 0 in them all.
+// ATen's checks of a maths library's status, for CUDA sources on a ROCm PyTorch. PyTorch's macros
+// take only HIP's enumerations, and the dialect's functions return CUDA's. Success is 0 in all
+// these enumerations.
 #pragma once
 #pragma GCC system_header
 

@@ -1,5 +1,5 @@
-// What ATen tells of the device, for CUDA sources on a ROCm PyTorch. PyTorch's own functions report
-// AMD's wave of 64 lanes, and a launch that is sized by that would be wrong for a warp of 32.
+// ATen's device queries, for CUDA sources on a ROCm PyTorch. PyTorch's own functions report AMD's
+// wave of 64 lanes, and a launch that is sized by that would be wrong for a warp of 32.
 #pragma once
 #pragma GCC system_header
 
@@ -7,9 +7,9 @@
 
 #include <vector>
 
-// Where c10 has been renamed, at::cuda finds its functions in c10::hip.
+// Where hipify has renamed c10::cuda, at::cuda finds its functions in c10::hip.
 namespace at::cuda {
-// This namespace keeps their symbols apart from those of PyTorch's library.
+// This namespace keeps these functions' symbols apart from those of PyTorch's library.
 inline namespace triarch_dialect {
 
 inline cudaDeviceProp* getDeviceProperties(c10::DeviceIndex device) {

@@ -1,5 +1,5 @@
-// c10's names for CUDA, on a ROCm PyTorch whose hipify has renamed them: those before version 2 of
-// that tool. There a tensor's device is still called CUDA, which only the "masquerading" classes
+// c10's names for CUDA, on a ROCm PyTorch where hipify has renamed them, as it does before hipify
+// version 2. There a tensor's device is still called CUDA, which only the "masquerading" classes
 // accept.
 #pragma once
 #pragma GCC system_header

@@ -1,7 +1,7 @@
 // cuRAND's XORWOW and Philox generators for kernels, with cuRAND's numbers from the same seed.
-// rocRAND has the same engines, but seeds XORWOW and makes floats in other ways. The table renames
-// the functions that return one number to hipRAND's names, so those here are overloads of
-// hipRAND's.
+// rocRAND has the same engines, but seeds XORWOW and makes floats in other ways. The dialect's
+// table, names.tsv, gives hipRAND's names to the functions that return one number, so their
+// definitions here are overloads of hipRAND's functions.
 #pragma once
 #pragma GCC system_header
 
@@ -19,15 +19,15 @@ struct Generator {
 using Xorwow = Generator<hiprandStateXORWOW_t>;
 using Philox = Generator<hiprandStatePhilox4_32_10_t>;
 
-// The inverse of an odd number modulo 2^32, by Newton's method.
+// Returns the inverse of an odd number modulo 2^32, by Newton's method.
 constexpr unsigned inverse(unsigned odd) {
   unsigned result = odd;
   for (int step = 0; step < 4; ++step) result *= 2 - odd * result;
   return result;
 }
 
-// Both libraries scramble each half of a seed as (half ^ key) * factor. This gives the seed that
-// rocRAND scrambles into what cuRAND does.
+// Returns the seed that gives rocRAND the state that `seed` gives cuRAND. Both libraries scramble
+// each half of a seed as (half ^ key) * factor, with different constants.
 constexpr unsigned long long xorwow_seed(unsigned long long seed) {
   const unsigned low =
       (unsigned(seed) ^ 0xaad26b49) * 1099087573u * inverse(1228688033) ^ 0x2c7f967f;
@@ -36,7 +36,7 @@ constexpr unsigned long long xorwow_seed(unsigned long long seed) {
   return uint64_t{high} << 32 | low;
 }
 
-// These lie in (0, 1].
+// These return uniform numbers in (0, 1].
 __host__ __device__ inline float uniform_float(unsigned bits) {
   return __builtin_fmaf(bits, 0x1p-32f, 0x1p-33f);
 }
@@ -117,7 +117,7 @@ __device__ inline double curand_uniform_double(curandStatePhilox4_32_10* state) 
   return (curand(state) + 1.0) * 0x1p-32;
 }
 
-// A normal deviate and a pair of them, and the same with a logarithm that is normal.
+// Defines the functions that draw one, two or four normal or log-normal deviates.
 #define TRIARCH_DETAIL_NORMAL(T, suffix)                                                        \
   TRIARCH_DETAIL_DRAW(T##2) curand_normal2##suffix(TRIARCH_DETAIL_STATE) {                      \
     return triarch_cuda::normal_pair<T##2>(state->engine);                                      \
@@ -178,7 +178,8 @@ __device__ inline double4 curand_uniform4_double(curandStatePhilox4_32_10* state
   return {first.x, first.y, second.x, second.y};
 }
 
-// These are rocRAND's: the same distribution, and another sample of it.
+// These functions use rocRAND's algorithms, so their numbers have cuRAND's distribution but not its
+// values.
 #define TRIARCH_DETAIL_OF_ROCRAND(Result, name, Parameter)                               \
   TRIARCH_DETAIL_DRAW(Result) curand_##name(TRIARCH_DETAIL_STATE, Parameter parameter) { \
     return triarch_cuda::same_bits<Result>(hiprand_##name(&state->engine, parameter));   \

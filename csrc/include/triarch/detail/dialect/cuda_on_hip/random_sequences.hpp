@@ -111,8 +111,9 @@ struct Drawing {
   }
 };
 
-// XORWOW has too few sequences to keep a GPU busy. So they only store the words of each pair of
-// normal deviates in the pair's place, and `Transforming` gives each pair a thread.
+// XORWOW has too few sequences to keep a GPU busy. So the sequences only store the raw words of
+// each pair of normal deviates in the pair's place, and `Transforming` then converts them with a
+// thread for each pair.
 template <class Distribution>
 struct WordsOf : Distribution {
   __host__ __device__ void operator()(const unsigned* bits, typename WordsOf::Type* out) const {

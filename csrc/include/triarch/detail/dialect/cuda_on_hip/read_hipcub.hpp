@@ -1,5 +1,5 @@
-// Reads the parts of hipCUB that depend on the size of its wave. A generated header includes this
-// while the names that cub.hpp defines again are hidden, as triarch_hip_NAME.
+// Includes the parts of hipCUB that depend on the size of its wave. A generated header includes
+// this while the names that cub.hpp defines again are hidden, as triarch_hip_NAME.
 #pragma once
 #pragma GCC system_header
 

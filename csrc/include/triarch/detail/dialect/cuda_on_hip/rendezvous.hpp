@@ -1,9 +1,10 @@
 // Stops a kernel whose lanes try to meet from two sides of a branch.
 //
-// Since Volta, the lanes that a mask names may wait for each other at different calls. AMD's run
-// one side of a branch after the other, and cannot. A mask may also name lanes that have returned,
-// and a lane cannot tell those from lanes on the other side. So a call notes the lanes that it
-// misses, as having returned. If a later call is reached by those lanes alone, they had not.
+// Since Volta, the lanes that a mask names may wait for each other at different calls. AMD's lanes
+// cannot, because they run one side of a branch after the other. A mask may also name lanes that
+// have returned, which look the same as lanes on the other side. So a call records its missing
+// lanes and assumes that they have returned. If only those lanes reach a later call, they had not
+// returned, and the kernel traps.
 #pragma once
 #pragma GCC system_header
 
@@ -13,8 +14,8 @@ extern "C" __device__ uint64_t triarch_detail_dispatch_id() __asm__("llvm.amdgcn
 
 namespace triarch::detail::dialect {
 
-// A block of one launch. The kernel passes this to the check. If the check read it itself, each
-// kernel would start by moving it into the registers of a call.
+// Identifies a block of one launch. The kernel passes this to the check below. If the check read
+// these values itself, each kernel would start by moving them into the registers of a call.
 struct Block {
   const uint16_t* packet;
   uint64_t launch;
@@ -31,7 +32,8 @@ __device__ inline uint64_t warp_identity(Block block, unsigned warp) {
   return hash;
 }
 
-// The name is what a debugger shows when the kernel stops.
+// Traps if the lanes of `mask` are found at different calls. The function's name is the message,
+// because a debugger shows it when the kernel stops.
 __device__ __attribute__((noinline, cold)) inline void lanes_of_one_mask_must_reach_one_call(
     unsigned mask, Block block) {
   const uint16_t* const size = block.packet + 2;  // where a launch's packet has the block's sizes
@@ -55,8 +57,9 @@ __device__ __attribute__((noinline, cold)) inline void lanes_of_one_mask_must_re
 }
 
 __device__ __attribute__((always_inline)) inline void meet(unsigned mask) {
-  // A whole wave misses no lane, and testing for that takes two scalar instructions. Each later
-  // test reads the active lanes afresh, or the optimiser would join them all into one slow one.
+  // A fully active wave has no missing lane, and testing for that takes two scalar instructions.
+  // Each later test reads the active lanes afresh, or the optimiser would merge all the tests into
+  // one slow test.
 #if defined(__GFX9__)
   const uint64_t whole_wave = ~uint64_t{0};
 #else

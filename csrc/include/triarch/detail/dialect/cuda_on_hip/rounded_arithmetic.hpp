@@ -6,7 +6,7 @@
 
 namespace triarch::detail::dialect {
 
-// The sign of a * b + c - rounded, with no rounding error. All are finite, and `rounded` is 0 or
+// Returns the exact sign of a * b + c - rounded. All arguments are finite, and `rounded` is 0 or
 // the nearest double to a * b + c. This is the error of a fused multiply-add as Boldo and Muller
 // give it ("Exact and Approximated Error of the FMA", 2011), scaled so that nothing underflows.
 __device__ inline int side_of(double a, double b, double c, double rounded) {
@@ -15,7 +15,7 @@ __device__ inline int side_of(double a, double b, double c, double rounded) {
   a = __builtin_frexp(a, &exponent_a), b = __builtin_frexp(b, &exponent_b);
   const double high = opaque(a * b), low = __builtin_fma(a, b, -high);
   double addend = __builtin_ldexp(c, -exponent_a - exponent_b);
-  // Far from the product's size, only the sign of the smaller term counts.
+  // If the addend and the product differ hugely in size, only the sign of the smaller term counts.
   if (__builtin_fabs(addend) > 0x1p200)
     return c == rounded ? compare(high, 0.0) : compare(c, rounded);
   if (c != 0 && __builtin_fabs(addend) < 0x1p-200) addend = __builtin_copysign(0x1p-200, c);
@@ -55,7 +55,8 @@ __device__ T add(Rounding rounding, T a, T b) {
                                        : fused(rounding, a, T{1}, b);
 }
 
-// The zero that is added has the product's sign, and so changes nothing.
+// Multiplies by a fused multiply-add of zero. That zero has the product's sign, and so changes
+// nothing.
 template <class T>
 __device__ T multiply(Rounding rounding, T a, T b) {
   const T nearest = opaque(opaque(a) * opaque(b));
@@ -63,8 +64,9 @@ __device__ T multiply(Rounding rounding, T a, T b) {
   return fused(rounding, a, b, __builtin_signbit(nearest) ? T(-0.0) : T(0.0));
 }
 
-// Through doubles, as the compiler's options may make a float's division and root inexact. An
-// inexact quotient or root of floats is never so near a float that the double could not tell.
+// Floats are divided, and their roots taken, in doubles, because compiler options may make the
+// float operations approximate. An inexact quotient or root of floats is never so near a float that
+// a double cannot tell them apart.
 __device__ inline float divide(Rounding rounding, float a, float b) {
   return to_float(rounding, opaque(opaque<double>(a) / opaque<double>(b)));
 }

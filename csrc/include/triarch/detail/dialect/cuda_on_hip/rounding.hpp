@@ -1,5 +1,5 @@
 // IEEE 754's directed roundings, made from rounding to nearest: a result is moved to its neighbour
-// if the exact value lies on that side. The host's compiler reads this too, as C++11.
+// if the exact value lies on that side. The host compiler also reads this header, as C++11.
 #pragma once
 #pragma GCC system_header
 
@@ -21,14 +21,14 @@ namespace dialect {
 // least two bits fewer, then gives what one rounding of the exact value would.
 enum class Rounding { nearest, to_zero, up, down, odd };
 
-// 1, -1 or 0. It is 0 if either is NaN.
+// Returns 1 if a > b, -1 if a < b, and 0 if they are equal or either is NaN.
 template <class T>
 __host__ __device__ int compare(T a, T b) {
   return (a > b) - (a < b);
 }
 
-// `nearest` has the bits of a value rounded to nearest. `side` is the sign of the exact value less
-// that one.
+// Returns the bits of a value under `rounding`, given its bits when rounded to nearest. `side` is
+// the sign of the exact value minus the nearest one.
 template <class Bits>
 __host__ __device__ Bits redirect_bits(Rounding rounding, Bits nearest, int side) {
   if (side == 0) return nearest;
@@ -52,7 +52,7 @@ __host__ __device__ inline float to_float(Rounding rounding, double value) {
   return redirect(rounding, nearest, compare<double>(value, nearest));
 }
 
-// An integer as a double, rounded to odd at its 53rd bit or earlier.
+// Returns an integer as a double, rounded to odd at its 53rd bit or earlier.
 template <class Integer>
 __host__ __device__ double odd_double(Integer value) {
   const double nearest = value;
@@ -70,14 +70,14 @@ __host__ __device__ inline Sum exact_sum(double a, double b) {
   return {sum, opaque(a - of_a) + opaque(b - of_b)};
 }
 
-// a * b + c, rounded to odd. A product of two floats is exact as a double.
+// Returns a * b + c, rounded to odd. A product of two floats is exact as a double.
 __host__ __device__ inline double odd_fma(float a, float b, float c) {
   const Sum sum = exact_sum(double{a} * b, c);
   return redirect(Rounding::odd, sum.rounded, compare(sum.error, 0.0));
 }
 
-// As NVIDIA's hardware converts: out of range gives the nearest limit. NaN gives 0, or the top bit
-// alone if either type has 64 bits.
+// Converts to an integer as NVIDIA's hardware does: a value out of range gives the nearest limit.
+// NaN gives 0, or the top bit alone if either type has 64 bits.
 template <class Integer, class Floating>
 __host__ __device__ Integer to_integer(Rounding rounding, Floating value) {
   constexpr Integer least = std::numeric_limits<Integer>::min(),
@@ -88,7 +88,8 @@ __host__ __device__ Integer to_integer(Rounding rounding, Floating value) {
                          : rounding == Rounding::down  ? __builtin_floor(value)
                                                        : value;
 #if defined(__HIP_DEVICE_COMPILE__)
-  // AMD's instruction does all that for these types, and the optimiser cannot see the overflow.
+  // For 32-bit types, AMD's instruction already clamps and turns NaN into 0. opaque() hides the
+  // overflow from the optimiser.
   if (sizeof(Integer) == 4 && sizeof(Floating) == 4)
     return opaque<unsigned>(Integer(opaque(whole)));
 #endif

@@ -1,6 +1,6 @@
 // CUDA's <nvrtc.h>, by way of hiprtc. A source gets the dialect's headers in place of hiprtc's own,
 // so its kernels mean what they do when nvcc compiles them. The generated <nvrtc.h> says where
-// those headers are, in TRIARCH_DETAIL_RTC_OPTIONS. It is read as C too.
+// those headers are, in TRIARCH_DETAIL_RTC_OPTIONS. This header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 
@@ -11,7 +11,7 @@
 
 typedef hiprtcProgram nvrtcProgram;
 
-// HIP gives these the same numbers.
+// hiprtc gives these results the same numbers as NVRTC.
 #define TRIARCH_DETAIL_RESULTS(each)                                                   \
   each(SUCCESS) each(ERROR_OUT_OF_MEMORY) each(ERROR_PROGRAM_CREATION_FAILURE)         \
       each(ERROR_INVALID_INPUT) each(ERROR_INVALID_PROGRAM) each(ERROR_INVALID_OPTION) \
@@ -51,7 +51,8 @@ TRIARCH_DETAIL_RTC(nvrtcAddNameExpression, (nvrtcProgram program, const char* ex
 TRIARCH_DETAIL_RTC(nvrtcGetLoweredName,
                    (nvrtcProgram program, const char* expression, const char** name),
                    hiprtcGetLoweredName(program, expression, name))
-// Both give AMD's machine code, which cuModuleLoadData takes. It is not text.
+// The CUBIN and the PTX functions both give AMD's machine code, which cuModuleLoadData takes. It is
+// not text.
 TRIARCH_DETAIL_RTC(nvrtcGetCUBINSize, (nvrtcProgram program, size_t* size),
                    hiprtcGetCodeSize(program, size))
 TRIARCH_DETAIL_RTC(nvrtcGetCUBIN, (nvrtcProgram program, char* code), hiprtcGetCode(program, code))
@@ -81,11 +82,12 @@ static inline int triarch_detail_is_among(const char* names, const char* option,
   return 0;
 }
 
-// Adds up to two words for hiprtc. Returns how many options it has read, or 0 for an unknown one.
+// Translates one NVRTC option, and appends up to two hiprtc arguments at *end. Returns how many of
+// `option` and `next` it consumed, or 0 for an unknown option.
 static inline int triarch_detail_translate(const char* option, const char* next,
                                            const char*** end) {
-  // A row has an option's names, whether it takes a value, that value if the row is for one alone,
-  // and hiprtc's words. A second word of "" stands for the value.
+  // A row has an option's names, whether it takes a value, the one value that the row matches (or
+  // null for any), and up to two hiprtc arguments. A second argument of "" stands for the value.
   static const struct {
     const char* names;
     int has_value;
@@ -102,7 +104,7 @@ static inline int triarch_detail_translate(const char* option, const char* next,
        "-fgpu-approx-transcendentals"},
       {" -G --device-debug ", 0, NULL, "-g", NULL},
       {" -w --disable-warnings ", 0, NULL, "-w", NULL},
-      // These change no result.
+      // These options are accepted and ignored, because they change no result.
       {" -arch --gpu-architecture -std --std -fmad --fmad -ftz --ftz -prec-div --prec-div "
        "-prec-sqrt --prec-sqrt -maxrregcount --maxrregcount -rdc --relocatable-device-code "
        "-dopt --dopt -diag-suppress --diag-suppress ",
@@ -126,7 +128,7 @@ static inline int triarch_detail_translate(const char* option, const char* next,
   return 0;
 }
 
-// It compiles for the current device, whichever architecture the options name.
+// Compiles for the current device, whichever architecture the options name.
 static inline nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count,
                                               const char* const* options) {
   static const char* const ours[] = {TRIARCH_DETAIL_RTC_OPTIONS};

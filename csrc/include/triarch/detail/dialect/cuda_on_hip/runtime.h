@@ -1,4 +1,5 @@
-// The runtime's calls that answer in CUDA's terms. It is read as C too.
+// Wraps the runtime calls whose answers must be given in CUDA's terms. This header is also compiled
+// as C.
 #pragma once
 #pragma GCC system_header
 
@@ -17,12 +18,13 @@
 #define cudaGraphicsMapFlagsReadOnly hipGraphicsRegisterFlagsReadOnly
 #define cudaGraphicsMapFlagsWriteDiscard hipGraphicsRegisterFlagsWriteDiscard
 
-// Volta's, 7.0. It is the first with the functions of a warp that name their lanes, and what
-// sources use beyond it is mostly PTX, which AMD cannot run.
+// The dialect reports Volta's compute capability, 7.0. It is the first whose warp functions take a
+// mask of lanes, and what sources use beyond it is mostly PTX, which AMD cannot run.
 #define TRIARCH_DETAIL_CAPABILITY 70
 #define TRIARCH_DETAIL_WARP_SIZE 32
 
-// HIP's takes a narrower size of shared memory, which is far more than there is.
+// HIP's function takes the shared memory size as 32 bits, which still hold far more than any GPU
+// has.
 #define cudaLaunchCooperativeKernel hipLaunchCooperativeKernel
 
 // HIP's functions of the same spelling are deprecated, or take only a void**.
@@ -49,7 +51,7 @@ static inline cudaError_t triarch_detail_get_properties(struct cudaDeviceProp* c
   card->warpSize = TRIARCH_DETAIL_WARP_SIZE;
   card->major = TRIARCH_DETAIL_CAPABILITY / 10;
   card->minor = TRIARCH_DETAIL_CAPABILITY % 10;
-  // HIP 6 gives that of the whole card.
+  // HIP 6 reports the shared memory of the whole GPU in this member.
   card->sharedMemPerMultiprocessor = card->maxSharedMemoryPerMultiProcessor;
   return status;
 }

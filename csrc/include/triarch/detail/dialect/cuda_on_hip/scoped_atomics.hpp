@@ -24,7 +24,7 @@ using ::std::memory_order_release;
 using ::std::memory_order_seq_cst;
 }  // namespace cuda
 
-// A device's built-in functions take the scope by clang's numbers.
+// On the device, the built-in atomics take the scope as one of clang's numbers.
 #if defined(__HIP_DEVICE_COMPILE__)
 #define TRIARCH_DETAIL_SCOPED(device, host, ...)                                                   \
   TRIARCH_DETAIL_IN_ANY_MEMORY {                                                                   \
@@ -91,7 +91,8 @@ class AtomicOperations {
     if (swap_word(&seen, same_bits<Word>(value), int(success), int(failure))) return true;
     return expected = __builtin_bit_cast(T, seen), false;
   }
-  // A failure writes nothing, so it releases nothing.
+  // Derives the failure order from `order`. A failed exchange writes nothing, so it releases
+  // nothing.
   __host__ __device__ bool compare_exchange_strong(T& expected, T value,
                                                    Order order = strongest) const {
     const Order failure = order == std::memory_order_acq_rel   ? std::memory_order_acquire
@@ -171,7 +172,7 @@ class atomic_ref : public triarch_cuda::AtomicOperations<atomic_ref<T, scope>, T
   using Operations::operator=;
 };
 
-// The fence is a full one, whatever order is asked for.
+// On the device, every order except relaxed gives a full fence.
 __host__ __device__ inline void atomic_thread_fence(memory_order order,
                                                     thread_scope scope = thread_scope_system) {
 #if defined(__HIP_DEVICE_COMPILE__)

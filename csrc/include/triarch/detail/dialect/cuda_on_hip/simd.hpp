@@ -8,7 +8,8 @@
 
 namespace triarch::detail::dialect {
 
-// Packs what `operation` gives for each Part of the words. It gets the parts after promotion.
+// Packs what `operation` gives for each Part of the words. `operation` receives the parts after
+// integer promotion.
 template <class Part, class Operation>
 __host__ __device__ unsigned each_part(Operation operation, unsigned a, unsigned b = 0,
                                        unsigned c = 0) {
@@ -27,7 +28,7 @@ __host__ __device__ int saturate(int value) {
   return ::max(::min(value, +std::numeric_limits<Part>::max()), +std::numeric_limits<Part>::min());
 }
 
-// The sum of the parts, taken as unsigned.
+// Returns the sum of the parts, taken as unsigned.
 template <class Part>
 __device__ unsigned sum_of_parts(unsigned word) {
   unsigned sum = 0;
@@ -72,7 +73,7 @@ TRIARCH_DETAIL_BINARY(__vsub, u, a - b)
 TRIARCH_DETAIL_BINARY(__vsubss, , triarch_cuda::saturate<Part>(a - b))
 TRIARCH_DETAIL_BINARY(__vsubus, u, triarch_cuda::saturate<Part>(a - b))
 TRIARCH_DETAIL_BINARY(__vhaddu, u, (a + b) >> 1)
-// A half is rounded away from zero.
+// An average that ends in .5 is rounded away from zero.
 TRIARCH_DETAIL_EITHER_SIGN(__vavg, (a + b + (a + b >= 0)) >> 1)
 TRIARCH_DETAIL_EITHER_SIGN(__vabsdiff, __builtin_abs(a - b))
 TRIARCH_DETAIL_EITHER_SIGN(__vmax, ::max(a, b))
@@ -95,7 +96,8 @@ TRIARCH_DETAIL_SUM_OF_DIFFERENCES(u2, int16_t)
 TRIARCH_DETAIL_SUM_OF_DIFFERENCES(s4, int8_t)
 TRIARCH_DETAIL_SUM_OF_DIFFERENCES(u4, int8_t)
 
-// `pick` is min or max, and `op` is true where it takes the first operand. `floor` is applied last.
+// In the macros below, `pick` is min or max, `op` is the comparison that is true where `pick` takes
+// its first operand, and `floor` is applied to the result.
 #define TRIARCH_DETAIL_OF_THREE(pick, suffix, Word, T, floor)                                  \
   TRIARCH_DETAIL_BOTH Word __vi##pick##3##suffix(Word x, Word y, Word z){TRIARCH_DETAIL_PARTS( \
       T, floor(::pick(::pick(a, b), c)), x, y,                                                 \

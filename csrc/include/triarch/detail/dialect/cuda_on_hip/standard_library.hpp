@@ -140,7 +140,7 @@ TRIARCH_DETAIL_OF_BITS(T, bit_ceil, bits < 2 ? 1 : T{1} << ::cuda::std::bit_widt
 
 }  // namespace cuda::std
 
-// For structured bindings.
+// These specialisations make structured bindings work.
 namespace std {
 template <class T, size_t count>
 struct tuple_size<::cuda::std::array<T, count>> : integral_constant<size_t, count> {};

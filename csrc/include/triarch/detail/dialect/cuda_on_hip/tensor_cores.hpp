@@ -1,4 +1,4 @@
-// CUDA's <mma.h>. A source may include it, and to use it is an error that says why.
+// CUDA's <mma.h>. A source may include it, but using a fragment is a compile error that says why.
 #pragma once
 #pragma GCC system_header
 

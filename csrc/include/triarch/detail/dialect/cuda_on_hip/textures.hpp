@@ -1,10 +1,11 @@
-// Lets HIP's textures and surfaces take CUDA's vector types, by way of HIP's own.
+// Lets HIP's textures and surfaces take CUDA's vector types, by converting to and from HIP's vector
+// types.
 #pragma once
 #pragma GCC system_header
 
 #include <triarch/detail/dialect/cuda_on_hip/basics.hpp>
 
-// Has a `type` only for the vectors that a texture can hold.
+// Maps a CUDA vector to HIP's. It has a `type` only for the vectors that a texture can hold.
 template <class Vector>
 struct triarch_detail_texel {};
 
@@ -72,7 +73,7 @@ TRIARCH_DETAIL_SURFACE(surf2DLayered)
 TRIARCH_DETAIL_SURFACE(surfCubemap)
 TRIARCH_DETAIL_READ(surfCubemapLayered)  // HIP has no such write
 
-// Those whose last two arguments, the gradients, are vectors too.
+// Defines a texture function whose last two arguments, the gradients, are vectors too.
 #define TRIARCH_DETAIL_GRADIENTS(name, Gradient, parameters, ...)                                \
   template <class T>                                                                             \
   __device__ T name parameters {                                                                 \

@@ -1,8 +1,8 @@
-// Stands before rocThrust's configuration, and makes thrust::cuda mean thrust::hip.
+// Wraps rocThrust's configuration header, and makes thrust::cuda mean thrust::hip.
 #pragma once
 #pragma GCC system_header
 
-// With these, rocThrust would take the compiler for nvcc.
+// With these macros defined, rocThrust would mistake the compiler for nvcc.
 #pragma push_macro("__CUDACC__")
 #pragma push_macro("__CUDA_ARCH__")
 #undef __CUDACC__

@@ -1,4 +1,5 @@
-// What AMD's cards have no hardware for. To use one of these is an error that says so.
+// Declares the CUDA features that AMD GPUs have no hardware for, so that using one is a compile
+// error that says so.
 #pragma once
 #pragma GCC system_header
 
@@ -39,8 +40,8 @@ TRIARCH_DETAIL_UNAVAILABLE(__threadfence_cluster, TRIARCH_DETAIL_CLUSTERS)
 
 TRIARCH_DETAIL_UNAVAILABLE(__prof_trigger, "counters that a kernel can trigger. Remove the call")
 
-// The toolkit's nvcc puts this in the place of a statement of inline PTX. It is an error only in
-// code that a kernel reaches, where the assembler refuses it.
+// Triarch's nvcc replaces each inline PTX statement with this macro. The assembler refuses it, so
+// it is an error only in code that a kernel reaches.
 #define TRIARCH_DETAIL_PTX(...) __asm__ volatile("inline_PTX")
 
 // HIP would take this mode and ignore it.

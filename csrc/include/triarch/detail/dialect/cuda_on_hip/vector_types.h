@@ -1,10 +1,11 @@
-// CUDA's vector types: plain structures with CUDA's alignments. HIP's have operators that clash
-// with a program's own, other alignments, and in HIP 6 a float4{1} that is all ones. It is read as
-// C too.
+// CUDA's vector types: plain structures with CUDA's alignments. HIP's vector types have operators
+// that clash with a program's own, other alignments, and in HIP 6 a float4{1} that is all ones.
+// This header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 
-// A uint3 converts to a dim3. Every vector declares that, and the others' templates never match.
+// A uint3 converts to a dim3. Every vector type declares the conversion, but the template matches
+// only for uint3.
 #if defined(__cplusplus)
 struct uint3;
 #define TRIARCH_DETAIL_METHODS(name)                                                 \

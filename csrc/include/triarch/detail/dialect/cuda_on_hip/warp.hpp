@@ -1,4 +1,4 @@
-// CUDA's functions of a warp, which has 32 lanes on every card.
+// CUDA's warp functions. A warp has 32 lanes on every card.
 #pragma once
 #pragma GCC system_header
 
@@ -33,7 +33,8 @@ __device__ inline int __uni_sync(unsigned mask, int predicate) {
   return votes == 0 || votes == voters;
 }
 
-// A lane that gives nothing to a shuffle often passes a variable that it has not set.
+// `value` is marked maybe_undef because a lane that only receives from a shuffle often passes an
+// uninitialised variable.
 #define TRIARCH_DETAIL_SHUFFLE(T, name, Distance, shuffle)                                      \
   __device__ __attribute__((always_inline)) inline T name##_sync(                               \
       unsigned mask, __attribute__((maybe_undef)) T value, Distance distance, int width = 32) { \

@@ -1,7 +1,7 @@
-// The names that mean a warp in a program's own code, and the whole wave in rocPRIM and in
+// Defines the names that mean a warp in a program's own code, and the whole wave in rocPRIM and in
 // <triarch/wave.hpp>. Those libraries call some of them as ::__ballot, which no declaration in
-// their namespace could change. So a macro adds an argument, whose type is looked up where the call
-// stands.
+// their namespace could change. So a macro adds an argument, whose type is looked up at the call
+// site.
 #pragma once
 #pragma GCC system_header
 

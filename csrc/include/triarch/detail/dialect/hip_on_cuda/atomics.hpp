@@ -31,7 +31,7 @@ __device__ T compare_and_swap(T* target, T expected, T value) {
                                 same_bits<Word>(value)));
 }
 
-// Replaces the target with `combine` of it and `value`, and returns what it held.
+// Atomically replaces the target with combine(target, value), and returns the old value.
 template <class T, class Combine>
 __device__ T atomic_update(T* target, T value, Combine combine) {
   for (T seen = *static_cast<volatile T*>(target);;) {

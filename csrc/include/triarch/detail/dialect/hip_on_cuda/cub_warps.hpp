@@ -1,4 +1,5 @@
-// CUB takes a logical warp of 64 lanes without complaint, and gives wrong results. This refuses it.
+// CUB takes a logical warp of 64 lanes without complaint, and gives wrong results. These
+// specialisations make that a compile error.
 #pragma once
 #pragma GCC system_header
 

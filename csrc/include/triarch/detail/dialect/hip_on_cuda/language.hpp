@@ -10,7 +10,7 @@
 #define TRIARCH_DETAIL_ON_DEVICE 0
 #endif
 
-// Every card that CUDA 11 and later build for has these.
+// Every card that CUDA 11 and later build for has these features.
 #define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ TRIARCH_DETAIL_ON_DEVICE
 #define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ TRIARCH_DETAIL_ON_DEVICE
 #define __HIP_ARCH_HAS_SHARED_INT32_ATOMICS__ TRIARCH_DETAIL_ON_DEVICE

@@ -1,5 +1,5 @@
-// The parts of HIP's runtime that CUDA lacks, spells in another way, or changed in version 13. It
-// is read as C too.
+// The parts of HIP's runtime that CUDA lacks, spells in another way, or changed in version 13. This
+// header is also compiled as C.
 #pragma once
 #pragma GCC system_header
 
@@ -14,7 +14,7 @@ typedef void* hipDeviceptr_t;
 #define hipHostMallocCoherent 0
 #define hipHostMallocNonCoherent 0
 #if defined(__cplusplus)
-// In C++ it takes the flags too, and as in HIP they may be left out.
+// In C++, cudaMallocHost takes the flags too, and as in HIP they may be left out.
 #undef hipHostMalloc
 #define hipHostMalloc cudaMallocHost
 #endif
@@ -87,7 +87,7 @@ static inline cudaError_t triarch_detail_prefetch(const void* memory, size_t siz
 #endif
 
 #if defined(__cplusplus)
-// HIP's own members, and those that CUDA 13 dropped.
+// Adds to cudaDeviceProp the members that only HIP has, and those that CUDA 13 dropped.
 #undef hipDeviceProp_t
 struct hipDeviceProp_t : cudaDeviceProp {
   char gcnArchName[256];  // such as sm_90

@@ -1,4 +1,4 @@
-// Stands before Thrust's configuration, and makes thrust::hip mean thrust::cuda.
+// Wraps Thrust's configuration header, and makes thrust::hip mean thrust::cuda.
 #pragma once
 #pragma GCC system_header
 

@@ -1,6 +1,6 @@
-// The operators that HIP gives float2 and its kin. Each works on the elements one by one, and a
-// scalar is first converted to their type. They are templates, so a program's own operator for
-// NVIDIA is chosen in their place.
+// The operators that HIP gives float2 and the other vector types. Each works on the elements one by
+// one, and a scalar is first converted to their type. They are templates, so a program's own
+// operator for NVIDIA is chosen in their place.
 #pragma once
 #pragma GCC system_header
 
@@ -34,7 +34,7 @@ TRIARCH_DETAIL_VECTORS(double)
 #undef TRIARCH_DETAIL_VECTORS
 #undef TRIARCH_DETAIL_VECTOR
 
-// The vector's type, if one operand is a vector and the other is the same or a scalar.
+// Names the vector's type, if one operand is a vector and the other is the same or a scalar.
 template <class A, class B,
           class Vector = typename std::conditional<length<A>::value != 0, A, B>::type>
 using vector_of =

@@ -1,11 +1,11 @@
-// HIP's functions of a wave, on a warp. A warp is a wave of 32 lanes, as a Radeon card has. A call
-// that only makes sense with 64 stops the kernel, as a failed assert does.
+// HIP's wave functions, on an NVIDIA warp. A warp is a wave of 32 lanes, as a Radeon card has. A
+// call that only makes sense with 64 lanes stops the kernel, as a failed assert does.
 #pragma once
 #pragma GCC system_header
 
 #include <type_traits>
 
-// <assert.h> declares it only without NDEBUG.
+// <assert.h> declares __assert_fail only without NDEBUG.
 extern "C" __host__ __device__ void __assert_fail(const char*, const char*, unsigned,
                                                   const char*) noexcept;
 
@@ -23,8 +23,8 @@ __device__ inline void require(bool holds, const char* otherwise) {
   if (!holds) __assert_fail(otherwise, "Triarch", 0, "DIALECT HIP");
 }
 
-// The lanes that take part in a call with no mask. AMD's lanes meet again after a branch. NVIDIA's
-// need not, so this waits for every lane that has not returned.
+// Returns the lanes that take part in a call with no mask. AMD's lanes reconverge after a branch,
+// but NVIDIA's need not, so this waits for every lane that has not returned.
 __device__ inline unsigned lanes_in_this_call() {
   if (__activemask() == whole_warp) return whole_warp;
   const unsigned running = __ballot_sync(whole_warp, 1);
@@ -33,7 +33,7 @@ __device__ inline unsigned lanes_in_this_call() {
   return running;
 }
 
-// The upper half of a mask is for lanes that a warp does not have.
+// HIP's masks have 64 bits, of which the upper 32 are for lanes that a warp does not have.
 template <class Mask>
 using if_wide = std::enable_if_t<std::is_integral_v<Mask> && sizeof(Mask) == 8, int>;
 __device__ inline unsigned narrowed(unsigned long long mask) {
@@ -47,15 +47,17 @@ __device__ inline void require_within_warp(bool holds) {
 
 template <class T>
 __device__ auto shuffle(unsigned mask, T value, int from, int width = 32) {
-  // A lane's number wraps round, and programs rely on that. But when all of the warp that would be
-  // the lower half of a wave of 64 asks for the upper half, that is what was meant.
+  // A source lane's number wraps round, and programs rely on that. But if this warp would be the
+  // lower half of a wave of 64, and all its lanes ask for the upper half, the program needs 64
+  // lanes and is stopped.
   const unsigned rank = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   const bool upper_half = width == 32 && from > 0 && (from & ~rank & 32);
   require_within_warp(width <= 32 && !__all_sync(mask, upper_half));
   return __shfl_sync(mask, value, from, width);
 }
 
-// CUDA takes a distance modulo 32. In HIP one beyond the width leaves each lane its own value.
+// Returns the distance to give to CUDA, which takes it modulo 32. In HIP, a distance beyond the
+// width leaves each lane its own value.
 __device__ inline unsigned checked_distance(unsigned distance, int width) {
   require_within_warp(width < 32 || (width == 32 && distance < 32));
   return distance < 32 ? distance : 31;
@@ -79,8 +81,8 @@ __device__ auto shuffle_xor(unsigned mask, T value, int bits, int width = 32) {
 
 }  // namespace triarch::detail::dialect
 
-// Defines a function's form with no mask, and its form with HIP's mask of 64 bits. `call` has the
-// `lanes` and the other `arguments`.
+// Defines a function's form with no mask, and its form with HIP's mask of 64 bits. Both forms pass
+// a 32-bit mask and their other arguments to `call`.
 #define TRIARCH_DETAIL_BOTH_FORMS(Result, name, call)                                    \
   template <class... Arguments>                                                          \
   __device__ Result triarch_detail##name(Arguments... arguments) {                       \
@@ -108,7 +110,7 @@ __device__ inline unsigned long long triarch_detail__activemask() {
   return __activemask();
 }
 
-// As in HIP, the first two hold only lanes that are active.
+// As in HIP, __lanemask_lt and __lanemask_gt hold only lanes that are active.
 __device__ inline unsigned long long __lanemask_lt() {
   return triarch::detail::dialect::lanes_in_this_call() & ((1u << __lane_id()) - 1);
 }
