@@ -1,6 +1,7 @@
 set(library_dir "${PROJECT_BINARY_DIR}/lib")
 
-# A module serves only a core that agrees with it on these, even between releases.
+# The core loads a module only if both were built from the same shared headers, even between
+# releases. A digest of those headers is therefore part of the build's version.
 file(GLOB shared_headers support/*.hpp algorithms/*/*.hpp backends/*.hpp)
 set(digests "")
 foreach(header IN LISTS shared_headers)
@@ -19,7 +20,8 @@ function(_triarch_configure_library target)
       "TRIARCH_VERSION=\"${PROJECT_VERSION}\""
       "TRIARCH_BUILD=\"${PROJECT_VERSION}+${digest}\""
   )
-  # Unloading would leave the modules' threads and the runtimes' exit handlers without their code.
+  # `-z nodelete` keeps the library loaded. Unloading it would leave the modules' threads and the
+  # runtimes' exit handlers without their code.
   target_link_options(
     ${target}
     PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map" LINKER:-z,nodelete
@@ -55,15 +57,15 @@ add_library(
   backends/cpu/sorts.cpp
 )
 target_compile_definitions(triarch PRIVATE TRIARCH_DEVICE_CPU=1)
-# Neither changes a result. They let the compiler take roots and branches in vectors.
+# These flags let the compiler vectorise square roots and branches. Neither changes a result.
 set_property(
   SOURCE backends/cpu/energy.cpp
   PROPERTY COMPILE_OPTIONS -fno-math-errno -fno-trapping-math
 )
-# Keys of any type are sorted as integers.
+# The key sort accesses keys of any type as integers, which breaks the strict aliasing rule.
 file(GLOB key_sort_sources backends/cpu/key_sort/*.cpp)
 set_property(SOURCE ${key_sort_sources} PROPERTY COMPILE_OPTIONS -fno-strict-aliasing)
-# The library asks the processor which of these it can run.
+# The AVX2 and AVX-512 kernels are both built, and the library picks what the CPU has at run time.
 if(
   CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$"
   AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM"
@@ -98,7 +100,7 @@ _triarch_get(MODULE_FOLDER NONUNIFORM_GRIDS)
 if(MODULE_FOLDER)
   file(GLOB module_sources CONFIGURE_DEPENDS backends/${MODULE_FOLDER}/*.cpp backends/device/*.cpp)
   triarch_add_library(${module} MODULE SOURCES ${module_sources})
-  # Every launch counts whole blocks.
+  # The grid is uniform because every launch of the module has a whole number of blocks.
   triarch_target_grids(${module} DEFAULT_GRID UNIFORM)
   if(TRIARCH_BUILD_TESTS AND NONUNIFORM_GRIDS)
     triarch_add_grid_test(${module})
@@ -107,9 +109,10 @@ if(MODULE_FOLDER)
   target_link_libraries(${module} PRIVATE triarch::sort)
   list(JOIN TRIARCH_ARCH_USED " " built_for)
   target_compile_definitions(${module} PRIVATE "TRIARCH_BUILT_FOR=\"${built_for}\"")
-  # A program has loaded its libstdc++ long before the module's runtime asks for a newer one.
+  # The core links the newer libstdc++ that the module's runtime may need, because a program has
+  # loaded its libstdc++ long before it loads the module.
   _triarch_get(NEWER_LIBSTDCXX)
-  # A wheel's core is the same whatever its modules are, and names no path of its builder.
+  # A wheel's core is exempt: it must be the same for any modules, and name no path of its builder.
   if(NOT SKBUILD_STATE STREQUAL "wheel")
     target_link_libraries(triarch PUBLIC ${NEWER_LIBSTDCXX})
   endif()
@@ -118,7 +121,7 @@ endif()
 
 include(other_vendors.cmake)
 
-# The core would load a module that an earlier configuration of this tree left behind.
+# Removes the modules that an earlier configuration of this tree left, as the core would load them.
 file(GLOB stale_modules "${library_dir}/libtriarch_*.so" "${library_dir}/*/libtriarch_*.so")
 foreach(backend IN ITEMS ${TRIARCH_BACKEND_USED} ${OTHER_VENDORS})
   list(FILTER stale_modules EXCLUDE REGEX "/libtriarch_${backend}\\.so$")

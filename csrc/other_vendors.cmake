@@ -1,7 +1,8 @@
-# A build tree has one vendor. Each further one in TRIARCH_ARCH gets a tree of its own within this one,
-# of which only the module is built and installed.
+# A build tree has one vendor. Each further vendor in TRIARCH_ARCH gets a nested tree of its own, of
+# which only the module is built and installed.
 
-# What was cached before the plan is the user's, and the rest is this tree's.
+# Writes the user's settings as an initial cache for a nested tree. Only values that were cached
+# before the planner ran count as the user's; later ones belong to this tree.
 function(_triarch_write_users_settings path)
   _triarch_get(SETTINGS OTHERS_SETTINGS)
   get_cmake_property(names CACHE_VARIABLES)

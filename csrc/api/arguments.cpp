@@ -11,7 +11,7 @@ std::uintptr_t address(const void* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer);
 }
 
-// Whether each lies in the other's gaps, as two members of an array of structs do.
+// Returns whether each array lies in the other's gaps, as two members of an array of structs do.
 bool interleave(const Array& low, const Array& high) {
   const std::size_t period = std::gcd(low.period, high.period);
   const std::size_t offset = (address(high.start) - address(low.start)) % period;

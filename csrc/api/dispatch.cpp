@@ -15,8 +15,8 @@ namespace {
 
 LoadedLibrary sycl_runtime("libsycl");
 
-// The kernel reports a fault instead of raising it. Where a sandbox forbids these calls, the
-// memory is taken to be good.
+// Returns whether an access to the array's first or last byte would fault. These system calls
+// report a fault instead of raising it. Where a sandbox forbids them, the memory is taken as valid.
 bool faults(const Array& array) {
   char bytes[2] = {};
   const iovec mine{bytes, 2};
@@ -31,7 +31,7 @@ bool faults(const Array& array) {
 
 Dispatch requested(const triarch_context* context) {
   if (!context) return {};
-  // The first version's size. It stays when fields are added.
+  // This is the size of the struct's first version. It must not change when fields are added.
   constexpr std::size_t least_size = offsetof(triarch_context, stream) + sizeof(void*);
   if (context->size < least_size || context->size > 4096) {
     reject("context.size is " + std::to_string(context->size) +

@@ -10,16 +10,16 @@ struct Dispatch {
   RunOptions options;
 };
 
-// What the caller asked for, checked. `context` may be null.
+// Validates the caller's context, which may be null, and returns what it asks for.
 Dispatch requested(const triarch_context* context);
 
-// The backend that owns the address; the CPU for host memory, pinned or not.
+// Returns the backend that owns the address: the CPU for host memory, pinned or not.
 triarch_backend owner(const void* address);
 
-// The request, with its backend filled in for memory that `memory_owner` owns.
+// Returns the request with its backend filled in, for memory that `memory_owner` owns.
 Dispatch settle(Dispatch request, triarch_backend memory_owner);
 
-// The request, settled for a call on these arrays, which must be in one backend's reach.
+// Returns the request settled for a call on these arrays, which one backend must be able to reach.
 Dispatch locate(Dispatch request, std::vector<Array> arrays);
 
 // Rejects a range that the CPU would fault on, as far as its two ends tell.

@@ -27,7 +27,7 @@ const fs::path& library() {
   return *path;
 }
 
-// The loader may know the library by a relative path, which a later chdir would spoil.
+// The path is resolved at load time, as it may be relative and a later chdir would spoil it.
 [[maybe_unused]] const fs::path& library_at_load = library();
 
 fs::path module_path(triarch_backend id) {
@@ -93,7 +93,7 @@ bool is_for_another_machine(triarch_backend id) {
 
 Backend& backend(triarch_backend id) {
   if (id == TRIARCH_BACKEND_CPU) return cpu_backend();
-  // No lock, which a fork could leave taken: threads that race get the same backend.
+  // This takes no lock, as a fork could leave one held. Threads that race get the same backend.
   if (!modules[id].load()) modules[id] = load(id);
   return *modules[id].load();
 }

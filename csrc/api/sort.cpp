@@ -35,7 +35,8 @@ Range checked_hint(const Key& key, const void* bounds, const std::string& name) 
   return {std::min(first, second), std::max(first, second), ~EncodedKey{0}};
 }
 
-// `locate(k, type, name)` makes the Key of a triarch_key or a triarch_key_array.
+// Validates the keys and their hints. `locate(k, type, name)` makes the Key for `keys[k]`, which is
+// a triarch_key or a triarch_key_array.
 template <class Given, class Locate>
 Ordering checked_ordering(std::size_t count, const Given* keys, std::size_t key_count,
                           const Locate& locate) {
@@ -56,7 +57,8 @@ Ordering checked_ordering(std::size_t count, const Given* keys, std::size_t key_
   return ordering;
 }
 
-// Both GPU runtimes and oneDPL count items in 32 bits at their fastest.
+// Runs a sort on the backend that holds its arrays. A device takes fewer than 2^32 items, as both
+// GPU runtimes and oneDPL are fastest with 32-bit counts.
 template <class Job>
 void sort(const Job& job, std::size_t item_size, Dispatch request, std::vector<Array> arrays) {
   require_apart(arrays);

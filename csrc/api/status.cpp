@@ -8,7 +8,7 @@
 namespace triarch::impl {
 namespace {
 
-// A fixed buffer, so that running out of memory can be reported too.
+// The buffer has a fixed size, so that running out of memory can be reported too.
 thread_local char last_error[2048];
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace triarch::impl {
 
-// Call inside a catch block.
+// Stores the current exception's message and returns its status. Call it inside a catch block.
 triarch_status report_current_exception(const char* function) noexcept;
 
 template <class F>

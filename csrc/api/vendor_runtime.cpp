@@ -24,7 +24,7 @@ struct Vendor {
   std::array<const char*, 3> drivers;  // the last may be null
 };
 
-// CUDA's runtime is linked into its module.
+// Returns null for CUDA, whose runtime is linked into its module and so needs no search.
 const Vendor* vendor_of(triarch_backend id) {
   static const Vendor amd{"libamdhip64.so",
                           places::hip_variables,
@@ -44,7 +44,8 @@ Opened open(const std::string& path) {
   return {handle, handle ? "" : dlerror()};
 }
 
-// The loader's message starts with the bare name of a library that it did not find.
+// Returns whether dlopen failed for lack of the vendor's runtime. The loader's message starts with
+// the bare name of the library that it did not find.
 bool lacks_runtime(const Vendor* vendor, const Opened& opened) {
   return vendor && opened.error.rfind(vendor->runtime, 0) == 0;
 }
@@ -71,7 +72,7 @@ std::vector<std::string> newest_first(const std::string& pattern) {
   return paths;
 }
 
-// Returns the installations to look in, in the order that a wheel's loader has.
+// Returns the installations to look in, in the same order as a wheel's loader searches them.
 std::vector<std::string> roots(const Vendor& vendor, const std::filesystem::path& module) {
   std::vector<std::string> found;
   const auto add_variable = [&](const char* name) {

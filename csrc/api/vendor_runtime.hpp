@@ -1,4 +1,4 @@
-// Opens a module whose vendor's runtime is not where it was built, as with one from a wheel.
+// Opens a module whose vendor runtime is not where it was at build time, as is usual for a wheel.
 #pragma once
 
 #include <triarch/triarch.h>
@@ -12,10 +12,10 @@ struct Opened {
   std::string error;
 };
 
-// Looks in the vendor's usual places for the libraries that the loader does not find.
+// Opens a module, and looks in the vendor's usual places for a runtime that the loader misses.
 Opened open_with_runtime(triarch_backend id, const std::string& module);
 
-// Whether this machine has neither the vendor's runtime nor the kernel's driver for its GPUs.
+// Returns whether this machine has neither the vendor's runtime nor a kernel driver for its GPUs.
 bool is_for_another_machine(triarch_backend id, const std::string& module);
 
 }  // namespace triarch::impl

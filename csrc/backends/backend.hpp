@@ -1,4 +1,5 @@
-// What the core asks of a backend. Private: a module serves only the core of its own version.
+// The interface between the core and a backend. It is private, as a module serves only the core of
+// its own version.
 #pragma once
 
 #include "algorithms/energy/job.hpp"
@@ -17,7 +18,7 @@ struct Array {
   const void* start;  // the lowest address
   std::size_t bytes;  // not 0
   bool written;
-  std::size_t period = 1, used = 1;  // it has the first `used` bytes of every `period`
+  std::size_t period = 1, used = 1;  // the array has the first `used` bytes of every `period`
 
   const Byte* last() const { return static_cast<const Byte*>(start) + bytes - 1; }
 };
@@ -48,13 +49,14 @@ class Backend {
  public:
   // Throws TRIARCH_ERROR_NO_DEVICE, with the reason, if there is nothing to run on.
   virtual void require_device() = 0;
-  // In the order of their numbers. May throw as require_device does.
+  // Returns the names in the order of the device numbers. May throw as require_device does.
   virtual std::vector<std::string> device_names() { return {}; }
-  // Only for a runtime that the core cannot ask by itself, as its interface is C++.
+  // Returns whether the address is this backend's memory. Only a backend whose runtime has a C++
+  // interface overrides it, as the core asks the other runtimes itself.
   virtual bool owns(const void*) { return false; }
   virtual int device_of(const void*) { return -1; }
 
-  // On the device of the options' array, if they have one.
+  // Allocates on the device of the array in `options`, if there is one.
   virtual void* allocate(std::size_t bytes, const RunOptions& options) = 0;
   virtual void release(void* memory, const RunOptions& options) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes, const RunOptions& options) = 0;
@@ -66,13 +68,13 @@ class Backend {
   virtual void release_scratch() = 0;
 
  protected:
-  // Backends live until the process ends: by then their runtime may be gone.
+  // Backends are never destroyed, as their runtime may already be gone when the process ends.
   ~Backend() = default;
 };
 
-// A backend whose `Derived::with_executor(options, f)` gives f the means to work at that place. The
-// `run` that takes those means and the job does the work. A backend that must change the job
-// first has a `start` of its own instead.
+// Implements `execute` for a backend. `Derived::with_executor(options, f)` calls f with an executor
+// for the device in `options`, and the overload `run(executor, job)` does the work. A backend that
+// must change the job first defines its own `start` instead.
 template <class Derived>
 class BackendOf : public Backend {
  public:
@@ -111,7 +113,8 @@ inline void require_device_number(int device, std::size_t count) {
 #endif
 #define TRIARCH_MODULE_VERSION TRIARCH_BUILD " for " TRIARCH_CXX_LIBRARY
 
-// The one symbol of a module. Returns its version, and its backend if that is `core_version`.
+// triarch_module is the only symbol that a module exports. It returns the module's version, and
+// sets `*backend` if that version equals `core_version`.
 extern "C" TRIARCH_API const char* triarch_module(const char* core_version,
                                                   triarch::impl::Backend** backend);
 

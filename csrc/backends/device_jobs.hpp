@@ -7,12 +7,12 @@ namespace triarch::impl {
 
 class DeviceExecutor;
 
-// In the backend's own folder.
+// Each backend defines the sorts in its own folder.
 void run(DeviceExecutor& executor, const SortJob& job);
 void run(DeviceExecutor& executor, const ArgsortJob& job);
 void run(DeviceExecutor& executor, const PairsJob& job);
 
-// In backends/device, once for all of them.
+// These jobs are defined once for all backends, in backends/device.
 void run(DeviceExecutor& executor, const ScatterJob& job);
 void run(DeviceExecutor& executor, const MakePlanJob& job);
 void run(DeviceExecutor& executor, const ApplyPlanJob& job);

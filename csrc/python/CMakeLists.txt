@@ -1,9 +1,10 @@
-# By itself, this builds against an installed libtriarch, and installs into the Python package.
+# As a top-level project, this folder builds against an installed libtriarch, and installs into the
+# Python package.
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   cmake_minimum_required(VERSION 3.25...4.5)
   project(TriarchPython CXX)
   find_package(Triarch REQUIRED COMPONENTS kernels)
-  # A package for other machines is on the stable ABI, which nanobind has from Python 3.12 on.
+  # A package for other machines uses the stable ABI, which nanobind supports from Python 3.12 on.
   set(stable_abi_component OPTIONAL_COMPONENTS Development.SABIModule)
   set(stable_abi STABLE_ABI)
 endif()
@@ -43,7 +44,7 @@ set_target_properties(
 if(PROJECT_NAME STREQUAL "TriarchPython")
   install(TARGETS triarch_python LIBRARY DESTINATION .)
 elseif(NOT SKBUILD)
-  # With links to the sources beside it, the build tree's `python` folder can go on PYTHONPATH.
+  # Links to the Python sources let the build tree's `python` folder go on PYTHONPATH.
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/python/triarch")
   file(GLOB parts RELATIVE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/triarch/*")
   foreach(part IN LISTS parts)

@@ -1,4 +1,4 @@
-// How the extension calls the C interface, and the parts that it is made of.
+// Helpers with which the extension calls the C interface, and the declarations of its parts.
 #pragma once
 
 #include "view.hpp"
@@ -11,8 +11,8 @@ namespace triarch::python {
 
 using Stream = std::uintptr_t;
 
-// A call's stream, and None or a function that gives it scratch memory. That takes a number of
-// bytes, and returns an address and an object that owns the memory, or None if there is too little.
+// A call's stream, and its scratch allocator or None. The allocator takes a number of bytes, and
+// returns an address and an object that owns the memory, or None if there is too little memory.
 using Where = std::pair<Stream, nb::object>;
 
 // Calls a function of the C interface without the GIL.
@@ -36,7 +36,7 @@ class Context {
   }
   Context(const Context&) = delete;
 
-  // The context is the function's last argument.
+  // Calls a function of the C interface, with the context appended as its last argument.
   template <class Function, class... Arguments>
   void call(Function function, Arguments... arguments) {
     const triarch_status status = status_of(function, arguments..., &context_);
@@ -60,8 +60,8 @@ class Context {
     }
   }
 
-  // On CUDA and HIP a call has one piece of memory at a time. Its owner is dropped at the next
-  // request or at the end, when the GIL is held anyway.
+  // Does nothing, as on CUDA and HIP a call has one piece of memory at a time. That memory's owner
+  // is dropped at the next request or at the end, when the GIL is held anyway.
   static void release(void*, std::size_t, std::int32_t, void*, void*) noexcept {}
 
   triarch_context context_;

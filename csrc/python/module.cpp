@@ -1,4 +1,5 @@
-// triarch._kernels: the C interface for Views. triarch.kernels makes them and finds the stream.
+// triarch._kernels offers the C interface on Views. triarch.kernels makes the Views and finds the
+// stream.
 #include "call.hpp"
 
 #include <nanobind/stl/array.h>
@@ -52,7 +53,7 @@ std::vector<std::string> device_names(triarch_backend backend) {
   return names;
 }
 
-// int64 positions on the device of a view.
+// Owns an array of int64 positions on the same device as a view.
 class Positions {
  public:
   Positions(const View& like, int dlpack_type, int dlpack_id)

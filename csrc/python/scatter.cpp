@@ -50,7 +50,8 @@ Scalar scalar_of(Part first, Part second = {}) {
   return scalar;
 }
 
-// An integer wraps around, as in numpy.add.at. A fraction or an imaginary part is never dropped.
+// Converts a Python number to the type of `out`. An integer wraps around, as in numpy.add.at. A
+// conversion that could drop a fraction or an imaginary part raises TypeError.
 Scalar converted(nb::handle number, const View& out) {
   PyObject* const object = number.ptr();
   const bool to_integer = out.kind == 'i' || out.kind == 'u';

@@ -32,8 +32,8 @@ void argsort(const View& order, std::vector<const View*> keys, const std::vector
             strides.data(), arrays.size());
 }
 
-// A key is its name, offset, kind and size, and whether it descends. `out` has the records' type,
-// or is null for a sort in place.
+// Each of the `fields` is a key's name, offset, kind and size, and whether it descends. `out` has
+// the records' type, or is null for a sort in place.
 void sort_records(
     const View& records, const View* out,
     const std::vector<std::tuple<std::string, std::size_t, char, std::size_t, bool>>& fields,

@@ -51,7 +51,7 @@ void raise(PyObject* type, const std::string& message) {
 
 void check(triarch_status status) {
   if (status == TRIARCH_SUCCESS) return;
-  // The message starts with the C function's name, which the caller did not write.
+  // Skips the C function's name at the start of the message, as the Python caller never used it.
   const char* const message = std::strchr(triarch_last_error(), ' ') + 1;
   switch (status) {
     case TRIARCH_ERROR_INVALID_ARGUMENT: raise(PyExc_ValueError, message);
@@ -79,7 +79,7 @@ std::string text_of(const Shape& shape) {
   return "(" + text + (shape.size() == 1 ? ",)" : ")");
 }
 
-// Libraries give any stride to an axis of length 1, and to an empty array.
+// Ignores the stride of an axis of length 1 and those of an empty array, which may be anything.
 template <class StrideOf>
 void View::read_strides(const StrideOf& stride_of) {
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
@@ -133,7 +133,7 @@ View::View(std::string its_name, std::uintptr_t address, Shape its_shape,
     return strides.empty() ? packed : strides.at(axis);
   });
   if (!on_device) return;
-  // AMD's builds of CuPy and Numba offer the same interface.
+  // The memory may be HIP's, as AMD's builds of CuPy and Numba offer __cuda_array_interface__ too.
   if (data_) check(triarch_backend_of(data_, &backend)), check(triarch_device_of(data_, &device));
   if (backend != TRIARCH_BACKEND_HIP) backend = TRIARCH_BACKEND_CUDA;
 }
@@ -217,7 +217,7 @@ triarch_context context_for(const std::vector<const View*>& views, std::uintptr_
     raise(PyExc_ValueError, first.name + " is on " + place_text(first) + ", but " + view->name +
                                 " is on " + place_text(*view) + ". Copy the arrays to one device.");
   }
-  // A host view of managed memory still runs where that lives.
+  // A host view leaves the backend at AUTO, so that a call on managed memory runs on its device.
   const bool on_host = first.backend == TRIARCH_BACKEND_CPU;
   return {sizeof(triarch_context), on_host ? TRIARCH_BACKEND_AUTO : first.backend, -1,
           on_host ? nullptr : reinterpret_cast<void*>(stream), nullptr};

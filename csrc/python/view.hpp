@@ -18,8 +18,8 @@ namespace nb = nanobind;
 // Raises the exception that suits a failed call's status.
 void check(triarch_status status);
 
-// For NumPy's kinds 'b', 'i', 'u', 'f', 'c', 'm' and 'M', and 'E' for bfloat16; 0 if the library
-// has no such type.
+// Returns the library's type for one of NumPy's kinds 'b', 'i', 'u', 'f', 'c', 'm' and 'M', or 'E'
+// for bfloat16. Returns 0 if the library has no such type.
 triarch_type type_from(char kind, std::size_t size);
 
 using Shape = std::vector<std::size_t>;
@@ -27,10 +27,10 @@ using Shape = std::vector<std::size_t>;
 std::string text_of(const Shape& shape);
 
 struct View {
-  // From a DLPack capsule or a buffer.
+  // Borrows the array of a DLPack capsule or a buffer.
   View(std::string name, nb::handle source, bool written);
-  // From the entries of an array interface; a C-contiguous one needs no strides. The caller keeps
-  // the array alive.
+  // Makes a view from the entries of an array interface. A C-contiguous array needs no strides. The
+  // caller keeps the array alive.
   View(std::string name, std::uintptr_t address, Shape shape,
        const std::vector<std::ptrdiff_t>& strides, char kind, std::size_t item_size,
        bool on_device);
@@ -41,9 +41,10 @@ struct View {
   std::size_t item_size;
   std::ptrdiff_t stride = 0;  // of the first axis, in bytes
   triarch_backend backend = TRIARCH_BACKEND_CPU;
-  int device = -1;  // if it is known
+  int device = -1;  // -1 if unknown
 
-  // The first item, of an array that must be C-contiguous, or whose rows must be.
+  // These return the first item's address. `contiguous` raises unless the array is C-contiguous,
+  // and `strided` unless each of its rows is.
   void* contiguous() const;
   void* strided() const;
 
@@ -56,7 +57,8 @@ struct View {
 
   void require_flat() const;
   void require_length(const View& other) const;
-  // The type, if its kind is one of `kinds` and it has at least `least_size` bytes.
+  // Returns the type. Raises unless its kind is one of `kinds` and it has at least `least_size`
+  // bytes.
   triarch_type type(const char* kinds, std::size_t least_size, const char* wanted) const;
 
  private:
@@ -65,10 +67,10 @@ struct View {
 
   nb::ndarray<nb::ro> borrowed_;
   void* data_;
-  std::size_t contiguous_from_ = 0;  // an axis
+  std::size_t contiguous_from_ = 0;  // the first axis from which the array is C-contiguous
 };
 
-// The context for a call on these arrays, which must be on one device.
+// Returns the context for a call on these arrays, which must be on one device.
 triarch_context context_for(const std::vector<const View*>& views, std::uintptr_t stream);
 
 }  // namespace triarch::python

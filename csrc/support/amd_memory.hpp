@@ -29,7 +29,7 @@ struct HipPointerInfo {
   unsigned flags;
 };
 
-// Types from `hsa_reserved_range` up are addresses that were reserved, for memory to be mapped at.
+// Pointer types from `hsa_reserved_range` up denote address ranges reserved for mapping memory.
 enum : int { hsa_unknown_pointer = 0, hsa_reserved_range = 5 };
 enum : int { hsa_gpu = 1, hsa_coarse_grained = 4, hip_device_memory = 2 };
 enum : int { hsa_device_type = 17, hsa_pci_location = 0xA006, hsa_pci_domain = 0xA00F };
@@ -46,15 +46,15 @@ struct AmdMemory {
   std::uint32_t location = 0;  // bus << 8 | device << 3 | function
 };
 
-// All zeros unless a HIP runtime knows the address as device memory or as managed memory.
+// Returns what a HIP runtime knows of device or managed memory, and all zeros for other addresses.
 inline HipPointerInfo hip_pointer_info(const void* address) {
   for (void* const library : hip_runtime.copies()) {
     const auto query =
         find_in<int(HipPointerInfo*, const void*)>(library, "hipPointerGetAttributes");
     HipPointerInfo info{};
     if (query && query(&info, address) != 0) {
-      // ROCm 5 fails on plain host memory, and would leave that for the caller's next check to
-      // find.
+      // ROCm 5 fails on plain host memory. The error is cleared, or the caller's next check would
+      // see it.
       if (const auto clear = find_in<int()>(library, "hipGetLastError")) clear();
     } else if (info.managed || info.type == hip_device_memory) {
       return info;
@@ -80,7 +80,7 @@ inline AmdMemory amd_memory(void* hsa, const void* address) {
     memory.has_location = ask(info.owner, hsa_pci_location, &memory.location) == 0 &&
                           ask(info.owner, hsa_pci_domain, &memory.domain) == 0;
   } else {
-    // HSA gives what hipMemMap has mapped to the CPU or, in older versions, to nobody.
+    // HSA says that memory from hipMemMap belongs to the CPU or, in older versions, to no agent.
     const HipPointerInfo hip = hip_pointer_info(address);
     const bool mapped =
         info.type >= hsa_reserved_range || (!known && hip.type == hip_device_memory);
@@ -90,7 +90,7 @@ inline AmdMemory amd_memory(void* hsa, const void* address) {
   return memory;
 }
 
-// PyTorch's wheel brings its own runtimes, which may be loaded before or after the system's.
+// Asks every loaded HSA runtime, as PyTorch's wheel brings its own, before or after the system's.
 inline AmdMemory amd_memory(const void* address) {
   for (void* const hsa : hsa_runtime.copies()) {
     const AmdMemory memory = amd_memory(hsa, address);

@@ -1,5 +1,5 @@
-// The one lock of a library. fork() waits for it, so a child never finds it taken by a thread that
-// it does not have, nor finds half done what it guards.
+// The library's single global lock. fork() waits for it, so a child never finds it held by a thread
+// that the child lacks, or finds the guarded data half updated.
 #pragma once
 
 #include <pthread.h>
@@ -9,7 +9,7 @@
 
 namespace triarch::impl {
 
-// Hold it for moments only, and not while loading a library.
+// Hold a BriefLock for moments only, and never while loading a library.
 class BriefLock {
  public:
   BriefLock() { lock(); }
@@ -19,7 +19,7 @@ class BriefLock {
  private:
   static void lock() { mutex_.lock(); }
   static void unlock() { mutex_.unlock(); }
-  // The child's thread has another id, and so may not unlock it.
+  // Replaces the mutex in a forked child, whose thread has another id and so may not unlock it.
   static void renew() { new (&mutex_) std::recursive_mutex; }
 
   static inline std::recursive_mutex mutex_;

@@ -19,7 +19,7 @@ class CallersScratch {
 
   explicit operator bool() const { return allocator_; }
 
-  // Valid until the next request.
+  // Returns scratch memory that is valid until the next call of this function.
   Byte* reserve(std::size_t needed) {
     // An allocator need not align its memory, so there is room to do that here.
     if (!memory_ || needed + alignment > bytes_) {

@@ -1,4 +1,4 @@
-// A vendor's runtime, if the process has loaded it. Nothing is ever loaded from here: memory can
+// Finds a vendor's runtime, if the process has loaded it. This file never loads one, as memory can
 // only belong to a runtime that is already present.
 #pragma once
 
@@ -27,20 +27,22 @@ class LoadedLibrary {
 
   bool present() { return handle() != nullptr; }
 
-  // In the copy that was loaded first. Null if the library or the function is absent.
+  // Returns a function of the copy that was loaded first, or null if the library or function is
+  // absent.
   template <class Function>
   Function* find(const char* name) {
     void* library = handle();
     return library ? find_in<Function>(library, name) : nullptr;
   }
 
-  // The same, remembered in `known`. A static's initialiser would take a lock that outlasts a fork.
+  // Finds a function and caches it in `known`. A static's initialiser would take a lock, which a
+  // fork could leave held.
   template <class Function>
   Function* find(const char* name, std::atomic<Function*>& known) {
     return known.load() ? known.load() : known = find<Function>(name);
   }
 
-  // A handle for each copy, in the order of loading: a wheel may bring one of its own.
+  // Returns a handle for each loaded copy, in the order of loading. A wheel may bring its own copy.
   std::vector<void*> copies() {
     const unsigned long long now = loads();
     if (const BriefLock lock; now == searched_at_)
@@ -58,7 +60,7 @@ class LoadedLibrary {
     return handles;
   }
 
-  // How many libraries the process has loaded so far. A search holds until this changes.
+  // Returns how many libraries the process has loaded so far. A search is valid until that changes.
   static unsigned long long loads() {
     unsigned long long count = 0;
     const auto first = [](dl_phdr_info* info, std::size_t, void* to) {
@@ -75,7 +77,8 @@ class LoadedLibrary {
     std::vector<std::string> paths;
   };
 
-  // The loader takes a lock for this, which glibc does not release in a forked child.
+  // Calls dl_iterate_phdr under the BriefLock, as glibc does not release the loader's lock in a
+  // forked child.
   static void walk(int (*each)(dl_phdr_info*, std::size_t, void*), void* data) {
     const BriefLock lock;
     dl_iterate_phdr(each, data);
@@ -99,7 +102,7 @@ class LoadedLibrary {
 
   const char* stem_;
   std::atomic<void*> handle_{nullptr};
-  // The last search, which the BriefLock guards.
+  // The result of the last search, which the BriefLock guards.
   void* copies_[8] = {};
   std::size_t count_ = 0;
   unsigned long long searched_at_ = 0;

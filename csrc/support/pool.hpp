@@ -23,7 +23,7 @@ class Layout {
   std::size_t size_ = 0;
 };
 
-// A little more than is needed, so that a queue that grows slowly is not reallocated every step.
+// Returns a little more than `bytes`, so that a slowly growing input seldom reallocates.
 inline std::size_t with_headroom(std::size_t bytes) {
   return bytes + bytes / 16;
 }
@@ -49,7 +49,7 @@ class Pool {
     std::list<Workspace> held_;
   };
 
-  // An idle workspace that `suits`, or a new one made from `arguments`.
+  // Lends an idle workspace for which `suits` is true, or a new one made from `arguments`.
   template <class Suits, class... Arguments>
   Lease borrow(const Suits& suits, const Arguments&... arguments) {
     std::list<Workspace> held;

@@ -21,7 +21,8 @@ struct EnergyJob {
     const double linear = a.ql_old[i], quadratic = a.qq_old[i], volume = a.vnewc[i];
     const double rho0 = constants.rho0, e_cut = constants.e_cut, emin = constants.emin;
 
-    // A zone that expands has none. The comparisons are turned so that NaN passes through.
+    // Returns the artificial viscosity, which is 0 in a zone that expands. The comparisons are
+    // written so that a NaN propagates.
     const auto viscosity = [=](double e, double v, double p) {
       const double squared = (pbvc * e + v * v * bvc * p) / rho0;
       const double sound_speed = squared <= 0.1111111e-36 ? 0.3333333e-18 : std::sqrt(squared);

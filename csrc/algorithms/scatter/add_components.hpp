@@ -1,5 +1,4 @@
-// scatter_add for long rows, of which few fit a wave, and for types that have no kernel of their
-// own.
+// scatter_add for long rows, of which few fit a wave, and for types that AddRows does not take.
 #pragma once
 
 #include "algorithms/loops.hpp"
@@ -17,7 +16,7 @@ struct AddComponents {
   Contributions<T> in;
   SlotsOfAnyWidth cached;
   std::size_t pieces;
-  std::size_t groups;  // each takes every `groups`-th tile
+  std::size_t groups;  // each group takes every `groups`-th tile
 
   std::size_t local_bytes() const {
     return cached.slots ? Cache::local_bytes(cached) + cached.slots * sizeof(std::uint32_t) : 0;
@@ -60,7 +59,7 @@ struct AddComponents {
         add(rows[j], value[j]);
       }
     }
-    // In a row that is as long as a wave, no two lanes have the same component.
+    // Lanes can share a target only if a row is shorter than a wave. They then add as one.
     if (width < wave::size()) {
       const wave::peers same(rows[depth - 1] * width + component);
       same.reduce(value[depth - 1]);

@@ -1,12 +1,12 @@
-// scatter_add for an output so small that all would fight over it.
+// scatter_add for an output so small that all threads would contend for its rows.
 #pragma once
 
 #include "algorithms/scatter/operands.hpp"
 
 namespace triarch::impl {
 
-// Each group adds into copies in its local memory. With a copy for each lane, the lanes of a wave
-// never meet.
+// Each group adds into copies of the output in its local memory. With a copy for each lane, the
+// lanes of a wave never collide.
 template <class T, unsigned Block>
 struct AddPrivately {
   static constexpr unsigned depth = policy::AddPrivately::contributions_per_thread;
@@ -48,7 +48,7 @@ struct AddPrivately {
           same.reduce(value[j]);
           if (!same.is_leader()) continue;
         }
-        // Past the end, all would fight over the last row.
+        // Zeros are skipped, or all lanes past the end of the input would contend for one row.
         if (value[j] != 0) wave::atomic_add(bins + bin, value[j]);
       }
     }

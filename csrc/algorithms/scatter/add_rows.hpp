@@ -1,9 +1,9 @@
 // scatter_add for short rows.
 //
-// Each wave works alone. Peers are found with a lane for each row, but memory is fastest with a
-// lane for each number, so the rows pass through local memory on their way in and out. A lane takes
-// a few neighbouring rows and first sums those of one target itself, which spares the wave most of
-// its shuffles.
+// Each wave works alone. Finding peers (lanes with the same target row) takes a lane for each row,
+// but memory is fastest with a lane for each number, so the rows pass through local memory on their
+// way in and out. A lane takes a few neighbouring rows and first sums those with the same target
+// itself, which spares the wave most of its shuffles.
 #pragma once
 
 #include "algorithms/scatter/hot_rows.hpp"
@@ -20,7 +20,7 @@ struct AddRows {
 
   Sums<T> out;
   Contributions<T> in;
-  std::size_t groups;  // each takes every `groups`-th tile
+  std::size_t groups;  // each group takes every `groups`-th tile
   bool cached;
 
   std::size_t local_bytes() const { return tile_bytes + (cached ? Cache::local_bytes({}) : 0); }
@@ -49,7 +49,7 @@ struct AddRows {
     T* const staged = reinterpret_cast<T*>(local + tile) + start * Width;
     first += start;
 
-    // Past the end, the last row gets zeros.
+    // Lanes past the end of the input add zeros to the last contribution's row.
     std::size_t rows[depth];
     T loaded[depth * Width], sums[depth][Width];
     in.index.load(first + lane * depth, 1, rows);
@@ -63,7 +63,7 @@ struct AddRows {
       sums[j / Width][j % Width] = staged[lane * depth * Width + j];
     thread.wave_barrier();
 
-    // The sums that remain are put side by side, in their rows' given order.
+    // Combines sums with the same row, and packs the remaining ones in their given order.
     const bool matches =
         Width > policy::AddRows::always_match_above || rows_repeat(thread, rows[0], 1);
     bool remains[depth];
@@ -91,7 +91,8 @@ struct AddRows {
     thread.wave_barrier();
   }
 
-  // Hands sum j to the lane's next one, or to its leader in the wave. True if it stays here.
+  // Adds sum j to the lane's next sum if that has the same row, or else, with `matches`, to the
+  // leader of its peers in the wave. Returns true if this lane must still add sum j to the output.
   TRIARCH_ON_DEVICE bool combine(const std::size_t (&rows)[depth], T (&sums)[depth][Width],
                                  unsigned j, bool matches) const {
     const unsigned next = (j + 1) % depth;
@@ -101,7 +102,7 @@ struct AddRows {
       return false;
     }
     if (!matches) return true;
-    // The match instruction and the ballots both take longer for 64 bits.
+    // Rows that fit are compared in 32 bits, where the match instruction and ballots are faster.
     const wave::peers same =
         in.index.rows >> 32 ? wave::peers(rows[j]) : wave::peers(static_cast<unsigned>(rows[j]));
     same.reduce(sums[j]);

@@ -1,4 +1,5 @@
-// Two ways for a scatter_add to add nothing if an index is out of range.
+// Two ways for a scatter_add to add nothing if an index is out of range: check the index first, or
+// sum into scratch memory and add that to the output afterwards.
 #pragma once
 
 #include "algorithms/scatter/kernels.hpp"
@@ -13,7 +14,7 @@ struct CheckIndex {
   std::uint32_t* failed_check;
   int* report;
 
-  // Backwards, so that the start of the index is still in the cache for the sums.
+  // Checks the index from its end backwards, so that its start is still in the cache for the sums.
   template <class Thread>
   TRIARCH_ON_DEVICE void operator()(const Thread& thread) const {
     const std::size_t first = (groups - 1 - thread.group) * (scatter_block * depth) + thread.id;
@@ -84,11 +85,12 @@ void scatter_aside(Executor& executor, T* out, Contributions<T> in, std::size_t 
 template <class Executor, class T>
 void scatter_add(Executor& executor, T* out, const Contributions<T>& in, std::size_t width,
                  bool checked) {
-  // An atomic on a small integer takes the word around it, which may reach beyond the output.
+  // Small integers are always summed in scratch memory, as an atomic on one updates the whole word
+  // around it, which may reach beyond the output.
   if constexpr (sizeof(T) >= 4) {
     if (!executor.allows_atomics(out)) return scatter_aside(executor, out, in, width, checked);
     if (!checked) return scatter(executor, out, in, width);
-    // For a small output, it is cheaper to sum aside than to read the index twice.
+    // For a small output, it is cheaper to sum in scratch memory than to read the index twice.
     using Policy = policy::ScatterAdd;
     const std::size_t most_bytes =
         std::min(in.index.count / Policy::contributions_per_byte_aside, Policy::most_bytes_aside);

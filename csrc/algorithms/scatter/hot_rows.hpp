@@ -17,7 +17,7 @@ struct SlotsFor {
 };
 
 struct SlotsOfAnyWidth {
-  unsigned width, slots;  // a power of two of them, or none
+  unsigned width, slots;  // `slots` is a power of two, or 0 for no cache
   static constexpr unsigned rows_in_slot = 1;
   static constexpr bool lanes_share_rows = false;
 
@@ -37,7 +37,7 @@ class HotRows {
     return shape.slots * (shape.rows_in_slot * shape.width * sizeof(T) + 4) + 4;
   }
 
-  // A line's number and that of a sample must fit 32 bits together.
+  // Returns whether a line's number and a sample's number fit 32 bits together, as `admit` needs.
   static bool can_name(std::size_t rows) { return rows / Slots::rows_in_slot < none / samples; }
 
   TRIARCH_ON_DEVICE HotRows(const Slots& shape, void* local, std::size_t group)
@@ -46,9 +46,10 @@ class HotRows {
         owners_(reinterpret_cast<std::uint32_t*>(sums_ + shape.slots * numbers_in_slot())),
         multiplier_((2 * static_cast<std::uint32_t>(group) + 1) * 0x9e3779b1) {}
 
-  // A line gets its slot by coming to it twice in a row, from different parts of the index. A cold
-  // one seldom does, and nor does a run. Each thread samples all parts, at its own `offset`. The
-  // `candidates`, a word for each slot, are free again afterwards. False if no line is hot.
+  // Gives the slots to the hot lines, and returns false if there are none. A line gets its slot
+  // when two successive samples for that slot name it and come from different parts of the index.
+  // That seldom happens to a cold line, or to one run of equal indices. Each thread samples all
+  // parts at its own `offset`. `candidates` is scratch memory with a word for each slot.
   template <class Thread>
   TRIARCH_ON_DEVICE bool admit(const Thread& thread, const Index& index, std::size_t offset,
                                std::uint32_t* candidates) const {
@@ -75,7 +76,7 @@ class HotRows {
     return *any;
   }
 
-  // False if the row is not here.
+  // Adds to a cached row. Returns false, with nothing added, if the row is not in the cache.
   TRIARCH_ON_DEVICE bool add(std::size_t row, unsigned component, T value) const {
     const auto line = static_cast<std::uint32_t>(row / Slots::rows_in_slot);
     const unsigned slot = slot_of(line);
@@ -83,7 +84,7 @@ class HotRows {
     const unsigned in_slot = row % Slots::rows_in_slot * shape_.width + component;
     const unsigned at = slot * numbers_in_slot() + in_slot;
     if constexpr (std::is_floating_point_v<T> && Slots::lanes_share_rows) {
-      // Local atomics on floats are loops, in which the lanes of a wave would defeat each other.
+      // Local atomics on floats are retry loops, so lanes with the same target add as one.
       const wave::peers same(at);
       same.reduce(value);
       if (!same.is_leader()) return true;
@@ -108,7 +109,8 @@ class HotRows {
 
   TRIARCH_ON_DEVICE unsigned numbers_in_slot() const { return Slots::rows_in_slot * shape_.width; }
 
-  // Neighbouring lines get different slots. Which others collide differs from group to group.
+  // Returns a line's slot. Neighbouring lines get different slots, and the other collisions differ
+  // from group to group.
   TRIARCH_ON_DEVICE unsigned slot_of(std::uint32_t line) const {
     const std::uint32_t last = shape_.slots - 1;
     return (line + ((line & ~last) * multiplier_ >> 20)) & last;

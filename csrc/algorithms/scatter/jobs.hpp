@@ -1,4 +1,4 @@
-// Checked calls of triarch_scatter_add and of a scatter plan.
+// The validated arguments of triarch_scatter_add and of a scatter plan's calls.
 #pragma once
 
 #include "algorithms/scatter/plan_layout.hpp"
@@ -17,7 +17,7 @@ struct Index {
   std::size_t rows;
   bool wide, is_signed;
 
-  // A negative index reads as an unsigned one that is at least this.
+  // Returns the bound of valid indices. A negative index, read as unsigned, is at least this bound.
   std::uint64_t limit() const {
     return is_signed && !wide ? std::min<std::uint64_t>(rows, std::uint64_t{1} << 31) : rows;
   }
@@ -27,8 +27,8 @@ struct Index {
                 : read_once(static_cast<const unsigned*>(start) + i);
   }
 
-  // Loads those at `first` and every `step` after it, all at once. Past the end, it repeats the
-  // last.
+  // Loads the N indices at `first`, `first + step` and so on, all at once. Past the end, it repeats
+  // the last index.
   template <unsigned N>
   TRIARCH_INLINE void load(std::size_t first, unsigned step, std::size_t (&to)[N]) const {
     const auto from = [&](const auto* index) {
@@ -42,7 +42,7 @@ struct Index {
   }
 };
 
-// Names the first index that is out of range.
+// Throws an error that names the first index that is out of range.
 template <class Executor>
 [[noreturn]] void reject_index(Executor& executor, const Index& index) {
   const std::size_t size = index.wide ? 8 : 4, step = 1 << 20;
@@ -74,11 +74,11 @@ struct Addends {
   std::size_t width;   // from 1 to 2^31 - 1
   std::size_t size;    // of a number: 4 or 8, and for an integer also 1 or 2
   bool is_floating;
-  std::uint64_t scalar[2];  // in their low bytes: for a row's even numbers, and for its odd ones
+  std::uint64_t scalar[2];  // for a row's even and odd numbers, in the low bytes
 
   bool is_double() const { return is_floating && size == 8; }
 
-  // Calls f with a value of the type in which they are added.
+  // Calls f with a value of the type in which the numbers are added.
   template <class F>
   void with_type(const F& f) const {
     if (is_floating) return size == 8 ? f(double{}) : f(float{});
@@ -90,7 +90,7 @@ struct Addends {
     }
   }
 
-  // The same for a plan, which takes floats alone, and no scalar.
+  // Calls f(out, values) with float or double pointers. A plan takes no other type, and no scalar.
   template <class F>
   void with_floats(const F& f) const {
     if (size == 8) return f(static_cast<double*>(out), static_cast<const double*>(values));

@@ -1,5 +1,5 @@
-// Chooses the kernel of a scatter_add, for CUDA, HIP and SYCL at any number of lanes. It goes by
-// the shapes alone, so it needs no word with the device.
+// Chooses the kernel of a scatter_add, for CUDA, HIP and SYCL at any number of lanes. The choice
+// depends on the shapes alone, so it never waits for the device.
 #pragma once
 
 #include "algorithms/scatter/add_components.hpp"
@@ -43,7 +43,7 @@ void add_components(Executor& executor, const Sums<T>& out, const Contributions<
   executor.template launch<scatter_block>(kernel.groups, kernel.local_bytes(), kernel);
 }
 
-// False if the output is too large for that.
+// Adds through copies of the output in local memory. Returns false if the output is too large.
 template <class Executor, class T>
 bool add_privately(Executor& executor, const Sums<T>& out, const Contributions<T>& in,
                    std::size_t width) {
@@ -53,7 +53,7 @@ bool add_privately(Executor& executor, const Sums<T>& out, const Contributions<T
   if (width > block || in.index.count / Policy::least_contributions_per_row < in.index.rows)
     return false;
   if (bytes > executor.local_limit()) return false;
-  // Few enough that clearing and adding up the copies is a small part of each group's work.
+  // The copies are few enough that clearing and summing them is a small part of a group's work.
   const std::size_t share = in.index.count * width / executor.processors();
   const std::size_t room =
       std::min(executor.local_limit(),

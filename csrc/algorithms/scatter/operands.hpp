@@ -18,7 +18,7 @@ using Summed = std::conditional_t<(sizeof(T) < 4), std::uint32_t, T>;
 template <class T>
 struct Sums {
   T* start;
-  bool coarse_grained;  // so that AMD's faster atomics are right in it
+  bool coarse_grained;  // whether AMD's faster atomics are correct in this memory
 
   TRIARCH_ON_DEVICE void add(std::size_t at, Summed<T> value) const {
     if constexpr (sizeof(T) < 4) {
@@ -50,17 +50,17 @@ struct Sums {
 template <class T>
 struct Contributions {
   Index index;
-  const T* values;  // if null, each is the scalar
+  const T* values;  // if null, every contribution is the scalar in `even` and `odd`
   T even, odd;
-  // If not null, an index from `limit` on raises it, and counts as 0.
+  // If this flag is not null, an index of `limit` or more sets it and is treated as row 0.
   std::uint32_t* out_of_range;
   std::uint64_t limit;
-  // If not null, and an earlier kernel has raised it, nothing is added.
+  // If this flag is not null and an earlier kernel has set it, nothing is added.
   const std::uint32_t* failed_check;
 
   TRIARCH_ON_DEVICE bool is_refused() const { return failed_check && *failed_check; }
 
-  // Apart from Index::load, so that other loads can be issued before it.
+  // Checks the rows' range, separately from Index::load so that other loads can be issued first.
   template <unsigned N>
   TRIARCH_ON_DEVICE void check(std::size_t (&rows)[N]) const {
     if (!out_of_range) return;
@@ -70,8 +70,8 @@ struct Contributions {
     }
   }
 
-  // The numbers at `first` and every `step` after it. From `end` on they are -0, which changes no
-  // sum.
+  // Loads the N numbers at `first`, `first + step` and so on. From `end` on it gives -0, which
+  // changes no sum.
   template <unsigned N>
   TRIARCH_ON_DEVICE void load_values(std::size_t first, std::size_t step, std::size_t end,
                                      Summed<T> (&to)[N]) const {
@@ -86,8 +86,8 @@ struct Contributions {
   }
 };
 
-// Whether a wave's lanes often have the same row, judged by the row of its first. Finding peers
-// costs more than it saves where they do not. All lanes call it.
+// Returns whether a wave's lanes often have the same row, judged by the first lane's row. If they
+// do not, finding peers costs more than it saves. All lanes must call it.
 template <class Thread>
 TRIARCH_ON_DEVICE bool rows_repeat(const Thread& thread, std::size_t row, unsigned lanes_per_row) {
   const auto mine = static_cast<std::uint32_t>(row);

@@ -32,13 +32,13 @@ struct CopyIndex {
     order[i] = static_cast<std::uint32_t>(i);
   }
 
-  // Reads first: a line that every thread writes would go from cache to cache.
+  // Sets a flag, but reads it first, or its cache line would bounce between the writers.
   TRIARCH_INLINE static void raise(std::uint32_t& flag) {
     if (!detail::atomic_read(&flag)) detail::atomic_swap(&flag, 1u);
   }
 };
 
-// Puts the number of each contribution's tile or window above its row.
+// Turns each contribution's row into a sort key: its tile or window number * `row_count` + row.
 struct MakeKeys {
   std::uint32_t* rows;
   std::uint32_t row_count, span;
@@ -74,7 +74,7 @@ void make_plan(Executor& executor, const Index& index, Plan& plan) {
   const std::size_t tally_at = layout.add(sizeof(RowTally));
   const std::size_t heavy_at = layout.add(count / Piece::most * sizeof(Piece));
   const std::shared_ptr<void> memory =
-      executor.allocate(layout.size());  // the sort has the scratch
+      executor.allocate(layout.size());  // the sort needs the scratch memory
   Byte* const temporary = static_cast<Byte*>(memory.get());
   auto* const keys = reinterpret_cast<std::uint32_t*>(temporary);
   auto* const flags = reinterpret_cast<IndexFlags*>(temporary + flags_at);

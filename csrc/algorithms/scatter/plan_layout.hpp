@@ -1,7 +1,7 @@
 // What a scatter plan keeps, in the memory of one device.
 //
-// It has no atomics, and the order of its additions follows from the index alone. So every device
-// and thread count gives the same bits. None of these sizes may depend on the device.
+// A plan adds without atomics, in an order that follows from the index alone, so every device and
+// thread count gives the same bits. The sizes here must therefore not depend on the device.
 #pragma once
 
 #include "support/basics.hpp"
@@ -20,7 +20,8 @@ struct Piece {
 // A stretch of the contributions, short enough that its values stay in the cache.
 struct Window {
   static constexpr std::size_t span = 1 << 21;
-  std::size_t first_row, rows;  // that it can reach; with a list of light rows, that list's extent
+  // The range of rows that the window reaches, or with Plan::light, the extent of that list.
+  std::size_t first_row, rows;
   std::size_t heavy_pieces;
 };
 
@@ -36,9 +37,9 @@ struct Plan {
   std::shared_ptr<void> starts;     // of uint32_t, for each row of each window, and one more
   std::shared_ptr<void> light;      // of Piece, in place of `starts` if most rows get nothing
   std::shared_ptr<void> heavy;      // of Piece, level after level
-  std::vector<std::size_t> levels;  // how many each has
+  std::vector<std::size_t> levels;  // the number of heavy pieces in each level
 
-  // Some of its memory, which tells its device.
+  // Returns an address in the plan's memory, from which its device can be found.
   void* home() const { return (order ? order : starts ? starts : light).get(); }
 };
 

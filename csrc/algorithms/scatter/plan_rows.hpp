@@ -1,7 +1,8 @@
 // The plan in which each row gathers its own contributions, in their given order.
 //
-// A heavy row, one with more of them than a piece holds, would keep one thread busy for too long.
-// It is summed in pieces, and the pieces' sums likewise, level by level.
+// A row is heavy if it has more contributions than a piece holds, and light otherwise. A heavy row
+// would keep one thread busy for too long, so it is summed in pieces, and the pieces' sums
+// likewise, level by level.
 //
 // A gather uses a quarter of each sector that it fetches. So where rows have contributions all
 // over a long array, it goes window by window, and finds the other quarters in the cache. A row is
@@ -21,7 +22,7 @@ struct RowTally {
   std::uint32_t light, heavy;
 };
 
-// How many contributions a window has.
+// Returns the number of contributions in a window.
 inline std::size_t window_span(std::size_t rows, std::size_t count) {
   std::size_t span = rows > count / 6 || count < Window::span / 2 * 3 ? count : Window::span;
   while (blocks_for(count, span) * rows > std::min<std::size_t>(2 * count, UINT32_MAX) &&
@@ -30,7 +31,7 @@ inline std::size_t window_span(std::size_t rows, std::size_t count) {
   return std::min(span, count);
 }
 
-// How many of the sorted rows are less than `row`.
+// Returns how many of the sorted rows are less than `row`.
 TRIARCH_INLINE std::uint32_t count_below(const std::uint32_t* rows, std::size_t count,
                                          std::size_t row) {
   std::size_t low = 0;
@@ -75,7 +76,7 @@ struct ListRows {
 inline std::vector<Piece> cut_into_levels(std::vector<Piece> keyed, Plan& plan) {
   std::vector<Piece> pieces, rows;
   std::uint32_t made = 0;
-  // Returns the partial sums that stand for it.
+  // Cuts a row into pieces, and returns the range of partial sums that replaces it.
   const auto cut = [&](const Piece& row) {
     const std::uint32_t first = made;
     for (std::size_t at = row.begin; at < row.end; at += Piece::most) {
@@ -116,7 +117,8 @@ inline std::vector<Piece> cut_into_levels(std::vector<Piece> keyed, Plan& plan) 
   return pieces;
 }
 
-// From the sorted keys. `heavy` has room for every heavy row.
+// Fills in the plan's windows, light rows and heavy pieces from the sorted keys. `heavy` is
+// temporary memory with room for every heavy row.
 template <class Executor>
 void list_rows(Executor& executor, const std::uint32_t* keys, std::size_t span, Piece* heavy,
                RowTally* tally, Plan& plan) {
@@ -154,11 +156,11 @@ struct PieceWork {
   const T* values;
   std::size_t width;
   const std::uint32_t* order;
-  // First come the pieces whose sums are partial, then those whose sums are added to the output.
+  // The `heavy` pieces come first and write to `partial`. The light ones follow and add to `out`.
   const Piece* heavy;
   std::size_t heavy_count;
   T *partial, *out;
-  const Piece* light;  // if null, they are the rows of `starts`
+  const Piece* light;  // if null, `starts` gives one light piece for each row
   const std::uint32_t* starts;
 
   TRIARCH_INLINE Piece piece(std::size_t i) const {
@@ -181,7 +183,7 @@ struct SumPiece : PieceWork<T> {
     if (!size || size > Piece::most) return;
     T* const target =
         (is_partial ? work.partial : work.out) + piece.target * work.width + component;
-    // Adding -0 changes no number. It pads the last round.
+    // The last round is padded with -0, as adding that changes no number.
     constexpr T nothing = -T{0};
     const T before = is_partial ? nothing : *target;
     const T* const values = work.values + component;
@@ -220,7 +222,7 @@ void sum_pieces(Executor& executor, const PieceWork<T>& work, std::size_t pieces
 
 template <class Executor, class T>
 void add_by_rows(Executor& executor, const Plan& plan, T* out, const T* values, std::size_t width) {
-  // Before anything is added, as it may fail.
+  // The scratch memory is taken before anything is added, as its allocation may fail.
   std::size_t partial_rows = 0;
   for (std::size_t l = 0; l + 1 < plan.levels.size(); ++l) partial_rows += plan.levels[l];
   T* partial = nullptr;

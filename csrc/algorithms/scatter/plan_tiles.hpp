@@ -15,17 +15,18 @@ struct Tiles {
   static constexpr unsigned chunk = 8, chunks = 256, size = chunk * chunks;
   static constexpr std::uint32_t no_row = 0xffff;  // pads the last tile
 
-  // 0 if this plan does not suit. A copy of the output should fit an H100's shared memory.
+  // Returns the number of stretches, or 0 if this kind of plan does not suit. The row limit is set
+  // so that a copy of the output fits an H100's shared memory.
   static std::size_t stretches_for(std::size_t rows, std::size_t count) {
     const std::size_t tiles = blocks_for(count, size);
     if (rows > 26000 || count / 256 < rows || tiles * rows > UINT32_MAX) return 0;
-    // Enough to fill a large GPU, if their copies are small beside the values.
+    // There are enough stretches to fill a large GPU, if their copies stay small beside the values.
     const std::size_t wanted = std::clamp<std::size_t>(count / (8 * rows), 128, 512);
     return std::min({wanted, tiles, count / (4 * rows)});
   }
 };
 
-// Makes an entry of the order: a row, above a position in the tile.
+// Makes an entry of the order: a row in the upper 16 bits, and a position in the tile in the lower.
 struct MakeEntries {
   const std::uint32_t* keys;
   std::uint32_t* order;
@@ -65,7 +66,7 @@ struct SumStretch {
   };
 
   Stretches<T> job;
-  bool is_local;  // its copy of the output
+  bool is_local;  // whether the copy of the output is summed in local memory
 
   std::size_t local_bytes() const {
     return tile_bytes + (is_local ? job.rows * Components * sizeof(T) : 0);
@@ -94,7 +95,7 @@ struct SumStretch {
                                                                  Stride stride) const {
     const unsigned mine = thread.id / Components, lane = thread.id % Components;
     T* const staged = static_cast<T*>(thread.local) + lane;
-    // What a chunk adds to a row that began before it, and that row.
+    // `carries` holds what each chunk adds to a row that began before it, and `carried` that row.
     T* const carries = staged + Tiles::size * Components;
     auto* const carried = reinterpret_cast<std::uint32_t*>(carries - lane + block);
     for (unsigned row = mine; row < job.rows; row += Tiles::chunks) bins[row * stride] = -T{0};
@@ -179,8 +180,8 @@ void sum_stretches(Executor& executor, const Stretches<T>& job) {
 
 #endif
 
-// Sums one number of up to `at_once` copies. The sum replaces the first of them, or if there is an
-// output, is added to that.
+// Sums one number over up to `at_once` copies. The sum is added to `out`, or if that is null,
+// replaces the number in the first of those copies.
 template <class T>
 struct SumCopies {
   static constexpr unsigned at_once = 24;

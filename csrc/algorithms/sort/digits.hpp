@@ -29,8 +29,8 @@ struct Digit {
   int bits;
 };
 
-// Digits of at most `budget` (1 to 63) bits, least significant first. Stable sorts by each in turn
-// sort by the keys. There are none if all keys are equal.
+// Returns digits of at most `budget` (1 to 63) bits, least significant first. Stable sorts by each
+// in turn order the items by their keys. There are no digits if all keys are equal.
 inline std::vector<Digit> plan_digits(const Ranges& ranges, int key_count, int budget) {
   std::vector<Digit> digits;
   Digit digit{{}, 1, 0};
@@ -61,8 +61,8 @@ inline std::vector<Digit> plan_digits(const Ranges& ranges, int key_count, int b
   return digits;
 }
 
-// The digit of N items. Returns whether all their keys are within `ranges`; if not, the digits
-// mean nothing.
+// Computes one digit for each of N items. Returns whether all their keys are within `ranges`; if
+// not, the digits mean nothing.
 template <class Item, int N>
 TRIARCH_INLINE bool load_digits(const Keys& keys, const Ranges& ranges, const Digit& digit,
                                 const Item (&items)[N], EncodedKey (&digits)[N]) {

@@ -1,11 +1,11 @@
-// Checked calls of the sorts, and the steps that every backend takes with them.
+// The validated arguments of the sorts, and the steps that every backend takes with them.
 #pragma once
 
 #include "algorithms/sort/digits.hpp"
 
 namespace triarch::impl {
 
-// What decides the order.
+// The item count, the keys and the range hints, which every kind of sort has.
 struct Ordering {
   std::size_t count;  // at least 1, and on a device less than 2^32
   Keys keys;
@@ -18,14 +18,14 @@ struct Ordering {
 // An array whose items are put in order.
 struct Records {
   Byte* start;
-  std::size_t size;           // of one
-  std::size_t stride = size;  // as in Key
+  std::size_t size;           // of one record, in bytes
+  std::size_t stride = size;  // in bytes; a negative stride has wrapped around
 
   TRIARCH_INLINE Byte* at(std::size_t i) const {
     return start + static_cast<std::ptrdiff_t>(i * stride);
   }
 
-  // The widest power of two, up to 16 bytes, in which every record can be moved.
+  // Returns the widest power of two, up to 16 bytes, in whose units every record can be moved.
   std::size_t unit_size() const {
     const std::uintptr_t bits = reinterpret_cast<std::uintptr_t>(start) | size | stride | 16;
     return bits & (~bits + 1);
@@ -47,7 +47,7 @@ struct Positions {
 };
 
 struct SortJob : Ordering {
-  Records records, sorted;  // the same in a sort in place
+  Records records, sorted;  // the same array if the sort is in place
 
   bool is_in_place() const { return records.start == sorted.start; }
 };
@@ -59,7 +59,7 @@ struct ArgsortJob : Ordering {
 struct PairsJob : Ordering {
   Records key_array, values;  // with keys alone, the values' size is 0
 
-  // Compares the lowest `bits` bits of integer keys alone. Their range needs no measuring then.
+  // Limits the comparison to the lowest `bits` bits of an integer key, whose range is then known.
   void limit_to(int bits) {
     const EncodedKey kept = ~EncodedKey{0} >> (64 - bits);
     keys.key[0].kind = Kind::unsigned_integer;
@@ -85,7 +85,7 @@ bool sort_by_ranges(const Ordering& job, int digit_bits, const Measure& measure,
   return !digits.empty() && sort(ranges, digits, true);
 }
 
-// The order of items whose keys are all equal.
+// Writes the identity permutation, which is the order of items whose keys are all equal.
 struct KeepOrder {
   Positions order;
   TRIARCH_INLINE void operator()(std::size_t i) const { order.set(i, i); }

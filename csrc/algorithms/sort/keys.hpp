@@ -1,4 +1,4 @@
-// How sort keys become unsigned integers with the same order, on the host and on every device.
+// Encodes sort keys as unsigned integers ("codes") with the same order, on the host and on devices.
 #pragma once
 
 #include "support/basics.hpp"
@@ -24,11 +24,11 @@ struct Key {
   std::uint8_t size;
   Kind kind;
   bool descending;
-  bool aligned;  // in every item
+  bool aligned;  // whether the key is aligned in every item
 
   TRIARCH_INLINE bool is_real() const { return kind >= Kind::floating; }
 
-  // For a real key of that size: the least bit of its exponent, and the bits of infinity.
+  // These return the lowest exponent bit, and the bits of infinity, for a real key as wide as Bits.
   template <class Bits>
   TRIARCH_INLINE Bits lowest_exponent() const {
     const int in_16_bits = kind == Kind::bfloat ? 7 : 10;
@@ -40,10 +40,10 @@ struct Key {
     return static_cast<Bits>((Bits{1} << (8 * sizeof(Bits) - 1)) - lowest_exponent<Bits>());
   }
 
-  // How many of its lowest bits are compared.
+  // Returns how many of the key's lowest bits are compared.
   int bits() const { return std::min(8 * size, bit_width(~ignored)); }
 
-  // An item is named by its position, or by the address of a copy of its record.
+  // Returns the key's address, given the item's position or the address of a copy of its record.
   TRIARCH_INLINE const Byte* in(std::size_t item) const {
     return items + static_cast<std::ptrdiff_t>(item * stride) + offset;
   }
@@ -60,13 +60,13 @@ struct Keys {
     return sum;
   }
 
-  // How many 64-bit words hold them all: 1, 2 or 4.
+  // Returns how many 64-bit words hold all the keys: 1, 2 or 4.
   TRIARCH_INLINE int words() const { return bytes() <= 8 ? 1 : bytes() <= 16 ? 2 : 4; }
 };
 
-// Floats become their signed distance from the middle of the code range. That makes -0 equal 0,
-// and keeps the trailing zeros of both signs, which the sort can then skip. Only integer
-// instructions are used, so no floating-point mode or fast-math flag can change the order.
+// Returns a key's code. Floats become their signed distance from the middle of the code range. That
+// makes -0 equal 0, and keeps the trailing zeros of both signs, which the sort can then skip. Only
+// integer instructions are used, so no floating-point mode or fast-math flag can change the order.
 template <class Bits>
 TRIARCH_INLINE EncodedKey encode(Bits bits, const Key& key) {
   constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
@@ -85,8 +85,8 @@ TRIARCH_INLINE EncodedKey encode(Bits bits, const Key& key) {
   return bits & static_cast<Bits>(~key.ignored);
 }
 
-// Not with memcpy on CUDA. nvcc takes that and the aligned load for one and the same, and keeps
-// either: a byte at a time for every key, or a fault at the first that is not aligned.
+// Loads from any address. CUDA avoids memcpy, because nvcc merges that with the aligned load and
+// keeps only one of them: it then reads every key a byte at a time, or faults on an unaligned key.
 template <class Bits>
 TRIARCH_INLINE Bits load_unaligned(const Byte* address) {
   Bits bits = 0;
@@ -116,7 +116,7 @@ TRIARCH_INLINE void load_codes_as(const Key& key, const Item (&items)[N], Encode
   for (int i = 0; i < N; ++i) codes[i] = encode(bits[i], key);
 }
 
-// Takes N items at once, so that the key's type is looked at once and the loads overlap.
+// Encodes the keys of N items at once, so that the type is tested once and the loads overlap.
 template <class Item, int N>
 TRIARCH_INLINE void load_codes(const Key& key, const Item (&items)[N], EncodedKey (&codes)[N]) {
   switch (key.size) {

@@ -10,7 +10,7 @@
 namespace triarch::impl {
 namespace {
 
-// Not every architecture's kernel gives a model's name.
+// Returns the CPU's model name, or its architecture where /proc/cpuinfo gives no model.
 std::string processor_name() {
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line);) {
@@ -62,7 +62,7 @@ Backend& cpu_backend() {
   return *instance;
 }
 
-// So that no fork finds another thread making it.
+// The backend is made at load time, so that no fork happens while another thread is making it.
 [[maybe_unused]] static const Backend& made_at_load = cpu_backend();
 
 }  // namespace triarch::impl

@@ -3,7 +3,8 @@
 namespace triarch::impl {
 namespace {
 
-// Three roots and five divisions make a zone slow for scalar code.
+// This loop is vectorised, as a zone's three square roots and five divisions are slow in scalar
+// code.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 __attribute__((target_clones("avx2", "default")))
 #endif

@@ -1,4 +1,4 @@
-// The means of one call on the CPU.
+// The executor that gives one call on the CPU its scratch memory and parallel loops.
 #pragma once
 
 #include "backends/cpu/policies.hpp"
@@ -16,7 +16,7 @@ class HostExecutor {
   explicit HostExecutor(HostWorkspace& workspace, const triarch_allocator* allocator = nullptr)
       : workspace_(workspace), from_caller_(allocator, -1, nullptr) {}
 
-  // Valid until the next request.
+  // Returns scratch memory that is valid until the next call of this function.
   Byte* scratch(std::size_t bytes) {
     return from_caller_ && bytes ? from_caller_.reserve(bytes) : workspace_.reserve(bytes);
   }
@@ -32,13 +32,13 @@ class HostExecutor {
     for_each_component(n, 1, [f](std::size_t i, std::size_t) { f(i); });
   }
 
-  // In more parts than threads, as the work may be uneven.
+  // Splits the rows into more parts than there are threads, as the work may be uneven.
   template <class F>
   void for_each_component(std::size_t rows, std::size_t width, const F& f) {
     const std::size_t threads = detail::threads_for(rows * width, policy::Grain::loop);
     const std::size_t parts = policy::Grain::tasks_per_thread * threads;
     detail::run_tasks(parts, threads, [&](std::size_t part) {
-      const F mine = f;  // which no store can alias
+      const F mine = f;  // no store can alias a local copy
       const std::size_t end = detail::part_begin(rows, parts, part + 1);
       for (std::size_t row = detail::part_begin(rows, parts, part); row < end; ++row) {
         for (std::size_t component = 0; component < width; ++component) mine(row, component);

@@ -41,7 +41,7 @@ class OutputLock {
     std::vector<const OutputLock*> held;
   };
 
-  // A forked child has none of the threads that hold a lock.
+  // Resets the locks in a forked child, which has none of the threads that held them.
   static void renew() { new (all_) All; }
 
   static inline All* const all_ = new All;

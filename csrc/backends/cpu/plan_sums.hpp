@@ -6,13 +6,13 @@
 
 namespace triarch::impl {
 
-// `Width` is 0 if it is not known when compiling.
+// Sums the pieces from `begin` to `end`. `Width` is 0 if the width is not known at compile time.
 template <std::size_t Width, class T>
 void sum_some_pieces(const PieceWork<T> work, std::size_t begin, std::size_t end) {
   const std::size_t width = Width ? Width : work.width;
   for (std::size_t i = begin; i < end; ++i) {
     const Piece piece = work.piece(i);
-    if (piece.end - piece.begin - 1 >= Piece::most) continue;  // it is empty, or heavy
+    if (piece.end - piece.begin - 1 >= Piece::most) continue;  // the piece is empty or heavy
     const bool is_partial = i < work.heavy_count;
     T* const target = (is_partial ? work.partial : work.out) + piece.target * width;
     for (std::size_t component = 0; component < width; ++component) {
@@ -20,7 +20,7 @@ void sum_some_pieces(const PieceWork<T> work, std::size_t begin, std::size_t end
       T sum = -T{0};
       if (work.order) {
         for (std::size_t at = piece.begin; at < piece.end; ++at) {
-          // Into the second level of the cache, which has more misses in flight than the first.
+          // Prefetches into the L2 cache, which can have more misses in flight than L1.
           __builtin_prefetch(values + work.order[at + Plan::look_ahead] * width, 0, 2);
           sum += values[work.order[at] * width];
         }
@@ -61,7 +61,8 @@ void sum_tile(const std::uint32_t* entries, const T* values, T* copy, std::size_
   }
 }
 
-// The same for a whole tile in which rows are short. It has no branch on where they end.
+// Does what sum_tile does, for a full tile whose rows have few contributions each. It has no branch
+// on where a row ends.
 template <class T>
 void sum_tile_of_short_rows(const std::uint32_t* entries, const T* values, T* copy,
                             std::size_t width) {
@@ -70,7 +71,7 @@ void sum_tile_of_short_rows(const std::uint32_t* entries, const T* values, T* co
   T carry = nothing;
   for (unsigned first = 0; first < Tiles::size; first += chunk) {
     const std::uint32_t* const own = entries + first;
-    // A row's sum is kept at its first entry in the chunk. The last place is for nothing.
+    // A row's sum is kept at its first entry in the chunk. The extra place stands for no carry.
     T sums[chunk + 1];
     for (T& sum : sums) sum = nothing;
     unsigned place = 0;
@@ -98,7 +99,7 @@ void sum_stretches(HostExecutor&, const Stretches<T>& job) {
       const std::size_t numbers = Tiles::size * job.width;
       const T* const values = job.values + t * numbers;
       const bool is_whole = (t + 1) * Tiles::size <= job.count;
-      // The tile is read in no order, which the processor's own prefetcher cannot follow.
+      // The tile is prefetched, as it is read in an order that the hardware cannot predict.
       for (std::size_t n = 0; is_whole && n < numbers; n += 64 / sizeof(T))
         __builtin_prefetch(values + n, 0, 2);
       const auto sum = has_short_rows && is_whole ? sum_tile_of_short_rows<T> : sum_tile<T>;

@@ -17,11 +17,11 @@ struct QuickSort {
   static constexpr int vectors_in_network = 16;
   // A partition reads this many vectors between its unpredictable choices of a side.
   static constexpr int vectors_per_step = 8;
-  static constexpr std::size_t prefetched_bytes = 2048;  // ahead, on the side that it reads
-  // From this many items on, a better pivot is worth gathering this many vectors of samples.
+  static constexpr std::size_t prefetched_bytes = 2048;  // how far ahead a partition prefetches
+  // From `more_samples_from` items on, a better pivot is worth `sampled_vectors` of samples.
   static constexpr std::size_t more_samples_from = 8192;
   static constexpr int sampled_vectors = 4;
-  // All threads share each partition until there are this many parts for each of them.
+  // All threads share each partition until there are `parts_per_thread` parts for each thread.
   static constexpr std::size_t parts_per_thread = 2, shared_samples = 1023;
 };
 
@@ -33,7 +33,7 @@ struct HostCounting {
 // The radix sort of words.
 struct RadixSort {
   static constexpr std::size_t bytes_in_cache = 256 << 10;
-  // Memory takes few streams of writes at once, and the cache many.
+  // A split has fewer bins than a pass in the cache, as memory sustains fewer streams of writes.
   static constexpr int split_bits = 8, widest_pass = 11;
   static constexpr std::size_t most_to_insert = 32;
   static constexpr int keys_per_batch = 16;
@@ -47,7 +47,7 @@ struct HostScatter {
   static constexpr std::size_t most_private_bytes = 256 << 10;
   // Rows are prefetched this far ahead, unless the output fits the cache.
   static constexpr std::size_t prefetch_distance = 24, prefetch_from_bytes = 1 << 20;
-  // From this many rows on, a plan's tile has so few contributions to each that branches miss.
+  // From this many rows on, a row has so few contributions in a tile that branches mispredict.
   static constexpr std::size_t short_rows_from = 200;
 };
 

@@ -114,7 +114,7 @@ void sort_span(Span<Word> span, int low, int high, std::size_t threads) {
     return Span<Word>{span.words + start, span.spare + start, edges[bucket + 1] - start,
                       span.end_in_spare};
   };
-  // A group that one thread would take too long over gets all of them.
+  // A group that is too large for one thread is sorted by all threads together.
   const std::size_t large = std::max(span.count / threads / 2, threads * cache_words / 4);
   for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
     if (group(bucket).count > large) sort_span(group(bucket), low, shift, threads);

@@ -37,8 +37,8 @@ void measure_blocks(const Row* index, std::size_t count, Reach* reaches, std::si
       });
 }
 
-// Baseline x86 has no vector comparison of 64-bit numbers, so this looks at the top bit of a
-// difference instead.
+// Returns whether every index is below `limit`. It tests the top bit of a difference, as baseline
+// x86 has no vector comparison of 64-bit numbers.
 template <class Row>
 bool is_in_range(const Row* index, std::size_t count, std::uint64_t limit, std::size_t threads) {
   constexpr Row top = ~(~Row{0} >> 1);

@@ -1,4 +1,5 @@
-// Radix-sorts words that hold a digit above an item's position, then moves each item once.
+// Radix-sorts words that have a digit of the keys in their high bits and the item's position in
+// their low bits, then moves each item once.
 #include "backends/cpu/executor.hpp"
 #include "backends/cpu/key_sort/sort_keys.hpp"
 #include "backends/cpu/radix.hpp"
@@ -14,7 +15,7 @@ std::size_t threads_for(const Ordering& job) {
   return detail::threads_for(job.count, policy::Grain::sort);
 }
 
-// Calls f(i, size, positions) for runs of `batch` items; a short run is padded with its last.
+// Calls f(i, size, positions) for runs of `batch` items. A short run repeats its last item.
 template <class Position, class F>
 void for_batches(std::size_t begin, std::size_t end, const Position& position, const F& f) {
   for (std::size_t i = begin; i < end; i += batch) {
@@ -49,7 +50,8 @@ Ranges measure(const Ordering& job, std::size_t threads) {
   return merged(parts.data(), threads, job.keys.count);
 }
 
-// Sets words[i] to the digit of the item at position(i), above that position.
+// Sets words[i] to the digit of the item at position(i), with that position in the low bits.
+// Returns whether all keys are within `ranges`.
 template <class Position>
 bool pack(const Ordering& job, const Ranges& ranges, const Digit& digit, EncodedKey* words,
           std::size_t threads, const Position& position) {
@@ -98,14 +100,14 @@ void put_back(const Records to, const Byte* from, std::size_t begin, std::size_t
     copy_record<Half>(to.at(i), from + i * to.size, to.size);
 }
 
-// Each word's low bits are the position of the item that belongs there.
+// The result of sort_words. The low bits of word i are the position of the item that belongs at i.
 struct Sorted {
   const EncodedKey* words = nullptr;  // null if all keys are equal
   EncodedKey mask;
   Byte* spare;
 };
 
-// `spare` gets room for items of `item_size` bytes.
+// Finds the items' order. The result's `spare` has room for all items, of `item_size` bytes each.
 Sorted sort_words(HostExecutor& executor, const Ordering& job, std::size_t item_size) {
   const std::size_t threads = threads_for(job);
   const int index_bits = job.index_bits();
@@ -135,7 +137,7 @@ Sorted sort_words(HostExecutor& executor, const Ordering& job, std::size_t item_
   return sorted;
 }
 
-// `out` is the records' own array, or a contiguous one.
+// Moves the records in sorted order to `out`, which is their own array or a contiguous one.
 template <std::size_t Half>
 void move(const Ordering& job, const Sorted& sorted, const Records& records, const Records& out) {
   const std::size_t threads = threads_for(job);

@@ -34,7 +34,7 @@ class HostWorkspace {
       memory_.reset(allocate_on_host(size, size < huge_page ? 256 : huge_page));
       bytes_ = size;
 #if defined(MADV_HUGEPAGE)
-      // Scatters and gathers touch more small pages than the TLB holds.
+      // Huge pages help, as scatters and gathers touch more small pages than the TLB holds.
       if (size >= huge_page) madvise(memory_.get(), size, MADV_HUGEPAGE);
 #endif
     }

@@ -9,8 +9,8 @@ namespace triarch::impl {
 
 constexpr unsigned max_threads = 1024, lane_group = 32;
 
-// Hidden from the optimiser. It would work out all that follows from them ahead of a kernel's outer
-// loop, and then lack the registers to keep it.
+// These two hide their values from the optimiser, which would otherwise hoist everything derived
+// from them out of a kernel's outer loop, and then run out of registers.
 __device__ inline unsigned thread_id() {
   return opaque(threadIdx.x);
 }
@@ -19,10 +19,10 @@ __device__ inline unsigned block_size() {
 }
 
 struct Prefix {
-  unsigned before, total;  // of the earlier threads, and of all
+  unsigned before, total;  // the sums over the earlier threads, and over all threads
 };
 
-// The sum of the earlier lanes of this thread's group.
+// Returns the sum over the earlier lanes of this thread's group.
 __device__ inline unsigned prefix_of_32(unsigned value) {
   const unsigned lane = thread_id() % lane_group;
   unsigned sum = value;
@@ -45,7 +45,7 @@ __device__ inline Prefix block_prefix(unsigned value) {
   return {sum - value + sum_of_32(lane < group ? theirs : 0), sum_of_32(theirs)};
 }
 
-// The sum over all threads. A kernel may call it only once, as no barrier follows its reads.
+// Returns the sum over all threads. A kernel may call it only once: no barrier follows its reads.
 __device__ inline unsigned block_sum(unsigned value) {
   __shared__ unsigned of_group[max_threads / lane_group];
   const unsigned lane = thread_id() % lane_group, sum = sum_of_32(value);
@@ -99,7 +99,7 @@ struct Counters {
     return atomicAdd(pairs() + counter / 2, 1u << shift) >> shift & 0xffff;
   }
 
-  // Replaces each with the sum of those before it.
+  // Replaces each counter with the sum of the counters before it.
   __device__ void scan() const {
     uint4 mine = vectors[thread_id()];
     const unsigned both = mine.x + mine.y + mine.z + mine.w;

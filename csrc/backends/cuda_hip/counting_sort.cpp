@@ -7,7 +7,8 @@ namespace {
 
 using Policy = policy::CountingSort;
 
-// The keys as aligned vectors of 16 bytes, of which the first and the last may be partly outside.
+// Views the keys as aligned 16-byte vectors. The first and the last may lie partly outside the
+// array.
 template <class Bits>
 struct Vectors {
   static constexpr unsigned width = 16 / sizeof(Bits), values = 1u << 8 * sizeof(Bits);
@@ -24,7 +25,7 @@ struct Vectors {
     return reinterpret_cast<std::uintptr_t>(keys) % 16 / sizeof(Bits);
   }
   TRIARCH_INLINE std::size_t vectors() const { return (lead() + count + width - 1) / width; }
-  // The position of a vector's first key, which wraps around if it lies before the array.
+  // Returns the position of a vector's first key, which wraps around if it lies before the array.
   __device__ std::size_t first(std::size_t vector) const { return vector * width - lead(); }
   __device__ bool is_whole(std::size_t vector) const {
     return first(vector) < count && first(vector) + width <= count;
@@ -34,7 +35,7 @@ struct Vectors {
   }
 };
 
-// A block counts the `bins` values that blockIdx.y selects, as all may not fit its shared memory.
+// A block counts the `bins` values that blockIdx.y selects, as its shared memory may not hold all.
 template <class Bits>
 __global__ void __launch_bounds__(Policy::threads)
     count_values(const Vectors<Bits> in, unsigned bins, unsigned* histogram) {
@@ -86,7 +87,7 @@ __global__ void __launch_bounds__(max_threads)
   ends[bin] = block_sum(earlier) + block_prefix(own).before + own;
 }
 
-// The bin, from `low` to `high`, that holds a position of the output.
+// Returns the bin, from `low` to `high`, that holds a position of the output.
 __device__ inline unsigned bin_at(const unsigned* ends, std::size_t position, unsigned low,
                                   unsigned high) {
   while (low < high) {
@@ -110,7 +111,7 @@ __global__ void __launch_bounds__(Policy::fill_threads)
     __syncthreads();
     ends = found;
   }
-  // The block's first and last bin are mostly the same, or close.
+  // Finds the block's first and last bin, which bound its searches and are mostly equal or close.
   __shared__ unsigned edge[2];
   const std::size_t start = std::size_t{blockIdx.x} * threads * depth;
   if (threadIdx.x < 2) {

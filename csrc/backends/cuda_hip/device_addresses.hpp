@@ -1,4 +1,4 @@
-// Host memory that was registered may have another address on the device.
+// Translates a job's pointers, as registered host memory may have another address on the device.
 #pragma once
 
 #include "backends/cuda_hip/runtime.hpp"
@@ -7,7 +7,7 @@
 
 namespace triarch::impl {
 
-// Each calls f with all of a job's pointers into the caller's arrays.
+// Each visit_pointers overload calls f with all of a job's pointers into the caller's arrays.
 template <class F>
 void visit_keys(Ordering& job, const F& f) {
   for (int k = 0; k < job.keys.count; ++k) f(job.keys.key[k].items);
@@ -51,11 +51,13 @@ void visit_pointers(EnergyJob& job, const F& f) {
   f(a.qq_old), f(a.vnewc);
 }
 
-// For the current device. Memory that the runtime did not pin itself keeps its address.
+// Returns the job with its pointers into `pinned` arrays translated for the current device. Memory
+// that the runtime did not pin itself keeps its address.
 template <class Job>
 Job with_device_addresses(Job job, const std::vector<const Array*>& pinned) {
   visit_pointers(job, [&](auto*& pointer) {
-    // With a negative stride, the first item is an array's highest. Null is in none.
+    // A pointer may lie anywhere in its array: with a negative stride, the first item is the
+    // highest. A null pointer lies in no array.
     const auto holds_it = [&](const Array* array) {
       const auto start = reinterpret_cast<std::uintptr_t>(array->start);
       return reinterpret_cast<std::uintptr_t>(pointer) - start < array->bytes;

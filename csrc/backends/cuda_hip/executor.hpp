@@ -1,4 +1,5 @@
-// The means of one call on a CUDA or HIP device. Made and used inside a DeviceScope.
+// The executor that gives one call on a CUDA or HIP device its stream, scratch memory and launches.
+// It must be made and used inside a DeviceScope.
 #pragma once
 
 #include "algorithms/loops.hpp"
@@ -44,7 +45,7 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   static constexpr unsigned large_block = 1024;
   const Stream stream;
 
-  // A call without a stream has finished when it returns.
+  // Waits for the device if the caller gave no stream, as such a call must be done when it returns.
   void finish() {
     if (stream) return;
     wait();
@@ -62,7 +63,7 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
     }
   }
 
-  // The launch of a __global__ function that may take up to local_limit() of shared memory.
+  // Returns the launch of a __global__ function that may take up to local_limit() of shared memory.
   template <class... Parameters>
   Launch<Parameters...> with_local(void (*kernel)(Parameters...), dim3 blocks, unsigned threads,
                                    std::size_t local_bytes) const {
@@ -87,7 +88,8 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   bool allows_atomics(const void*) const { return true; }
   bool is_coarse_grained(const void* memory) const { return impl::is_coarse_grained(memory); }
 
-  // Valid until the next request. A graph may run at any time, so it allocates its own.
+  // Returns scratch memory that is valid until the next call of this function. A captured graph may
+  // run at any time, so it allocates its own.
   Byte* scratch(std::size_t bytes) {
     if (lease_ || !is_capturing()) {
       return from_caller_ ? from_caller_.reserve(bytes) : workspace().reserve(bytes, stream);
@@ -98,14 +100,14 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   }
   Report& report() { return workspace().report(); }
 
-  // A flag for kernels to raise, by writing 1. Reading it waits.
+  // Returns a cleared flag that kernels raise by writing 1. flag_is_raised waits, then reads it.
   int* lowered_flag() { return &(report().flag = 0); }
   bool flag_is_raised() {
     wait();
     return report().flag != 0;
   }
 
-  // Freeing it waits for the device.
+  // Returns device memory that may outlive the call. Freeing it waits for the device.
   std::shared_ptr<void> allocate(std::size_t bytes) {
     require_not_capturing();
     void* const memory = allocate_on_device(bytes);
@@ -147,7 +149,7 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
         "device. Make it outside the capture.");
   }
 
-  // Taken on first use.
+  // Returns this call's workspace, which is borrowed from the pool on first use.
   DeviceWorkspace& workspace() {
     if (!lease_) {
       require_not_capturing();
@@ -163,12 +165,12 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   std::optional<Pool<DeviceWorkspace>::Lease> lease_;
   CallersScratch from_caller_;
   std::vector<void*> in_graph_;
-  mutable std::size_t local_limit_ = 0, processors_ = 0;  // once they have been asked for
+  mutable std::size_t local_limit_ = 0, processors_ = 0;  // cached; 0 until first asked for
   bool finished_ = false;
 };
 
-// scatter_sorted.cpp. The first may wait for the stream. The second returns false, with nothing
-// added, if there is no memory for the sort.
+// These are defined in scatter_sorted.cpp. gains_by_sorting may wait for the stream.
+// add_in_sorted_order returns false, with nothing added, if there is no memory for the sort.
 bool gains_by_sorting(DeviceExecutor& executor, const ScatterJob& job);
 bool add_in_sorted_order(DeviceExecutor& executor, const ScatterJob& job);
 

@@ -11,7 +11,8 @@ using DeviceProperties = hipDeviceProp_t;
 using DeviceProperties = cudaDeviceProp;
 #endif
 
-// Where to run for memory at `home`: on its device, or for host memory on the one asked for.
+// Returns where to run for memory at `home`: on its device, or for host memory on the one asked
+// for.
 MemoryLocation destination(const MemoryLocation& home, const RunOptions& options) {
   if (!home.on_device) {
     require_device_number(options.device, device_count());
@@ -25,14 +26,14 @@ MemoryLocation destination(const MemoryLocation& home, const RunOptions& options
   return home;
 }
 
-// Those of a call's arrays that are in host memory.
+// The arrays of a call that are in host memory.
 struct OnHost {
-  const Array* pageable = nullptr;  // any one
+  const Array* pageable = nullptr;  // any one of the pageable arrays
   std::vector<const Array*> pinned;
 };
 
-// The one device that holds the arrays, if any does. A stray access would cost the whole process
-// its device, so their far ends are looked at too.
+// Returns the one device that holds the arrays, if any does. Each array's last byte is checked too,
+// as a stray access would make the device unusable for the whole process.
 MemoryLocation home_of(const std::vector<Array>& arrays, OnHost& on_host) {
   MemoryLocation home;
   const Array* resident = nullptr;

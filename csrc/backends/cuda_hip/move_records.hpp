@@ -19,7 +19,7 @@ __device__ void move_records(unsigned records, unsigned units, unsigned thread, 
   if (row >= rows) return;
   _Pragma("unroll 1") for (unsigned unit = thread % columns; unit < units; unit += columns) {
     _Pragma("unroll 1") for (unsigned first = row; first < records; first += depth * rows) {
-      // To move the last record many times costs less than a branch around each access.
+      // Indices past the end repeat the last record, which costs less than a branch at each access.
       const auto record = [&](unsigned i) { return min(first + i * rows, records - 1); };
       Unit value[depth];
       TRIARCH_UNROLL

@@ -1,4 +1,5 @@
-// What a sort moves: arrays that it takes from their sources to their targets, by way of copies.
+// The payload is what a sort moves. Each of its columns is an array that goes from a source to a
+// target, by way of a copy in scratch memory.
 #pragma once
 
 #include "backends/cuda_hip/block.hpp"
@@ -8,7 +9,7 @@ namespace triarch::impl {
 
 constexpr unsigned cache_line = 128;
 
-// The first whole line of a kernel's dynamic shared memory.
+// Returns the start of the first whole cache line in a kernel's dynamic shared memory.
 __device__ inline Bytes16* shared_memory_on_a_line() {
   extern __shared__ Bytes16 local_memory[];
   const auto address = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(local_memory));
@@ -40,7 +41,7 @@ struct Column {
     move(count, copy, [&](unsigned r) { return start + r; }, source, position);
   }
 
-  // The same for items that keep their positions. Without gaps they go as one run of bytes.
+  // Copies items aside at their own positions. If they have no gaps, they go as one run of bytes.
   __device__ void copy_aside(unsigned start, unsigned count) const {
     const Byte* const from = &source.at<Byte>(start, 0);
     const auto either = reinterpret_cast<std::uintptr_t>(from) | std::size_t{start} * size;
@@ -60,10 +61,11 @@ struct Column {
     move(count, target, position, copy, slot);
   }
 
-  // The shared memory that `load_tile` needs. Its copies are fastest if that starts on a line.
+  // Returns the shared memory that `load_tile` needs. It copies fastest if that is cache-line
+  // aligned.
   TRIARCH_INLINE unsigned tile_bytes(unsigned count) const { return count * size + cache_line; }
 
-  // Where in that memory a tile starts: as far into a line as it does in the array.
+  // Returns a tile's offset in that memory, which is its offset from a cache line in the array.
   TRIARCH_INLINE unsigned tile_offset(const Items& from, unsigned start) const {
     const auto address = reinterpret_cast<std::uintptr_t>(from.start) + std::size_t{start} * size;
     return from.stride == static_cast<int>(size) ? address % cache_line : 0;
@@ -86,7 +88,7 @@ struct Column {
     const Byte* const first = &from.at<Byte>(start, 0);
     const unsigned offset = tile_offset(from, start), bytes = count * size;
     const unsigned head = min(bytes, (0 - offset) % 16), tail = bytes - (bytes - head) % 16;
-    // Each wave starts on a line, so the first threads may start before the tile.
+    // Each wave starts on a cache line, so the first threads may start before the tile.
     unsigned at = 16 * thread - offset;
     if (16 * thread < offset) at += 16 * threads;
     _Pragma("unroll 4") for (; at < tail; at += 16 * threads) {
@@ -97,7 +99,7 @@ struct Column {
     if (thread < bytes - tail) tile[tail + thread] = first[tail + thread];
   }
 
-  // Asks for items that lie without gaps, which then arrive in the cache while other work is done.
+  // Prefetches items that lie without gaps, so that they reach the cache during other work.
   __device__ void prefetch_tile(const Items& from, unsigned start, unsigned count) const {
     if (from.stride != static_cast<int>(size)) return;
     for (unsigned at = thread_id() * cache_line; at < count * size;
@@ -111,7 +113,7 @@ struct Column {
     __syncthreads();
   }
 
-  // For each r, `route(r)` gives a position in `to`, and the item of the tile that goes there.
+  // Writes a tile out. For each r, `route(r)` gives a position in `to` and the tile's item for it.
   template <class Routes>
   __device__ void store_tile(const Items& to, unsigned count, const Byte* tile,
                              const Routes& route) const {

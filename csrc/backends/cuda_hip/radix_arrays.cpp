@@ -45,7 +45,7 @@ class ArraySort {
       pass.sorted_keys = writes_order ? nullptr : buffers.keys[p % 2];
       pass.sorted_values = writes_order ? buffers.order.start : buffers.values[p % 2];
       pass.widens = writes_order && buffers.order.wide;
-      // The last pass may reach past the bits that are compared.
+      // The mask is trimmed, as the last pass may reach past the bits that are compared.
       pass.shift = bits.shift(p), pass.state = states.of(p);
       pass.mask = bits.mask() & static_cast<unsigned>(encoder.compared >> pass.shift);
       executor.with_local(partition_arrays<Bits, ValueSize>, tiles(), threads_,
@@ -123,7 +123,7 @@ bool sort_keys_as(DeviceExecutor& executor, const Sorting& job, const Range& ran
 bool has_plain_arrays(const Sorting& job) {
   const Key& key = job.keys.key[0];
   if (job.keys.count > 1 || key.stride != key.size || !key.aligned) return false;
-  // Wider keys are better packed into words first, which leaves half as much to move.
+  // An argsort of wider keys is better off packing them into words, which halves what it moves.
   if (job.order.start) return key.size <= 4;
   if (!job.is_in_place()) return false;
   if (job.moves.size() == 1) return key.size > 1;

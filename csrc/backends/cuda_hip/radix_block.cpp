@@ -1,5 +1,5 @@
-// The radix sort of one block, which keeps its items in registers between the passes. It takes one
-// launch and no scratch memory, and those are most of a small sort's time.
+// The radix sort of one block, which keeps its items in registers between the passes. It needs only
+// one launch and no scratch memory, as launches and allocation are most of a small sort's time.
 #include "backends/cuda_hip/radix_sort/tile_partition.hpp"
 
 namespace triarch::impl {
@@ -28,7 +28,7 @@ __device__ void with_number(std::size_t size, const F& f) {
 
 __global__ void __launch_bounds__(threads) sort_in_one_block(const BlockSort given) {
   static_assert(depth * 6 >= radix_bins * sizeof(unsigned) / lane_group);
-  // The counters, whose memory then holds each rank's code and position.
+  // This memory first holds the counters, and then each rank's code and position.
   __shared__ Bytes16 memory[threads * depth * 6 / 16];
   auto* const staged_codes = reinterpret_cast<unsigned*>(memory);
   auto* const staged_positions = reinterpret_cast<std::uint16_t*>(staged_codes + threads * depth);

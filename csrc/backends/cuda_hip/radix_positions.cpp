@@ -7,8 +7,8 @@ bool radix_sort_positions(DeviceExecutor& executor, const Sorting& job, const Ra
                           bool certain) {
   const std::vector<Digit> words = plan_digits(ranges, job.keys.count, word_bits);
   const std::size_t count = job.count, tiles = tiles_of_words(executor, count);
-  // One array that is sorted in place is copied aside while its keys are read. Several share one
-  // copy, which takes the place of the words when those are done with.
+  // A single array that is sorted in place is copied aside while its keys are read. Several arrays
+  // take turns with one copy, which reuses the words' memory once the positions are sorted.
   const bool copies_first = job.is_in_place() && job.moves.size() == 1 &&
                             job.item_bytes() <= policy::PackKeys::most_item_bytes_copied &&
                             Payload::can_hold(job.moves[0].from) && count <= Payload::most_items;

@@ -63,7 +63,7 @@ struct TileShape {
 
   TRIARCH_INLINE unsigned items() const { return threads * rounds; }
 
-  // The counters, whose memory later holds each rank's digit and item. The columns follow them.
+  // Returns the bytes before the columns. They hold the counters, then each rank's digit and item.
   TRIARCH_INLINE unsigned head_bytes() const {
     const unsigned counters = TilePartition::local_bytes(threads), routes = 4 * items();
     return counters > routes ? counters : routes;
@@ -84,7 +84,7 @@ struct RecordPass {
   Digits digits;
   unsigned* positions;
   PassState state;
-  unsigned ahead;  // a block asks the cache for the tile that starts this many items after its own
+  unsigned ahead;  // a block prefetches the tile that starts this many items after its own
 };
 
 template <class Digits>
@@ -138,7 +138,7 @@ __global__ void TRIARCH_SHARED_PROCESSOR(Policy::threads, Policy::blocks_per_pro
   }
   partition.rank(ranks, rounds);
 
-  auto* routes = reinterpret_cast<unsigned*>(local_memory);  // a digit above an item
+  auto* routes = reinterpret_cast<unsigned*>(local_memory);  // digit << 16 | item
   TRIARCH_UNROLL
   for (unsigned i = 0; i < depth; ++i) {
     if (i >= rounds) continue;
@@ -161,8 +161,9 @@ __global__ void TRIARCH_SHARED_PROCESSOR(Policy::threads, Policy::blocks_per_pro
   }
 }
 
-// The longest tile that fits, if possible with several blocks to a processor. It has no rounds if
-// none does. Two at least keep a launch below HIP's limit of 2^32 threads.
+// Returns the longest tile that fits, if possible with several blocks to a processor, or a shape of
+// 0 rounds if none fits. A tile has at least two rounds, to keep a launch below HIP's limit of 2^32
+// threads.
 TileShape shape_for(const DeviceExecutor& executor, const Payload& payload, std::size_t count) {
   for (const unsigned blocks : {Policy::blocks_per_processor, 1u}) {
     // The runtime and the kernel's own variables take about 2 KB of each block's share.
@@ -224,7 +225,8 @@ bool radix_sort_records(DeviceExecutor& executor, const Sorting& job, const Rang
              starts_from_copy ? payload : Payload{}});
   if (!certain && executor.flag_is_raised()) return false;
 
-  // In a tile, the first column has no gaps and keeps its alignment.
+  // The passes read the keys from the first column's tile, which has no gaps and keeps its
+  // alignment.
   DigitsOfKeys digits{job.keys, word, 0, bits.mask(), {}};
   for (int k = 0; k < job.keys.count; ++k) {
     Key& key = digits.keys.key[k];

@@ -44,7 +44,7 @@ struct PassState {
   unsigned *counts, *next_counts;  // for each tile and bin: of this pass, and of the next
 };
 
-// That memory, for all passes of a sort.
+// The global memory behind the PassState of every pass of a sort.
 class PassStates {
  public:
   PassStates(ScratchArrays& arrays, unsigned passes, std::size_t tiles)
@@ -78,10 +78,10 @@ bool has_plain_arrays(const Sorting& job);
 bool radix_sort_arrays(DeviceExecutor& executor, const Sorting& job, const Ranges& ranges,
                        bool certain);
 
-// The passes of that sort, for words whose digits have been counted. They start from `words` and
-// `positions`, or from positions 0, 1 and so on if that is null, and alternate between the two
-// spare arrays of each, the first one first. If there is an `order`, the last pass writes that
-// alone.
+// The arrays for sort_words, which runs radix_arrays.cpp's passes on words whose digits have been
+// counted. The passes start from `words` and `positions` (0, 1 and so on if null), and alternate
+// between spare arrays 0 and 1, beginning with 0. If there is an `order`, the last pass writes only
+// that.
 struct WordArrays {
   const unsigned *words, *positions;
   unsigned *spare_words[2], *spare_positions[2];
@@ -96,8 +96,8 @@ bool can_move_in_passes(const DeviceExecutor& executor, const Payload& payload, 
 bool radix_sort_records(DeviceExecutor& executor, const Sorting& job, const Ranges& ranges,
                         bool certain);
 
-// One such pass, from the columns' sources to their targets, by digits that have been counted. If
-// there are `positions`, it also writes where each item came from.
+// partition_records makes one pass from the columns' sources to their targets, by digits that have
+// been counted. If `positions` is not null, it also writes where each item came from.
 std::size_t tiles_of_records(const DeviceExecutor& executor, const Payload& payload,
                              std::size_t count);
 void partition_records(DeviceExecutor& executor, const Payload& payload, std::size_t count,
@@ -114,10 +114,10 @@ struct Packing {
   Digit word;
   PassBits bits;
   unsigned* histograms;
-  int* out_of_range;          // is raised if a key is outside the ranges; null if none can be
+  int* out_of_range;          // raised if a key is outside the ranges; null if none can be
   const unsigned* positions;  // of the items to take, or null for all in their order
-  unsigned* words;            // or null, if the words are only counted
-  Payload copied;             // from its sources to its copies, on the way
+  unsigned* words;            // the output, or null if the words are only counted
+  Payload copied;             // columns to copy aside while the keys are read
 };
 void pack_keys(DeviceExecutor& executor, std::size_t count, const Packing& packing);
 

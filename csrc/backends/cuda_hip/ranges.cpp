@@ -69,7 +69,7 @@ Ranges measure(DeviceExecutor& executor, const Ordering& job) {
       {blocks_for(job.count, threads * depth),
        policy::Ranges::blocks_per_processor * executor.processors(), Report::max_parts});
   Ranges* const parts = executor.report().parts;
-  // More keys at once would not fit AMD's scalar registers.
+  // A launch measures at most two keys, as more would not fit AMD's scalar registers.
   for (int first = 0; first < job.keys.count; first += 2) {
     Keys some{{}, std::min(2, job.keys.count - first)};
     std::copy_n(job.keys.key + first, some.count, some.key);
@@ -83,7 +83,7 @@ Ranges measure(DeviceExecutor& executor, const Ordering& job) {
 Ranges measure_sample(DeviceExecutor& executor, const Ordering& job) {
   Ordering sample = job;
   sample.count = std::min(job.count, policy::RangeSample::keys);
-  // An odd step meets every phase of keys that repeat with a power of two as their period.
+  // The step is odd, so that it meets every phase of keys whose period is a power of two.
   const std::size_t step = (job.count / sample.count - 1) | 1;
   for (Key& key : sample.keys.key) key.stride *= step;
   return measure(executor, sample);

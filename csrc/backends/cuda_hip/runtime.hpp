@@ -44,7 +44,8 @@ inline void* allocate_on_device(std::size_t bytes) {
   return memory;
 }
 
-// Reports this launch alone. The runtime's "last error" may be an earlier one of the caller's.
+// Launches a kernel and checks this launch's own status, as the runtime's "last error" may be an
+// earlier one of the caller's.
 template <class... Parameters>
 struct Launch {
   void (*kernel)(Parameters...);

@@ -12,13 +12,14 @@
 namespace triarch::impl {
 namespace {
 
-// It changes no result. An input cannot be made to defeat samples that nobody can foresee.
+// Returns a seed for the samples. It changes no result, but being unpredictable, it keeps a crafted
+// input from slowing the sort.
 unsigned sampling_seed() {
   static std::atomic<unsigned> next{std::random_device()()};
   return next += 0x3c6ef372;
 }
 
-// Each step takes its arrays, and launches its kernels if those are real.
+// Each step takes its scratch arrays, and launches its kernels unless this run only measures sizes.
 struct Steps {
   DeviceExecutor& executor;
   ScratchArrays& arrays;
@@ -56,7 +57,7 @@ struct Steps {
     });
   }
 
-  // The splitters that cut each segment into this many parts.
+  // Returns the splitters that cut each segment into `parts` parts.
   Splitters choose_splitters(const Keys& keys, const Segments& segments, unsigned parts,
                              unsigned oversampling) const {
     using Policy = policy::TileMerge;
@@ -67,7 +68,7 @@ struct Steps {
     TileMerge job{samples, Policy::tile(samples), Sampling::of(samples, count, sampling_seed())};
     job.segments = segments, job.splitters = splitters;
     take_tiles(job, segments.count, true);
-    // Groups cost a launch more, which is little beside the merges of many segments.
+    // Merging in groups costs one more launch, which is little beside the merges of many segments.
     const unsigned group = Policy::tiles_in_group * job.tile;
     if (samples * segments.count >= Policy::group_from && samples > 2 * group &&
         samples % group == 0) {
@@ -82,7 +83,7 @@ struct Steps {
   Segments split(const Keys& keys, Payload payload, const SampleShape& shape, std::uint8_t* digits,
                  unsigned* positions) const {
     using Policy = policy::Segments;
-    // A segment must hold a sample, so that it is not empty.
+    // Every segment must hold a sample, so that none is empty.
     unsigned oversampling = Policy::oversampling;
     while (oversampling * shape.segments > std::min(count, Policy::most_samples)) oversampling /= 2;
     const Splitters splitters =
@@ -143,7 +144,7 @@ void ComparisonSort::sort(ScratchArrays& arrays, const Positions& order) const {
 
   Keys keys = job_.keys, keys_in_copies = keys;
   const unsigned copied_keys = read_from_copies(keys_in_copies, payload);
-  // The items' segments are done with before their origins are written.
+  // `origins` first holds the items' segment numbers, which are used up before it is written again.
   const bool moves_positions = finds_order_ && shape->segments > 1;
   auto* const origins = arrays.take<std::uint16_t>(moves_positions ? count / 2 + 1 : count);
   Segments segments = Segments::whole(count, shape->tile);
@@ -190,7 +191,7 @@ void ComparisonSort::run() const {
   if (job_.order.start || !finds_order_) {
     return in_scratch(executor_, [&](ScratchArrays& arrays) { sort(arrays, job_.order); });
   }
-  // The sort's scratch later holds the items on their way.
+  // The sort's scratch memory is reused afterwards, as the spare array that `permute` needs.
   ScratchArrays sizing;
   sort(sizing, {});
   Layout layout;

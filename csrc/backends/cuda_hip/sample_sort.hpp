@@ -6,8 +6,8 @@
 // 3. A block gathers each bucket from all tiles, and sorts it in shared memory
 //    (sample_sort/finish.hpp).
 //
-// The most items are first split into segments by such splitters, with one pass of the radix sort
-// (sample_sort/segments.hpp). The three steps then run for all segments at once.
+// The largest inputs are first split into segments by such splitters, with one pass of the radix
+// sort (sample_sort/segments.hpp). The three steps then run for all segments at once.
 #pragma once
 
 #include "backends/cuda_hip/sorting.hpp"
@@ -16,7 +16,7 @@ namespace triarch::impl {
 
 struct SampleShape {
   unsigned segments;          // 1 if the input is not split
-  unsigned levels;            // each has 2^levels buckets
+  unsigned levels;            // each segment has 2^levels buckets
   unsigned oversampling = 0;  // samples for each bucket
   unsigned tile = 0, tile_blocks = 0;
   unsigned capacity = 0, bucket_threads = 0;  // of the block that sorts a bucket
@@ -26,14 +26,14 @@ class ComparisonSort {
  public:
   ComparisonSort(DeviceExecutor& executor, const Sorting& job);
 
-  // False if there are too many items for this device's shared memory.
+  // Returns false if there are too many items for this device's shared memory.
   bool is_possible() const { return merges || shape; }
   void run() const;
 
   bool merges = false;
   std::optional<SampleShape> shape;
 
-  // Nothing if the job cannot be split.
+  // Returns the shape of a sort in segments, or nothing if the job cannot be split.
   std::optional<SampleShape> shape_in_segments() const;
 
  private:
@@ -44,8 +44,8 @@ class ComparisonSort {
 
   DeviceExecutor& executor_;
   const Sorting& job_;
-  // The job's arrays, if they can travel with their keys. Otherwise an order is found first, and
-  // this holds as many of the keys as are worth copying aside.
+  // The payload is the job's arrays, if they can move with their keys. Otherwise the sort finds an
+  // order first, and the payload is as many of the keys as are worth copying aside.
   Payload payload_{};
   bool finds_order_;
 };

@@ -23,7 +23,7 @@ unsigned greatest_mean(unsigned capacity) {
   return capacity / 8 * Policy::eighths_filled;
 }
 
-// Keys that travel with their positions are read from the cache at the end.
+// Returns the keys that are worth copying aside, so that the last step reads them from the cache.
 Payload keys_as_payload(const Keys& keys) {
   Payload payload{};
   for (int k = 0; k < keys.count; ++k) {
@@ -89,7 +89,7 @@ std::optional<SampleShape> ComparisonSort::shape_in_one_piece() const {
       mean * 2 > most ? Policy::close_oversampling : std::min(Policy::oversampling, count);
   made.capacity = std::min(most, rounded_up(std::max(mean * 2, Policy::least_capacity), granule));
   made.bucket_threads = threads_for(made.capacity);
-  // Every processor gets as many tiles.
+  // The tile length is chosen so that every processor gets the same number of tiles.
   const std::size_t rounds = blocks_for(job_.count, processors * longest);
   made.tile =
       std::max(Policy::shortest_tile, rounded_up(blocks_for(job_.count, processors * rounds), 64));

@@ -8,7 +8,7 @@ namespace {
 
 using Policy = policy::AddSorted;
 
-// Raises the flag if many indices are far from the next one. It is one block.
+// Raises the flag if many sampled indices are far from the next one. It runs as one block.
 __global__ void __launch_bounds__(Policy::samples)
     look_for_jumps(const Index index, std::size_t far_rows, int* flag) {
   const std::size_t at = threadIdx.x * (((index.count - 1) / Policy::samples - 1) | 1);
@@ -63,7 +63,7 @@ struct AddSorted {
 bool gains_by_sorting(DeviceExecutor& executor, const ScatterJob& job) {
   const Addends& addends = job.addends;
   const std::size_t row_bytes = addends.width * addends.size, count = job.index.count;
-  // An unchecked call in a stream must not wait for the look at the index.
+  // An unchecked call on a stream must not wait, so it cannot sample the index.
   if (!addends.values || addends.size < 4 || (executor.stream && !job.checked)) return false;
   if (row_bytes < Policy::least_row_bytes || count <= Policy::samples || count > UINT32_MAX ||
       count / Policy::least_contributions_per_row < job.index.rows ||

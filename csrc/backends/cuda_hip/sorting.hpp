@@ -7,7 +7,7 @@
 
 namespace triarch::impl {
 
-// An array whose items are put in order. In a sort in place, the two are the same.
+// An array whose items are put in order. In a sort in place, `from` and `to` are the same.
 struct Move {
   Records from, to;
 
@@ -42,7 +42,7 @@ inline Sorting sorting_of(const PairsJob& job) {
   return sorting;
 }
 
-// Nothing if an array's stride is too long for a payload.
+// Returns the job's arrays as a payload, or nothing if an array's stride is too long for one.
 inline std::optional<Payload> payload_of(const Sorting& job) {
   Payload payload{};
   for (const Move& move : job.moves) {
@@ -77,7 +77,7 @@ inline void take_copies(ScratchArrays& arrays, Payload& payload, std::size_t cou
   }
 }
 
-// Calls `take(arrays)` to learn how much it takes, and again with that much scratch memory.
+// Calls `take(arrays)` once to measure its scratch memory, and again with that memory.
 template <class Take>
 auto in_scratch(DeviceExecutor& executor, const Take& take) {
   ScratchArrays sizing;
@@ -86,22 +86,25 @@ auto in_scratch(DeviceExecutor& executor, const Take& take) {
   return take(real);
 }
 
-// ranges.cpp. The ranges that the keys' types allow, or that the job is certain of.
+// Returns the ranges that the keys' types allow, or the job's hints if they are certain. This and
+// the next three functions are in ranges.cpp.
 Ranges known_ranges(const Ordering& job);
-// These wait for the stream.
+// These return the ranges of all keys, and of a sample. Both wait for the stream.
 Ranges measure(DeviceExecutor& executor, const Ordering& job);
 Ranges measure_sample(DeviceExecutor& executor, const Ordering& job);
-// Ranges that probably hold all keys, and cost a radix sort no more passes than the sample's do.
+// Returns ranges that probably hold all keys and cost no more radix passes than the sample's, if
+// any.
 std::optional<Ranges> widened(const Ordering& job, const Ranges& of_sample);
 
-// gather.cpp. Sets item i of `to` to item `positions[i]` of `from`, or without them to item i.
+// Sets item i of `to` to item `positions[i]` of `from`, or to item i if `positions` is null. This
+// and the next two functions are in gather.cpp.
 void gather(DeviceExecutor& executor, const unsigned* positions, std::size_t count,
             const Records& from, const Records& to);
-// The same for each of a job's arrays. One that is sorted in place goes by way of `spare`.
+// Gathers each of a job's arrays. An array that is sorted in place goes by way of `spare`.
 void permute(DeviceExecutor& executor, const unsigned* positions, const Sorting& job, Byte* spare);
 std::size_t spare_bytes_to_permute(const Sorting& job);
 
-// counting_sort.cpp: for contiguous integers of 8 or 16 bits, with no values.
+// counting_sort.cpp sorts contiguous integers of 8 or 16 bits that have no values.
 bool can_count(const Sorting& job);
 void counting_sort(DeviceExecutor& executor, const Sorting& job);
 

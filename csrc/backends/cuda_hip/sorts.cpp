@@ -9,7 +9,7 @@ using Choice = policy::Choice;
 
 struct RadixSort {
   decltype(&radix_sort_arrays) run;
-  bool is_fastest;  // and not only possible
+  bool is_fastest;  // whether it also beats the comparison sorts
 };
 
 bool has_long_records(const Sorting& job) {
@@ -22,7 +22,7 @@ std::size_t least_count_to_sample(const Sorting& job) {
   return is_narrow ? Choice::sample_narrow_ranges_from : Choice::sample_ranges_from;
 }
 
-// The best of the radix sorts, for keys that take this many passes.
+// Returns the best of the radix sorts, for keys that take `passes` passes.
 RadixSort radix_sort_for(const DeviceExecutor& executor, const Sorting& job, unsigned passes) {
   const auto reaches = [&](const auto& counts) {
     return passes <= std::size(counts) && job.count >= counts[passes - 1];
@@ -46,8 +46,8 @@ void keep_order(DeviceExecutor& executor, const Sorting& job) {
   if (!job.is_in_place()) permute(executor, nullptr, job, nullptr);
 }
 
-// Sorts the job if its keys turn out to suit a radix sort. Otherwise it returns their ranges, as
-// far as it has learnt them.
+// Sorts the job and returns nothing if its keys turn out to suit a radix sort. Otherwise it returns
+// the keys' ranges, as far as it has learnt them.
 std::optional<Ranges> try_narrow_ranges(DeviceExecutor& executor, const Sorting& job,
                                         bool needs_radix_sort) {
   const bool is_hinted = job.hinted == Ordering::Hints::unproven;

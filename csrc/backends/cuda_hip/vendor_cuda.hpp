@@ -1,4 +1,4 @@
-// backends/cuda_hip/vendor.hpp for CUDA.
+// Defines the functions that backends/cuda_hip/vendor.hpp lists, for CUDA.
 #pragma once
 
 #include "backends/cuda_hip/runtime.hpp"
@@ -17,12 +17,12 @@ inline bool is_coarse_grained(const void*) {
   return false;
 }
 
-// All of a process's CUDA runtimes share the driver's streams.
+// Returns the caller's stream, as all of a process's CUDA runtimes share the driver's streams.
 inline Stream usable_stream(void* given, int) {
   return static_cast<Stream>(given);
 }
 
-// Found at run time, so that the module loads on a machine without the driver.
+// The driver's functions are looked up at run time, so that the module loads without a driver.
 struct Driver {
   decltype(cuCtxGetCurrent)* get_current = find<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
   decltype(cuCtxSetCurrent)* set_current = find<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
@@ -31,7 +31,7 @@ struct Driver {
 
   template <class Function>
   static Function* find(const char* name) {
-    device_count();  // the runtime loads the driver
+    device_count();  // makes the runtime load the driver
     Function* function = nvidia_driver.find<Function>(name);
     if (!function) check(cudaErrorInsufficientDriver);
     return function;
@@ -43,7 +43,8 @@ struct Driver {
   }
 };
 
-// OpenMP runtimes may keep their memory in a context of their own, not the device's primary one.
+// Makes the memory's own context current, if it has one: OpenMP runtimes may keep their memory in a
+// context other than the device's primary one.
 class DeviceScope {
  public:
   explicit DeviceScope(const MemoryLocation& where) {
@@ -72,7 +73,8 @@ class DeviceScope {
   int device_ = 0;
 };
 
-// Never the same for two allocations, and 0 once the memory is gone, as after cudaDeviceReset.
+// Returns an id that no other allocation has, or 0 once the memory is gone, as after
+// cudaDeviceReset.
 inline unsigned long long allocation_id(const void* memory) {
   unsigned long long id = 0;
   const auto address = reinterpret_cast<CUdeviceptr>(memory);
@@ -99,7 +101,7 @@ inline int processor_count(int device) {
   return device_attribute(cudaDevAttrMultiProcessorCount, device);
 }
 
-// It divides every architecture's threads per multiprocessor. On an H100, 64 to 512 are as fast.
+// 256 divides every architecture's threads per multiprocessor. On an H100, 64 to 512 are as fast.
 inline unsigned streaming_block(int) {
   return 256;
 }
@@ -130,7 +132,8 @@ __device__ const T& reread(const T& argument) {
   return argument;
 }
 
-// nvcc would widen the stride ahead of a loop, and then take five instructions for this one.
+// This is PTX because nvcc would widen the stride ahead of a loop, and then take five instructions
+// instead of one.
 __device__ inline Byte* item_address(Byte* start, int item, int stride) {
   std::size_t address;
   asm("mad.wide.s32 %0, %1, %2, %3;"

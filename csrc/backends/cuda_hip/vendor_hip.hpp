@@ -1,4 +1,4 @@
-// backends/cuda_hip/vendor.hpp for HIP.
+// Defines the functions that backends/cuda_hip/vendor.hpp lists, for HIP.
 #pragma once
 
 #include "backends/cuda_hip/runtime.hpp"
@@ -31,7 +31,8 @@ static_assert(hsa_unknown_pointer == int{HSA_EXT_POINTER_TYPE_UNKNOWN} &&
               hsa_pci_domain == int{HSA_AMD_AGENT_INFO_DOMAIN});
 #endif
 
-// The runtime reads every device's properties to answer, so the last answer is kept.
+// Returns the device at a PCI address. The last answer is cached, as the runtime reads every
+// device's properties to find it.
 inline int device_at(std::uint32_t domain, std::uint32_t location) {
   thread_local struct {
     std::uint32_t domain, location;
@@ -59,8 +60,9 @@ inline MemoryLocation location_of(const void* address) {
   hipPointerAttribute_t attributes{};
   if (hipPointerGetAttributes(&attributes, address) != hipSuccess) detail::forget_last_error();
   if (attributes.devicePointer) where.device = attributes.device;
-  // HIP says 0 of all memory that is not its own, such as OpenMP's. Any other answer is better than
-  // the PCI address, which the partitions of one GPU may share.
+  // HIP reports device 0 for all memory that is not its own, such as OpenMP's, so the PCI address
+  // decides then. Any other answer of HIP's is better, as the partitions of a GPU may share an
+  // address.
   if (where.device <= 0 && memory.has_location) {
     where.device = device_at(memory.domain, memory.location);
   }
@@ -77,13 +79,15 @@ inline bool is_coarse_grained(const void* address) {
   return amd_memory(address).coarse_grained;
 }
 
-// A wheel of PyTorch's may have brought a runtime of its own. Its streams mean nothing to this one,
-// and nothing tells whose a stream is. So the call then waits for them all, and takes none.
+// Returns the caller's stream if the process has one HIP runtime. A PyTorch wheel may have brought
+// a second, whose streams mean nothing to this one, and nothing tells which runtime owns a stream.
+// In that case it waits for every runtime's work on the device, and returns the null stream.
 inline Stream usable_stream(void* given, int device) {
   static std::atomic<unsigned long long> alone_at{0};
   const unsigned long long loads = LoadedLibrary::loads();
   if (alone_at.load() == loads) return static_cast<Stream>(given);
-  std::map<void*, void*> runtimes;  // by one of its functions: several names may lead to one
+  // The key is a function's address, as several library names may lead to one runtime.
+  std::map<void*, void*> runtimes;
   for (void* const library : hip_runtime.copies()) {
     runtimes[dlsym(library, "hipDeviceSynchronize")] = library;
   }
@@ -92,7 +96,7 @@ inline Stream usable_stream(void* given, int device) {
     const auto get = reinterpret_cast<decltype(&hipGetDevice)>(dlsym(library, "hipGetDevice"));
     const auto set = reinterpret_cast<decltype(&hipSetDevice)>(dlsym(library, "hipSetDevice"));
     int previous = 0;
-    // One that cannot use the device has no work there.
+    // A runtime that cannot use the device has no work there.
     if (!get || !set || get(&previous) != hipSuccess || set(device) != hipSuccess) continue;
     const hipError_t status = reinterpret_cast<decltype(&hipDeviceSynchronize)>(synchronize)();
     (void)set(previous);
@@ -151,7 +155,7 @@ inline int processor_count(int device) {
   return device_attribute(hipDeviceAttributeMultiprocessorCount, device);
 }
 
-// Four waves, one for each SIMD unit: 256 threads on Instinct, and 128 on Radeon.
+// A block has four waves, one for each SIMD unit: 256 threads on Instinct, and 128 on Radeon.
 inline unsigned streaming_block(int device) {
   return 4 * device_attribute(hipDeviceAttributeWarpSize, device);
 }
@@ -167,7 +171,7 @@ inline std::size_t shared_memory_limit(int device) {
 inline void allow_shared_memory(const void*, std::size_t) {}
 
 #define TRIARCH_WHOLE_PROCESSOR(threads) __launch_bounds__(threads)
-// Shared memory, and not registers, limits these kernels' blocks on AMD.
+// `blocks` is ignored, as on AMD shared memory limits these kernels' blocks before registers do.
 #define TRIARCH_SHARED_PROCESSOR(threads, blocks) __launch_bounds__(threads)
 
 __device__ inline unsigned opaque(unsigned value) {

@@ -15,7 +15,7 @@ struct Report {
   int flag;
 };
 
-// Made and used inside a DeviceScope of its device.
+// A workspace must be made and used inside a DeviceScope of its device.
 class DeviceWorkspace {
  public:
   explicit DeviceWorkspace(const MemoryLocation& where) : where_(where) {
@@ -44,7 +44,7 @@ class DeviceWorkspace {
   std::size_t bytes() const { return is_live() ? bytes_ : 0; }
   Report& report() { return *report_; }
 
-  // Whether work on `stream` can use it without waiting for another stream.
+  // Returns whether work on `stream` can use this workspace without waiting for another stream.
   bool suits(const MemoryLocation& where, Stream stream) const {
     if (where.device != where_.device || where.context != where_.context || !is_live())
       return false;
@@ -54,12 +54,13 @@ class DeviceWorkspace {
     return false;
   }
 
-  // Equal handles may still be different streams, such as two threads' default ones.
+  // Makes `stream` wait for the workspace's pending work. It does so even for the same handle, as
+  // equal handles may be different streams, such as two threads' default ones.
   void begin(Stream stream) {
     if (pending_) check(TRIARCH_GPU(StreamWaitEvent)(stream, done_, 0));
   }
 
-  // `finished` says that the stream has been waited for.
+  // Marks the end of a call's work. `finished` says that the stream has been waited for.
   void end(Stream stream, bool finished) noexcept {
     last_stream_ = stream;
     pending_ = !finished;

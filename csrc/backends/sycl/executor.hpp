@@ -1,5 +1,5 @@
-// The means of one call on a SYCL device. Every step is waited for, so the queue need not be in
-// order.
+// The executor that gives one call on a SYCL device its queue, scratch memory and launches. It
+// waits for every step, so the queue need not be in order.
 #pragma once
 
 #include "algorithms/loops.hpp"
@@ -69,7 +69,8 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   std::size_t processors() const {
     return queue.get_device().get_info<sycl::info::device::max_compute_units>();
   }
-  // A CPU reports its cache, which is no place for large copies.
+  // Returns a group's local memory, up to 64 KiB: a CPU reports its cache, which suits no large
+  // copies.
   std::size_t local_limit() const {
     const std::size_t bytes = queue.get_device().get_info<sycl::info::device::local_mem_size>();
     return std::min<std::size_t>(bytes, 64 << 10) - 64;
@@ -77,7 +78,7 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
   unsigned streaming_block() const { return 256; }
   bool is_coarse_grained(const void*) const { return false; }
 
-  // Intel's Max cards end the process at an atomic on the host's memory.
+  // Returns false for host memory, as an atomic there ends the process on Intel's Max cards.
   bool allows_atomics(const void* memory) const {
     const sycl::usm::alloc kind = sycl::get_pointer_type(memory, queue.get_context());
     return kind == sycl::usm::alloc::device || kind == sycl::usm::alloc::shared;
@@ -89,13 +90,13 @@ class DeviceExecutor : public Loops<DeviceExecutor> {
            " has no double precision. Use float where the call takes it, or another device.");
   }
 
-  // Valid until the next request for that piece, which is 0 or 1.
+  // Returns scratch memory that is valid until the next call for the same `piece`, which is 0 or 1.
   Byte* scratch(std::size_t bytes, int piece = 0) {
     CallersScratch& callers = from_caller_[piece];
     return callers ? callers.reserve(bytes) : workspace_.reserve(bytes, queue, piece);
   }
 
-  // A flag for kernels to raise, by writing 1.
+  // Returns a cleared flag that kernels raise by writing 1.
   int* lowered_flag() {
     int* const flag = workspace_.flag(queue);
     queue.memset(flag, 0, sizeof(int)).wait_and_throw();

@@ -53,7 +53,7 @@ sycl::device numbered_device(int number) {
   return devices[number];
 }
 
-// The one device that holds the arrays, if the default contexts know any of them.
+// Returns the one device that holds the arrays, if the default contexts know any of them.
 std::optional<sycl::device> home_of(const std::vector<Array>& arrays) {
   std::optional<sycl::device> home;
   const Array* resident = nullptr;
@@ -133,7 +133,8 @@ class SyclBackend final : public BackendOf<SyclBackend> {
   void release_scratch() override { pool_.clear(); }
 
  private:
-  // The caller's queue, once its earlier work is done, or else this module's for the device.
+  // Returns the caller's queue, once its earlier work is done, or else this module's for the
+  // device.
   sycl::queue queue_for(const std::optional<sycl::device>& home, const RunOptions& options) {
     if (options.stream) {
       sycl::queue& given = *static_cast<sycl::queue*>(options.stream);

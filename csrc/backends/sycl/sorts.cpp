@@ -47,8 +47,8 @@ struct Sorted {
   Byte* spare;  // holds the digits until the positions are in order
 };
 
-// Sorts the positions by one digit; if `fresh`, they are not set yet. False if the ranges are not
-// certain, and a key is outside them.
+// Sorts the positions by one digit, and first initialises them if `fresh`. Returns false if the
+// ranges are not certain and a key is outside them.
 template <class Narrow>
 bool sort_by_digit(DeviceExecutor& executor, const Ordering& job, const Ranges& ranges,
                    const Digit& digit, bool fresh, bool certain, const Sorted& sorted) {
@@ -69,7 +69,8 @@ bool sort_by_digit(DeviceExecutor& executor, const Ordering& job, const Ranges& 
   return true;
 }
 
-// The positions are null if all keys are equal. `spare` gets room for items of `item_size` bytes.
+// Returns the sorted positions, which are null if all keys are equal. The result's `spare` has room
+// for all items, of `item_size` bytes each.
 Sorted sort_positions(DeviceExecutor& executor, const Ordering& job, std::size_t item_size) {
   Sorted sorted{};
   const auto sort = [&](const Ranges& ranges, const std::vector<Digit>& digits, bool certain) {
@@ -90,7 +91,7 @@ Sorted sort_positions(DeviceExecutor& executor, const Ordering& job, std::size_t
              : Sorted{};
 }
 
-// Sets item i of `to` to item `positions[i]` of `from`, or without them to item i.
+// Sets item i of `to` to item `positions[i]` of `from`, or to item i if `positions` is null.
 void gather(DeviceExecutor& executor, const std::uint32_t* positions, std::size_t count,
             const Records from, const Records to) {
   if (!positions && from.stride == from.size)

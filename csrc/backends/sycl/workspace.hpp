@@ -10,7 +10,7 @@
 
 namespace triarch::impl {
 
-// It is about 4 GB on Intel's Arc cards, whatever their memory.
+// Returns the limit on one allocation, which is about 4 GB on Intel's Arc cards of any memory size.
 inline std::size_t largest_allocation(const sycl::queue& queue) {
   return queue.get_device().get_info<sycl::info::device::max_mem_alloc_size>();
 }
@@ -37,7 +37,7 @@ inline std::shared_ptr<void> allocate_owned(std::size_t bytes, const sycl::queue
           }};
 }
 
-// Idle whenever it is in the pool: a SYCL call waits for its work before it returns.
+// A workspace in the pool is always idle, as a SYCL call waits for its work before it returns.
 class SyclWorkspace {
  public:
   explicit SyclWorkspace(const sycl::queue& queue)
@@ -49,7 +49,8 @@ class SyclWorkspace {
     return queue.get_context() == context_ && queue.get_device() == device_;
   }
 
-  // There are two pieces, so that neither need be larger than the caller's own array.
+  // Returns piece 0 or 1. There are two, so that neither need be larger than the caller's own
+  // array.
   Byte* reserve(std::size_t needed, const sycl::queue& queue, int which) {
     Piece& piece = pieces_[which];
     if (needed > piece.bytes) {

@@ -6,7 +6,7 @@
 namespace triarch::impl {
 namespace {
 
-// The mask of the first lanes, for a count of less than 256.
+// Returns a mask of the first `count` lanes. `count` must be less than 256.
 unsigned first_lanes(int count) {
   return _bzhi_u32(~0u, count < 0 ? 0 : count);
 }

@@ -21,12 +21,12 @@ enum class KeyOrder { none, rising, falling };
 template <class T>
 struct KeyKernels {
   KeyOrder (*order_of)(const T* keys, std::size_t count, KeyMap<T> map);
-  // Whether there is a -0 or a NaN: a key that equals others with other bits.
+  // Returns whether there is a -0 or a NaN, which compare equal to keys with other bits.
   bool (*has_ties)(const T* keys, std::size_t count, KeyMap<T> map);
   void (*encode)(T* keys, std::size_t count, KeyMap<T> map);
   void (*decode)(T* codes, std::size_t count, KeyMap<T> map);
-  // These are null for fewer than 32 bits, and where the processor has no vectors for them. The
-  // first puts the codes that are less than the pivot first, and returns their number.
+  // These two are null for keys of fewer than 32 bits, and where the processor has no suitable
+  // vectors. `partition` moves the codes below the pivot to the front, and returns their number.
   std::size_t (*partition)(T* codes, std::size_t count, T pivot);
   void (*sort)(T* codes, std::size_t count, std::uint64_t seed);
 };

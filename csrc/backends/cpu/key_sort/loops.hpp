@@ -1,7 +1,8 @@
 // The loops of KeyKernels that look at each key once, in vectors of `Bytes` bytes.
 //
-// All that the sources for an instruction set compile is in an unnamed namespace, and calls no
-// function of the standard library. The linker might otherwise give their copy to any processor.
+// The code that is compiled for a particular instruction set is all in an unnamed namespace, and
+// calls no function of the standard library. Otherwise the linker might pick that copy of a
+// function for a processor that lacks the instructions.
 #pragma once
 
 #include "backends/cpu/key_sort/kernels.hpp"
@@ -27,7 +28,7 @@ class KeyLoops {
   }
 
   static KeyOrder order_of(const T* keys, std::size_t count, KeyMap<T> map) {
-    if (count <= lanes) return KeyOrder::none;  // so few are simply sorted
+    if (count <= lanes) return KeyOrder::none;  // so few keys are simply sorted
     Vector rises{}, falls{};
     const auto compare_all = [&](const auto& code_of) {
       const auto compare = [&](std::size_t i) {
@@ -86,7 +87,7 @@ class KeyLoops {
     return (Vector)((Unsigned)a + static_cast<std::make_unsigned_t<T>>(b));
   }
 
-  // A negative real number falls as its magnitude rises.
+  // Inverts the magnitude of negative reals, as their value falls when their magnitude rises.
   static Vector with_sign_applied(Vector bits, T magnitude) {
     return bits < 0 ? bits ^ magnitude : bits;
   }

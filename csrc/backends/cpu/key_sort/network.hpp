@@ -32,7 +32,7 @@ struct Network {
     for_each(f, std::make_integer_sequence<int, N>());
   }
 
-  // Lane l of the result is lane Pick::of(l) of a, or from Lanes on, of b.
+  // Lane l of the result is lane Pick::of(l) of a and b joined, in which b starts at lane `Lanes`.
   template <class Pick, int... L>
   TRIARCH_ALWAYS_INLINE static Vector shuffle(Vector a, Vector b,
                                               std::integer_sequence<int, L...>) {
@@ -66,11 +66,11 @@ struct Network {
 
   TRIARCH_ALWAYS_INLINE static Pair in_order(Vector a, Vector b) {
     if constexpr (sizeof(Vector) == 64) {
-      // Intel's processors have one port for a minimum or a maximum of 512 bits.
+      // XOR finds the maximum, as Intel's processors have only one port for a 512-bit min or max.
       const Vector low = a < b ? a : b;
       return {low, a ^ b ^ low};
     } else if constexpr (Lanes == 4) {
-      // AVX2 has no minimum of 64-bit lanes.
+      // The lanes are swapped through a mask, as AVX2 has no minimum of 64-bit lanes.
       const Vector swap = (a ^ b) & (b < a);
       return {a ^ swap, b ^ swap};
     } else {
@@ -98,7 +98,7 @@ struct Network {
     });
   }
 
-  // Sorts each run of this many items.
+  // Sorts each run of `Run` items.
   template <int Run, int Count>
   TRIARCH_ALWAYS_INLINE static void merge_up_to(Vector (&v)[Count]) {
     if constexpr (Run > 2) merge_up_to<Run / 2>(v);
@@ -108,7 +108,7 @@ struct Network {
     });
   }
 
-  // log2(Count) of these transpose the items into the order of memory.
+  // Interleaves the vectors. Doing so log2(Count) times transposes the items into memory order.
   template <int Count>
   TRIARCH_ALWAYS_INLINE static void interleave(Vector (&v)[Count]) {
     Vector zipped[Count];

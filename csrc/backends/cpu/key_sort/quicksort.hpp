@@ -14,7 +14,8 @@
 namespace triarch::impl {
 namespace {
 
-// For each mask of lanes, the permutation that puts those first. A lane has `Parts` indices.
+// For each mask of lanes, holds the permutation that puts the masked lanes first. A lane takes
+// `Parts` indices.
 template <int Lanes, int Parts = 1>
 struct Permutations {
   alignas(8) std::uint8_t of[1 << Lanes][8] = {};
@@ -75,7 +76,7 @@ class QuickSort {
       for (const Vector vector : read) place(vector);
     }
     while (static_cast<std::size_t>(last - first) >= lanes) place(load(take(lanes)));
-    // The last few are padded in front with items that go right, and that are then overwritten.
+    // The last partial vector is padded in front with items that go right, to be overwritten there.
     const auto padding = static_cast<T>(lanes - (last - first));
     place(lane_numbers() < padding ? Vector{} + greatest<T> : load(last - lanes));
     right += padding;
@@ -124,7 +125,7 @@ class QuickSort {
     return numbers;
   }
 
-  // With the least network that holds them, which is padded with the greatest item.
+  // Sorts with the smallest network that holds the items, padded with the greatest value.
   template <int Count>
   static void sort_few(T* items, std::size_t count) {
     if constexpr (Count > 1) {
@@ -149,13 +150,13 @@ class QuickSort {
     }
   }
 
-  // A number below `limit`, from a linear congruential generator.
+  // Returns a number below `limit`, from a linear congruential generator.
   static std::size_t random_below(std::size_t limit, std::uint64_t& seed) {
     seed = seed * 6364136223846793005 + 1442695040888963407;
     return (seed >> 32) * (limit >> 32 ? ~0u : limit) >> 32;
   }
 
-  // Of one sample from each of some equal stretches.
+  // Returns the median of random samples, one from each of `Count * lanes` equal stretches.
   template <int Count>
   static T median(const T* items, std::size_t count, std::uint64_t& seed) {
     alignas(Vector) T samples[Count * lanes];
@@ -167,7 +168,7 @@ class QuickSort {
     return samples[Count * lanes / 2];
   }
 
-  // The median of each lane's median, in a vector from each third of the items.
+  // Takes a vector from each third of the items, and returns the median of the lanes' medians.
   static T quick_median(const T* items, std::size_t count, std::uint64_t& seed) {
     const std::size_t third = count / 3;
     const T* const first = items + random_below(third - lanes, seed);

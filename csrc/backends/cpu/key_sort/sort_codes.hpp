@@ -60,7 +60,8 @@ std::size_t partition_together(const KeyKernels<T>& kernels, Codes<T> codes, T p
   return boundary;
 }
 
-// The seed changes no result. An input cannot be made to defeat samples that nobody can foresee.
+// Returns a seed for the samples. It changes no result, but being unpredictable, it keeps a crafted
+// input from slowing the sort.
 inline std::uint64_t unforeseeable_seed() {
   return static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
 }
@@ -71,7 +72,7 @@ void quicksort(const KeyKernels<T>& kernels, Codes<T> all, std::size_t threads) 
   const std::uint64_t seed = unforeseeable_seed();
   if (threads == 1) return kernels.sort(all.start, all.count, seed);
   std::minstd_rand random(static_cast<unsigned>(seed));
-  // A little more than an even share, so that uneven halves need no further round.
+  // A part may be a little over an even share, so that uneven halves need no further round.
   const std::size_t longest = all.count / (threads * Policy::parts_per_thread) * 5 / 4;
   std::vector<Codes<T>> parts, waiting = {all};
   while (!waiting.empty()) {
@@ -103,7 +104,7 @@ void quicksort(const KeyKernels<T>& kernels, Codes<T> all, std::size_t threads) 
   });
 }
 
-// For a processor without the quicksort. `spare` has room for as many codes.
+// Sorts the codes on a processor that has no vector quicksort. `spare` has room for as many codes.
 template <class T>
 void radix_sort_signed(Codes<T> codes, T* spare, std::size_t threads) {
   using Word = std::make_unsigned_t<T>;
@@ -114,8 +115,8 @@ void radix_sort_signed(Codes<T> codes, T* spare, std::size_t threads) {
               end);
 }
 
-// For codes of 8 or 16 bits. There are this many counters for each thread. Bytes have four sets, so
-// that equal neighbours need not wait for each other.
+// The number of counters for each thread in the counting sort of 8- or 16-bit codes. Bytes have
+// four sets of counters, so that equal neighbours need not wait for each other.
 template <class T>
 constexpr std::size_t counters_per_thread = sizeof(T) == 1 ? 4 * 256 : 65536;
 
@@ -141,7 +142,8 @@ void counting_sort(Codes<T> codes, std::size_t* counters, std::size_t threads) {
     std::size_t at = 0;
     for (int code = std::numeric_limits<T>::min(); at < end; ++code) {
       const std::size_t next = at + counters[static_cast<Bits>(code)];
-      // Short runs have lengths that no branch predicts. Later ones overwrite what is too much.
+      // Short runs are written as a fixed burst, as no branch predicts their lengths. Later runs
+      // overwrite the excess.
       constexpr std::size_t burst = 32 / sizeof(T);
       if (next - at <= burst && at >= begin && at + burst <= end) {
         std::fill_n(codes.start + at, burst, static_cast<T>(code));

@@ -1,6 +1,6 @@
-// Keys that compare equal mostly have the same bits, so any sort of them is stable, and one in
-// place will do. Only zeros and NaNs may differ. Those are noted in their order, and put back
-// afterwards.
+// Sorts keys in place with an unstable sort, which looks stable because equal keys mostly have the
+// same bits. Only zeros and NaNs (the "ties") may differ, so they are saved in their given order
+// and put back afterwards.
 #include "backends/cpu/key_sort/sort_keys.hpp"
 
 #include "backends/cpu/key_sort/sort_codes.hpp"
@@ -41,7 +41,8 @@ class KeySort {
     return sizeof(T) == 2 ? count_ * sizeof(std::int32_t) : kernels_.sort ? 0 : count_ * sizeof(T);
   }
 
-  // `reserve(bytes)` gives memory for the ties, before anything is changed. The scratch follows it.
+  // Sorts the keys. `reserve(bytes)` returns that much memory for the ties, and the scratch memory.
+  // It is called before any key is changed.
   template <class Reserve>
   void run(T* keys, const Reserve& reserve) const {
     const KeyOrder order = order_of(keys);
@@ -90,13 +91,13 @@ class KeySort {
   }
 
   KeyOrder order_of(T* keys) const {
-    // Most inputs show at once that they have no order, and need no threads for that.
+    // The first keys of most inputs show that they are unordered, so one thread checks those first.
     const std::size_t first = std::min<std::size_t>(count_, policy::Grain::sort);
     const KeyOrder at_first = kernels_.order_of(keys, first, map_);
     if (at_first == KeyOrder::none || first == count_) return at_first;
     std::atomic<bool> falls{false}, rises{false};
     in_parts(keys, [&](T* part, std::size_t size) {
-      size += part + size < keys + count_;  // the next part's first key
+      size += part + size < keys + count_;  // includes the next part's first key
       const KeyOrder order = kernels_.order_of(part, size, map_);
       if (order != KeyOrder::rising) falls = true;
       // A part of equal keys suits either order.
@@ -143,7 +144,8 @@ void sort_as(HostExecutor& executor, const PairsJob& job, const KeyKernels<T>& k
       return std::pair(scratch + ties_at, scratch);
     });
   }
-  // Other keys are sorted in a copy. It is made before the ties are known, so all keys may be ties.
+  // Strided or unaligned keys are sorted in a copy. Its memory is taken before the ties are
+  // counted, so it has room for every key to be a tie.
   const std::size_t bytes = job.count * sizeof(T), copy_at = layout.add(bytes);
   const std::size_t ties_at = layout.add(job.keys.key[0].is_real() ? bytes : 0);
   Byte* const scratch = executor.scratch(layout.size());

@@ -6,7 +6,7 @@
 
 namespace triarch::impl {
 
-// The sets of kernels that this processor can run, the fastest first.
+// Returns the sets of kernels that this processor can run, the fastest first.
 std::vector<const AllKeyKernels*> usable_key_kernels();
 
 void sort_keys(HostExecutor& executor, const PairsJob& job, const AllKeyKernels& kernels);

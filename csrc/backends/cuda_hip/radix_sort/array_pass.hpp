@@ -30,9 +30,9 @@ struct CountDigits {
   Encoder<Bits> encoder;
   PassBits bits;
   unsigned* histograms;
-  typename Encoder<Bits>::Word greatest;  // code, above which a key raises `out_of_range`
+  typename Encoder<Bits>::Word greatest;  // the greatest code that leaves `out_of_range` unset
   int* out_of_range;
-  // If they are not null, the keys and the words of the values are copied on the way.
+  // If these pointers are not null, the keys and the values' words are copied as they are counted.
   Bits* copy_of_keys = nullptr;
   const unsigned* values = nullptr;
   unsigned* copy_of_values = nullptr;
@@ -91,7 +91,7 @@ __global__ void __launch_bounds__(policy::ArrayPass::histogram_threads)
   }
 }
 
-// `ValueSize` is 0, 4 or 8.
+// The arguments of one pass. `ValueSize` is 0, 4 or 8.
 template <class Bits, unsigned ValueSize>
 struct ArrayPass {
   using Value = std::conditional_t<ValueSize == 8, std::uint64_t, std::uint32_t>;
@@ -101,7 +101,7 @@ struct ArrayPass {
   Bits* sorted_keys;    // null if they are not needed any more
   const Value* values;  // if null, they are the items' positions
   void* sorted_values;
-  bool widens;  // 32-bit positions to 64 bits
+  bool widens;  // whether 32-bit positions are written as 64-bit ones
   unsigned count;
   Encoder<Bits> encoder;
   unsigned shift = 0, mask = 0;
@@ -117,7 +117,7 @@ struct ArrayPass {
   }
 };
 
-// The pass for a digit that all keys have in common.
+// Copies a tile unchanged, which is the whole pass when all keys have the same digit.
 template <class Bits, unsigned ValueSize>
 __device__ void copy_tile(const ArrayPass<Bits, ValueSize>& job, unsigned start, unsigned size) {
   using Value = typename ArrayPass<Bits, ValueSize>::Value;
@@ -188,7 +188,7 @@ __global__ void TRIARCH_SHARED_PROCESSOR(policy::ArrayPass::threads,
   auto* const staged_values = reinterpret_cast<Value*>(staged_keys + tile);
   TRIARCH_UNROLL
   for (unsigned i = 0; i < depth; ++i) staged_keys[ranks[i] &= 0xffff] = static_cast<Bits>(keys[i]);
-  // The values are on their way while the tile looks back.
+  // The values' loads are issued here, so that they overlap the look-back.
   [[maybe_unused]] Value values[depth] = {};
   if constexpr (ValueSize > 0) {
     if (job.values) {
@@ -216,7 +216,7 @@ __global__ void TRIARCH_SHARED_PROCESSOR(policy::ArrayPass::threads,
       static_cast<Value*>(job.sorted_values)[at] = staged_values[rank];
     }
   };
-  // A last tile, and the last pass of an argsort, do without the faster encoder.
+  // A partial tile, and the last pass of an argsort, use the general encoder.
   if (size < tile || !job.sorted_keys) {
     _Pragma("unroll 4") for (unsigned rank = threadIdx.x; rank < size; rank += blockDim.x) {
       write(job.encoder, rank, job.sorted_keys, job.widens);

@@ -11,7 +11,7 @@ namespace triarch::impl {
 template <class Bits>
 struct Encoder {
   using Word = std::conditional_t<sizeof(Bits) == 8, std::uint64_t, std::uint32_t>;
-  Word magnitude, sign, infinity;  // for an integer: all bits, none, and all
+  Word magnitude, sign, infinity;  // for an integer: all bits, no bits, and all bits
   Word zero, nan, compared;        // the codes of 0 and of NaN, and the bits that count
   bool descending;
 
@@ -23,7 +23,7 @@ struct Encoder {
     return {top - 1, top, key.infinity<Bits>(), code(0), code(all), compared, key.descending};
   }
 
-  // Only the bits in `compared` mean anything.
+  // Returns the code of a key's bits. Only the result's bits in `compared` mean anything.
   __device__ Word operator()(Word bits) const {
     const Word size = bits & magnitude;
     const Word code = ((bits & sign) != 0) != descending ? zero - size : zero + size;

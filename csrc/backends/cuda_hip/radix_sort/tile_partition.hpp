@@ -18,7 +18,8 @@ class TilePartition {
     return threads / lane_group * radix_bins * sizeof(unsigned);
   }
 
-  // Takes the next tile. They are taken in order, so every tile that this one waits for is running.
+  // Takes the next tile. Tiles are taken in order, so every tile that this one waits for is
+  // running.
   __device__ TilePartition(const PassState& state, Bytes16* local, unsigned count)
       : state_(&state), counters_(reinterpret_cast<unsigned*>(local)), is_alone_(false) {
     __shared__ unsigned taken;
@@ -29,7 +30,7 @@ class TilePartition {
     tile = taken;
   }
 
-  // For a sort that has one tile, and so only needs `rank`.
+  // Sets up for a sort that has only one tile, and so calls only `rank`.
   __device__ explicit TilePartition(Bytes16* local)
       : counters_(reinterpret_cast<unsigned*>(local)), is_alone_(true) {
     clear_counters();
@@ -37,22 +38,22 @@ class TilePartition {
   }
 
   unsigned tile = 0;
-  bool has_one_bin = false;  // in all tiles together
+  bool has_one_bin = false;  // whether the keys of all tiles have the same digit
 
-  // What a tile must still do if it neither ranks its items nor looks back.
+  // Clears this tile's counts for the next pass. A tile that skips `rank` must call it.
   __device__ void skip() const {
     if (threadIdx.x < radix_bins) clear_next_count();
   }
 
   __device__ static unsigned lane() { return threadIdx.x % lane_group; }
 
-  // This thread's first item of the tile. Its others follow in steps of 32.
+  // Returns this thread's first item of the tile. Its other items follow in steps of 32.
   __device__ static unsigned first_item(unsigned rounds) {
     return (threadIdx.x - lane()) * rounds + lane();
   }
 
-  // Turns the digit of each of `rounds` items into that digit above the item's rank, which has 16
-  // bits. Items past the end must have the last bin. The shared memory is free afterwards.
+  // Replaces the digit of each of `rounds` items with `digit << 16 | rank`. Items past the end must
+  // have the last bin. The shared memory is free afterwards.
   template <unsigned N>
   __device__ void rank(unsigned (&items)[N], unsigned rounds = N) {
     rank_in_group(items, rounds);
@@ -68,7 +69,7 @@ class TilePartition {
     __syncthreads();
   }
 
-  // After the next barrier, an item's position in the output is offsets[digit] + rank.
+  // Fills `offsets`. After the next barrier, an item's output position is offsets[digit] + rank.
   __device__ void look_back(unsigned* offsets) const {
     const unsigned bin = threadIdx.x;
     if (bin >= radix_bins) return;
@@ -80,14 +81,16 @@ class TilePartition {
         if (seen) earlier += seen - as_own_count, other -= radix_bins;
       }
       earlier += seen - as_total;
-      // A total too close to 2^32 is left out, and the later tiles add this one's own count.
+      // A total too close to 2^32 is not published, so later tiles add this tile's own count
+      // instead.
       if (earlier <= ~0u - as_total - count_) publish(earlier + count_ + as_total);
     }
     offsets[bin] = offset_ + earlier;
   }
 
  private:
-  // A published count is 0 until it is known, and then has one of these added to it.
+  // A published count is 0 until it is known. One of these tags is then added, to mark it as the
+  // tile's own count or as a running total.
   static constexpr unsigned as_own_count = 1, as_total = 1 << 16;
 
   __device__ unsigned* own_counters() const {
@@ -121,9 +124,9 @@ class TilePartition {
       for (unsigned bit = 0; bit < radix_bits; ++bit) peers &= lanes_alike(digit, 1u << bit);
       const unsigned rank = counters[digit] + __popc(peers & ((1u << lane()) - 1));
       wave_barrier();
-      if (peers >> lane() == 1) counters[digit] = rank + 1;  // by the last of them
+      if (peers >> lane() == 1) counters[digit] = rank + 1;  // the last peer writes
       wave_barrier();
-      items[i] = opaque(digit << 16 | rank);  // so that the two share a register
+      items[i] = opaque(digit << 16 | rank);  // opaque keeps both in one register
     }
   }
 

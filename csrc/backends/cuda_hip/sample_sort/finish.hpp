@@ -12,9 +12,9 @@ struct Finish {
   unsigned key_words;
   unsigned staged;    // a bit for each key that is read at an item's slot, not at its position
   unsigned capacity;  // the items that fit a block
-  // If it has a start, the items' positions go here, and the payload stays aside.
+  // If `order.start` is set, the items' positions go there, and the payload is not moved back.
   Positions order;
-  // Each slot's position, if it has travelled with the payload. Otherwise its origin tells it.
+  // Each slot's position, if the positions moved with the payload. If null, the origins give it.
   const unsigned* positions;
 
   __device__ unsigned position_of(unsigned slot, unsigned tile_start) const {
@@ -33,8 +33,9 @@ class Bucket {
     positions_ = slots_ + finish.capacity;
   }
 
-  // By chance a bucket may not fit. It is then taken in pieces, each above one item and up to
-  // another. A piece that is still too large is cut at an item from the part of it that did fit.
+  // Sorts the bucket. One that by chance does not fit is taken in pieces, each above item `low` and
+  // up to item `high`. A piece that is still too large is cut at an item from the part that did
+  // fit.
   __device__ void run() {
     const unsigned first_key = keys_in_common();
     const unsigned total = count_items();
@@ -43,12 +44,13 @@ class Bucket {
       const Finish& job = reread(finish_);
       const unsigned capacity = job.capacity;
       const unsigned found = total <= capacity ? take_all(total) : take_between(total, low, high);
-      // The last item's position is read by others than its owner.
+      // Unstaged keys are read by position, and several threads read the last item's position.
       if (job.staged + 1 != 1u << job.keys.count) __syncthreads();
       const unsigned size = min(found, capacity);
       if (size) sort(size, first_key);
       if (found > capacity) {
-        // What did fit is a fair sample of all that was found.
+        // The items that did fit are a fair sample of all that were found, so one of them is the
+        // cut.
         const unsigned wanted = capacity / 8 * policy::SampleSort::eighths_in_piece;
         high = first_half_[wanted * capacity / found];
       } else {
@@ -64,7 +66,7 @@ class Bucket {
  private:
   static constexpr unsigned depth = LocalSort::depth, none = ~0u;
 
-  // How many of the first keys are equal in the splitters on both sides, and so in all items.
+  // Returns how many leading keys are equal in the splitters on both sides, and so in all items.
   __device__ unsigned keys_in_common() const {
     const Finish& job = reread(finish_);
     const Splitters tree = job.from.splitters.own(job.key_words);
@@ -79,7 +81,7 @@ class Bucket {
     return k;
   }
 
-  // The bucket has a run of items in each tile. They are numbered thread by thread.
+  // Returns the bucket's size. It has a run of items in each tile, numbered thread by thread.
   __device__ unsigned count_items() {
     const Partition& from = reread(finish_).from;
     const Segment segment = from.segments.own();
@@ -131,7 +133,7 @@ class Bucket {
     const Finish& job = reread(finish_);
     list(0, slots_, positions_);
     if (LocalSort::own(0) >= total) return total;
-    // With no branch between them, the loads overlap.
+    // The loads have no branch between them, so that they overlap.
     const auto add_from = [&](const auto* array, unsigned kept_bits) {
       unsigned loaded[depth];
       TRIARCH_UNROLL
@@ -150,7 +152,7 @@ class Bucket {
     return total;
   }
 
-  // Takes as many as fit, and returns how many there are.
+  // Takes as many as fit of the items above `low` and up to `high`, and returns how many exist.
   __device__ unsigned take_between(unsigned total, unsigned low, unsigned high) const {
     const Finish& job = reread(finish_);
     __shared__ unsigned found;
@@ -189,8 +191,8 @@ class Bucket {
     return position > its_position;
   }
 
-  // Packs the keys from `k` towards the first into the words, each as far as it varies here, for as
-  // long as they fit. Returns the words' extent.
+  // Packs the keys, from `k` back to `first_key`, into the words for as long as they fit. Each
+  // takes only the range that it has among these items. Returns the words' extent.
   __device__ Extent pack(const LocalSort& items, int& k, int first_key) const {
     const Finish& job = reread(finish_);
     Extent all{0, 0};
@@ -225,8 +227,9 @@ class Bucket {
     return used.of_block();
   }
 
-  // Leaves the slots in order in the first half. For an order, the positions are in the second.
-  // Keys that do not fit one word take a sort for each word, the least significant first.
+  // Sorts the items. It leaves their slots in `first_half_`, and for an argsort their positions in
+  // `second_half_`. Keys that do not fit one word take a sort for each word, least significant
+  // first.
   __device__ void sort(unsigned size, int first_key) const {
     const Finish& job = reread(finish_);
     auto* const entries = reinterpret_cast<LocalSort::Entry*>(positions_ + job.capacity);
@@ -265,10 +268,10 @@ class Bucket {
   const Finish& finish_;
   Counters counters_;
   EncodedKey* words_;
-  unsigned *first_half_, *second_half_;  // the words' memory, before and after a sort
+  unsigned *first_half_, *second_half_;  // the words' memory, reused before and after a sort
   unsigned *slots_, *positions_;
   unsigned start_ = 0;         // of the bucket in the output
-  unsigned first_number_ = 0;  // of this thread's runs
+  unsigned first_number_ = 0;  // the number of the first item in this thread's runs
 };
 
 static __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads) finish_buckets(const Finish job) {

@@ -1,7 +1,8 @@
 // Sorts a block's items in shared memory by a 64-bit word and a tie-breaker.
 //
-// The items are put into bins, and each then counts those of its bin that go before it. The bins
-// are equal parts of the words' extent. If that overfills one, they are cut at samples instead.
+// The items are put into bins, and each item then counts the items of its bin that precede it. The
+// bins are equal parts of the words' extent. If that overfills a bin, they are cut at samples
+// instead.
 #pragma once
 
 #include "backends/cuda_hip/block.hpp"
@@ -19,7 +20,7 @@ class LocalSort {
 
   struct alignas(4) Entry {
     std::uint16_t item;
-    std::uint16_t place;  // its bin, until its rank is known
+    std::uint16_t place;  // the item's bin, until its rank is known
   };
 
   EncodedKey* words;
@@ -28,7 +29,8 @@ class LocalSort {
   Counters counters;
   unsigned size;
 
-  // Each group of lanes has a stretch of items, so that the groups beyond the end have no work.
+  // Returns this thread's `d`-th item. Each group of lanes has a contiguous stretch of items, so
+  // that the groups beyond the end have no work.
   __device__ static unsigned own(unsigned d) {
     const unsigned lane = thread_id() % lane_group;
     return (thread_id() - lane) * depth + d * lane_group + lane;
@@ -47,7 +49,7 @@ class LocalSort {
   // Leaves each item's rank in an entry. A thread needs to see only its own items' words.
   __device__ void run(const Extent& extent) const {
     __shared__ unsigned is_skewed;
-    unsigned ranks[depth] = {};  // an item's bin, above its rank there
+    unsigned ranks[depth] = {};  // bin << 16 | rank in the bin
     counters.clear();
     if (thread_id() == 0) is_skewed = 0;
     __syncthreads();
@@ -92,13 +94,13 @@ class LocalSort {
     return its == word ? tie_of(item) < tie : its < word;
   }
 
-  // With no branch, so that the loads of several comparisons overlap.
+  // Does what `precedes` does without a branch, so that the loads of several comparisons overlap.
   __device__ bool precedes_at_once(unsigned item, EncodedKey word, unsigned tie) const {
     return WideKey<1>{words[item]}.precedes({word}, tie_of(item) < tie);
   }
 
-  // Returns whether a bin is overfull. An item's prefix is the top 16 bits of its word, followed by
-  // its tie-breaker if there is room.
+  // Bins the items by equal parts of the extent, and returns whether a bin is overfull. An item's
+  // prefix is the top 16 bits of its word, followed by its tie-breaker if there is room.
   __device__ bool bin_evenly(const Extent& extent, unsigned (&ranks)[depth]) const {
     const unsigned width = width_of(extent.span());
     const unsigned dropped = width > 16 ? width - 16 : 0, room = width > 13 ? 0 : 16 - width;
@@ -126,7 +128,7 @@ class LocalSort {
 
   __device__ void bin_by_samples(unsigned (&ranks)[depth]) const {
     const unsigned levels = width_of(min(block_size(), size / 4)) - 1, samples = 1u << levels;
-    auto* const runs = reinterpret_cast<std::uint16_t*>(entries);  // two sides, and the tree
+    auto* const runs = reinterpret_cast<std::uint16_t*>(entries);  // two buffers, then the tree
     std::uint16_t* const tree = runs + 2 * samples;
     const bool has_one = thread_id() < samples;
     const Sampling sampling{std::uint64_t{size} << (32 - levels), blockIdx.x};

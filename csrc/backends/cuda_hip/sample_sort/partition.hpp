@@ -9,7 +9,7 @@ namespace triarch::impl {
 
 // An item's place in the copy is its slot. Its position is where it was before.
 struct Partition {
-  unsigned tile, tiles;  // the length of one, and at least the number of all
+  unsigned tile, tiles;  // a tile's length, and an upper bound on the number of tiles
   Segments segments;
   Splitters splitters;
   // For each slot, the position within the tile. Null if the payload has the positions.
@@ -59,7 +59,7 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads)
   auto* const origin = reinterpret_cast<std::uint16_t*>(counters.vectors + blockDim.x);
   auto* const tree_words = reinterpret_cast<EncodedKey*>(origin + given.tile);
   auto* const tree_positions = reinterpret_cast<unsigned*>(tree_words + Words * buckets);
-  // Each item's bucket, above its rank there. They start on a line.
+  // `ranks` holds `bucket << 16 | rank in the bucket` for each item, and starts on a cache line.
   unsigned* const ranks =
       tree_positions + buckets + (0 - (2 * Words + 1) * buckets) % (cache_line / 4);
   BucketFinder<Words> finder(given.splitters, tree_words, tree_positions);

@@ -41,7 +41,7 @@ __global__ void __launch_bounds__(policy::Segments::threads)
   if (threadIdx.x < radix_bins) atomicAdd(job.histogram + threadIdx.x, counts[threadIdx.x]);
 }
 
-// One block, with a thread for each bin of the histogram.
+// Turns the histogram into the table of segments. It runs as one block, with a thread for each bin.
 static __global__ void __launch_bounds__(radix_bins)
     list_segments(const unsigned* histogram, unsigned tile, Segment* segments) {
   const unsigned size = histogram[threadIdx.x], tiles = (size + tile - 1) / tile;

@@ -7,7 +7,7 @@
 
 namespace triarch::impl {
 
-// All of an item's keys in a row, from the top of the first word.
+// All of an item's keys, concatenated from the most significant bit of the first word.
 template <int Words>
 struct alignas(Words > 1 ? 16 : 8) WideKey {
   EncodedKey word[Words];
@@ -21,7 +21,7 @@ struct alignas(Words > 1 ? 16 : 8) WideKey {
   }
 };
 
-// Where the keys leave room, the position follows them, so that no two items are equal.
+// Loads the keys of N items. If there is room, the position is appended, so that no two are equal.
 template <int Words, int N>
 __device__ void load_wide_keys(const Keys& keys, const unsigned (&items)[N],
                                WideKey<Words> (&wide)[N]) {
@@ -86,8 +86,9 @@ struct Sampling {
   }
 };
 
-// A search tree lies level by level from node 1, and node n has the children 2n and 2n + 1. The
-// nodes that a wave reads in one step are then neighbours, and so in different banks.
+// Returns the tree node of the splitter with this rank. The tree is stored level by level from node
+// 1, and node n has the children 2n and 2n + 1. The nodes that a wave reads in one step are then
+// neighbours, and so in different banks.
 __device__ inline unsigned node_of(unsigned rank, unsigned levels) {
   return ((rank + 1) | 1u << levels) >> __ffs(static_cast<int>(rank + 1));
 }
@@ -102,7 +103,7 @@ struct Splitters {
 
   TRIARCH_INLINE unsigned buckets() const { return 1u << levels; }
 
-  // Those of this block's segment, for keys of this many words.
+  // Returns the splitters of this block's segment, for keys of `key_words` words.
   __device__ Splitters own(unsigned key_words) const {
     const unsigned first = blockIdx.y << levels;
     return {words + first * key_words, positions + first, levels, oversampling};
@@ -129,7 +130,8 @@ __device__ void descend(const Splitters& tree, unsigned (&node)[N], const GoesRi
   }
 }
 
-// Searches by the first word, which mostly decides. False if several splitters tie with a key.
+// Searches by the first word, which mostly decides. Returns false if several splitters tie with a
+// key.
 template <int Words, int N>
 __device__ bool find_buckets_quickly(const Splitters& tree, const WideKey<Words> (&keys)[N],
                                      const unsigned (&positions)[N], unsigned (&bucket)[N]) {
@@ -158,7 +160,7 @@ __device__ void find_buckets(const Splitters& tree, const WideKey<Words> (&keys)
 template <int Words>
 class BucketFinder {
  public:
-  // It is ready after the next barrier.
+  // Loads the splitters. The finder is ready after the next barrier.
   __device__ BucketFinder(const Splitters& all, EncodedKey* words, unsigned* positions)
       : tree_{words, positions, all.levels, all.oversampling} {
     const Splitters own = all.own(Words);
@@ -170,7 +172,7 @@ class BucketFinder {
     }
   }
 
-  // All lanes of a group call it.
+  // Finds the buckets of N items. All lanes of a group must call it.
   template <int N>
   __device__ void find(const Keys& keys, const unsigned (&items)[N], unsigned (&bucket)[N]) {
     WideKey<Words> wide[N];

@@ -11,12 +11,12 @@ struct TileMerge {
   static constexpr unsigned max_tile = 1024;
 
   unsigned count;  // in each segment
-  unsigned tile;   // a power of two, and no less than a block of the merge takes
+  unsigned tile;   // a power of two, and at least the items that one block of the merge takes
   Sampling sampling;
   Segments segments{};
-  void* sorted{};            // of WideKey, in whole tiles; the last is padded with the greatest
-  std::uint16_t* origins{};  // where in its tile each was; null if nothing asks
-  Splitters splitters{};     // the result, if it has words
+  void* sorted{};            // of WideKey, in whole tiles; padded with the greatest key
+  std::uint16_t* origins{};  // each item's earlier place in its tile; null if unused
+  Splitters splitters{};     // the output, if its `words` are set
   Payload payload{};
   Positions order{};
 
@@ -27,15 +27,15 @@ struct TileMerge {
     std::uint16_t* origins;
   } groups{};
 
-  // Where this block's segment starts in the arrays above.
+  // Returns where this block's segment starts in the arrays above.
   __device__ unsigned first_of_segment() const {
     return blockIdx.y * ((count + tile - 1) & ~(tile - 1));
   }
 
-  // The position of one of the items that are sorted.
+  // Returns the input position of an item, which differs from its number if the items are samples.
   __device__ unsigned position_of(unsigned item) const {
     if (!segments.table) return sampling.position(item);
-    // A segment has a power of two of samples.
+    // The number of samples in a segment is a power of two, so a shift divides by it.
     const Segment own = segments.own();
     const std::uint64_t step = std::uint64_t{own.size} << (33 - __ffs(static_cast<int>(count)));
     return own.begin + Sampling{step, sampling.seed}.position(item);
@@ -89,7 +89,7 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads) merge_tiles(const TileMerge
   constexpr unsigned placed = policy::TileMerge::items_per_block;
   constexpr unsigned searches = Words <= 2 ? 4 : 2;  // interleaved, to hide their latency
   __shared__ unsigned ranks[placed];
-  // Several threads share the tiles for one item.
+  // Each item has `searchers` threads, which divide the tiles among themselves.
   const unsigned tile = job.tile, searchers = blockDim.x / placed;
   const unsigned start = blockIdx.x * placed, size = min(placed, job.count - start);
   const unsigned mine = threadIdx.x % placed, searcher = threadIdx.x / placed;
@@ -139,8 +139,8 @@ __global__ void TRIARCH_WHOLE_PROCESSOR(max_threads) merge_tiles(const TileMerge
   if (!job.splitters.words) return job.order.set(rank, position);
   const Splitters splitters = job.splitters.own(Words);
   if ((rank + 1) % splitters.oversampling) return;
-  // The greatest sample is no splitter. It fills the rest of the tree with what no item is above,
-  // and ends at node 0, which is no part of the tree.
+  // The greatest sample is not a splitter. Its thread fills the remaining nodes with a key that no
+  // item is above, and ends at node 0, which is not part of the tree.
   const bool is_greatest = rank + 1 == job.count;
   const unsigned own = rank / splitters.oversampling,
                  end = is_greatest ? splitters.buckets() : own + 1;
