@@ -1,6 +1,8 @@
-"""The manual's walk-throughs, run as they are written, and its links."""
+"""The manual's tutorials, run as they are written, its links, and its site."""
 
+import json
 import re
+import sys
 
 import pytest
 from support.programs import EMULATOR, ROOT, holds, run, sample
@@ -86,3 +88,42 @@ def test_every_link_leads_somewhere():
                 anchor,
             )
     assert all(f"(docs/{page.name})" in pages[0].read_text() for page in pages[1:])
+
+
+def build_site(source, site, status=0):
+    options = ["--strict", "--config-file", source / "mkdocs.yml", "--site-dir", site]
+    return run(sys.executable, "-m", "mkdocs", "build", *options, status=status)
+
+
+def test_the_site_builds_with_search_and_the_python_reference(tmp_path):
+    build_site(ROOT, tmp_path)
+    index = json.loads((tmp_path / "search/search_index.json").read_text())
+    places = {entry["location"] for entry in index["docs"]}
+    assert {f"{page.stem}/" for page in DOCS.glob("*.md")} <= places
+    names = ("kernels.argsort", "rtc.compile", "build.build_wheel", "errors.TriarchError")
+    assert {f"python-reference/#triarch.{name}" for name in names} <= places
+
+    # A link that leaves docs/ leads to a copy within the site.
+    assert 'href="../repository/examples/solver/files/"' in (
+        (tmp_path / "dialects/index.html").read_text()
+    )
+    copy = tmp_path / "repository/examples/solver/stencil.cu.txt"
+    assert copy.read_bytes() == (ROOT / "examples/solver/stencil.cu").read_bytes()
+
+
+def test_a_broken_link_or_an_unlisted_page_fails_the_site(tmp_path):
+    source = checkout(tmp_path / "triarch")
+    links = ("no-page.md", "cmake.md#no-anchor", "../examples/no-folder", "../README.md#no-title")
+    with open(source / "docs/kokkos.md", "a") as page:
+        page.writelines(f"\n[broken]({link})\n" for link in links)
+    (source / "docs/no-entry.md").write_text("# Not in mkdocs.yml\n")
+    output = build_site(source, tmp_path / "site", status="failure").text
+    faults = ("no-page", "no-anchor", "no-folder", "no-title", "no-entry")
+    assert [fault for fault in faults if fault not in output] == []
+    assert f"Aborted with {len(faults)} warnings" in output
+
+
+def test_each_tutorial_is_run_by_a_test():
+    """A new tutorial needs a test like the first two in this file before it is listed here."""
+    tutorials = re.search(r"(?s)- Tutorials:(.*?)- Guides:", (ROOT / "mkdocs.yml").read_text())[1]
+    assert re.findall(r"\S+\.md", tutorials) == ["getting-started.md", "migrating.md"]
