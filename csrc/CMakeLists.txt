@@ -2,7 +2,7 @@ set(library_dir "${PROJECT_BINARY_DIR}/lib")
 
 # The core loads a module only if both were built from the same shared headers, even between
 # releases. A digest of those headers is therefore part of the build's version.
-file(GLOB shared_headers support/*.hpp algorithms/*/*.hpp backends/*.hpp)
+file(GLOB shared_headers support/*.hpp algorithms/*/*.hpp backends/*.hpp include/triarch/triarch.h)
 set(digests "")
 foreach(header IN LISTS shared_headers)
   file(SHA1 "${header}" digest)

@@ -6,7 +6,7 @@ import os
 import sys
 
 if sys.version_info < (3, 9):  # noqa: UP036
-    sys.exit("It is older than that.")
+    sys.exit(f"This is Python {sys.version.split()[0]}.")
 
 package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 del sys.path[0]

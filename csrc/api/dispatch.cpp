@@ -51,8 +51,9 @@ Dispatch requested(const triarch_context* context) {
     reject("context.device is " + std::to_string(context->device) +
            ". Give a device number, or -1 for the device that holds the memory.");
   }
+  constexpr std::size_t with_allocator = offsetof(triarch_context, allocator) + sizeof(void*);
   const triarch_allocator* const allocator =
-      context->size >= sizeof *context ? context->allocator : nullptr;
+      context->size >= with_allocator ? context->allocator : nullptr;
   if (allocator && !(allocator->allocate && allocator->release)) {
     reject("context.allocator lacks a function. Set both allocate and release, or pass null.");
   }

@@ -47,7 +47,9 @@ def test_each_backends_packages(backend, rattler):
 
 
 def test_conda_build_reads_the_same_recipe(prefix):
-    said = run(f"{prefix('conda')}/bin/conda", "render", ROOT / "recipe", env={"PYTHONPATH": ""})
+    # Unlike `conda build`, this command does not find the recipe's own variants.
+    command = ["render", ROOT / "recipe", "-m", ROOT / "recipe/conda_build_config.yaml"]
+    said = run(f"{prefix('conda')}/bin/conda", *command, env={"PYTHONPATH": ""})
     assert all(f"{name}-{__version__}-" in said.text for name in SHARED)
 
 
@@ -79,3 +81,10 @@ def test_conda_micromamba_and_pixi_install_them(rattler, prefix, toolchain, tmp_
     for place in environments:
         assert holds(place / "lib/libtriarch_hip.so") == ["gfx90a"]
         run(place / "bin/python", ROOT / "recipe/tests/use_kernels.py", env=ENV)
+
+
+@pytest.mark.matrix
+def test_conda_build_gives_the_shared_packages(prefix, tmp_path):
+    command = ["build", ROOT / "recipe", "-c", "conda-forge", "--output-folder", tmp_path]
+    run(f"{prefix('conda')}/bin/conda", *command, env={"PYTHONPATH": ""})
+    assert {path.name.rsplit("-", 2)[0] for path in tmp_path.glob("*/*.conda")} == SHARED

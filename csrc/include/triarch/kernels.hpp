@@ -224,6 +224,10 @@ void sort_keys(const triarch_context& where, Key* keys, std::size_t count,
 template <class Key>
 void sort_keys(const triarch_context& where, Key* first, Key* last,
                sort_order order = sort_order::ascending) {
+  if (last < first) {
+    throw error(TRIARCH_ERROR_INVALID_ARGUMENT,
+                "sort_keys: first lies after last. Pass the keys' start and end.");
+  }
   sort_keys(where, first, static_cast<std::size_t>(last - first), order);
 }
 

@@ -29,9 +29,12 @@ class Entry(NamedTuple):
 
 def parse(line: str) -> Entry:
     """Parses a line that rattler-build wrote under `--log-style json`."""
-    if not line.startswith('{"'):
+    try:
+        record = json.loads(line) if line.startswith('{"') else None
+    except ValueError:  # The last line is cut short if rattler-build was killed.
+        record = None
+    if not record:
         return Entry(line.rstrip(), is_verdict=True)
-    record = json.loads(line)
     span: dict[str, str] = next((span for span in record.get("spans", ()) if "recipe" in span), {})
     return Entry(
         str(record["fields"].get("message", "")),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import zlib
 from collections.abc import MutableMapping, Sequence
 
 from triarch._model.request import Request
@@ -50,7 +51,7 @@ class RealCompiler:
         # This import is late because it loads every backend, and most trees probe nothing.
         from triarch._backends.common import compiler_probes
 
-        keys = [repr((*self._command, *options, len(source))) for options in lists]
+        keys = [repr((*self._command, *options, zlib.crc32(source.encode()))) for options in lists]
         new = {key: options for key, options in zip(keys, lists) if key not in self._answers}
         files = ["-c", compiler_probes.SOURCE, "-o", compiler_probes.OUTPUT]
         commands = [[*self._command, *options, *files] for options in new.values()]

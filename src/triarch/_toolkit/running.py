@@ -87,6 +87,8 @@ class Runner:
             status, said = second_try.mended(
                 status, said, lambda more: self._start([*command, *more], of_device), self.temporary
             )
+        if status < 0:
+            said += os.fsencode(f"Triarch: {command[0]} was killed by signal {-status}.\n")
         sys.stderr.buffer.write(said)
         sys.stderr.flush()
         if status:

@@ -9,6 +9,7 @@ import sys
 from typing import Union
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import InvalidVersion, Version
 from scikit_build_core.settings.skbuild_read_settings import SettingsReader
 
 from triarch._backends import CPU
@@ -126,10 +127,11 @@ class BuildSettings:
     @property
     def local_version(self) -> str:
         value, origin = self._ours.get("local-version", ("", ""))
-        if not re.fullmatch(r"([A-Za-z0-9]+([._-][A-Za-z0-9]+)*)?", value):
+        try:
+            return (value and Version(f"0+{value}").local) or ""
+        except InvalidVersion:
             fix = "Give letters and digits with dots between them, such as sm90.gfx942."
-            raise TriarchError(f"{origin} is '{value}'.", fix)
-        return re.sub(r"[_-]", ".", value.lower())
+            raise TriarchError(f"{origin} is '{value}'.", fix) from None
 
     @property
     def libraries(self) -> list[str]:

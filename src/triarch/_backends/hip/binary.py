@@ -14,7 +14,7 @@ from triarch._model.region import DamagedError, Region
 
 MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
 COMPRESSED_MAGIC = b"CCOB"
-MAGICS: tuple[bytes, ...] = (MAGIC,)
+MAGICS: tuple[bytes, ...] = (MAGIC, COMPRESSED_MAGIC)
 ELF_MACHINE = 224
 SECTIONS: tuple[str, ...] = (".hip_fatbin", f"{MAGIC.decode()}hip")
 _COMPRESSED_HEADER_SIZE = {1: 20, 2: 24, 3: 32}

@@ -20,6 +20,7 @@ def toolchain(target: BuildTarget, options: PackageOptions) -> None:
 
 
 def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
+    plan.require("compiler", "sort")
     tools = plan.tools
     environment = {
         "SYCLCXX": tools.compiler,

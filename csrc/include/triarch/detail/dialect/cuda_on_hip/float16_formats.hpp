@@ -41,7 +41,7 @@ struct ThroughFloats {
 
 // IEEE 754's binary16: 5 bits of exponent and 10 of fraction.
 struct Half : ThroughFloats<Half> {
-  static constexpr uint16_t one = 0x3c00, infinity = 0x7c00;
+  static constexpr uint16_t infinity = 0x7c00;
 
 #if defined(__HIP_DEVICE_COMPILE__)
   __host__ __device__ static _Float16 native(uint16_t a) { return same_bits<_Float16>(a); }
@@ -103,7 +103,7 @@ struct Half : ThroughFloats<Half> {
 
 // bfloat16 is the upper half of a float.
 struct Bfloat16 : ThroughFloats<Bfloat16> {
-  static constexpr uint16_t one = 0x3f80, infinity = 0x7f80;
+  static constexpr uint16_t infinity = 0x7f80;
 
   __host__ __device__ static float widen(uint16_t a) { return same_bits<float>(uint32_t{a} << 16); }
   __host__ __device__ static uint16_t nearest(float a) {
