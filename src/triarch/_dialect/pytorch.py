@@ -46,7 +46,7 @@ def _original(name: str, root: Path) -> str:
     for made, read in _HIPIFIED.items():
         if name.startswith(f"{made}/"):
             rest = name.removeprefix(made)
-            renamed = rest.replace("HIP", "CUDA").replace("hip", "cuda").replace("THH", "THC")
+            renamed = rest.replace("HIP", "CUDA").replace("/hip_", "/cuda_").replace("THH", "THC")
             kept = [read + each for each in (renamed, rest) if (root / (read + each)).exists()]
             return kept[0] if kept else "" if "Masquerading" in name else read + renamed
     return ""

@@ -12,7 +12,7 @@ import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
-from triarch._backends import GPU_BACKENDS, pytorch
+from triarch._backends import CPU, GPU_BACKENDS, pytorch
 from triarch._model import settings
 from triarch._model.backend import Backend, GpuBackend
 from triarch._model.errors import TriarchError
@@ -99,7 +99,7 @@ def describe(followed: PyTorch) -> str:
 def require_backend(followed: PyTorch, backend: Backend, origin: str) -> None:
     """Refuses a backend whose GPUs this PyTorch cannot put tensors on."""
     if isinstance(backend, GpuBackend) and backend.name != followed.backend:
-        other = f"build for {followed.backend or 'cpu'}"
+        other = f"build for {followed.backend or CPU.name}"
         raise TriarchError(
             f"{origin} asks for {backend.name}, and {describe(followed)} ({followed.folder}).",
             f"Install a PyTorch for {backend.toolchain.toolkit_name}, or {other}.",

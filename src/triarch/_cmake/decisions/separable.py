@@ -96,7 +96,7 @@ def decide(
     `profile_flags` has an entry for each target that asks for separable code, and no other.
     """
     explain = f"{tree.project.tree['DETAIL_FOLDER']}/explain_errors.sh"
-    python = tree.project.tree.list("PYTHON_COMMAND")[0]
+    python = tree.project.tree["PYTHON_COMMAND"].partition(";")[0]
     for contents in everything:
         if contents.target in profile_flags:
             _compile(tree, contents.target)
