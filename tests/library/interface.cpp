@@ -127,6 +127,12 @@ void bad_arguments_leave_the_data() {
   EXPECT_ERROR(with_key({1, TRIARCH_INT32, 0, nullptr}), invalid, "4 bytes at offset 1");
   EXPECT_ERROR(with_key({SIZE_MAX, TRIARCH_INT16, 0, nullptr}), invalid, "a record has 4");
   EXPECT_ERROR(with_key({0, TRIARCH_INT32, 1, backwards}), invalid, "least value first");
+  try {
+    triarch::sort_keys(data + 3, data);
+    EXPECT(false);
+  } catch (const triarch::error& refusal) {
+    EXPECT(std::string(refusal.what()).find("first lies after last") != std::string::npos);
+  }
   EXPECT_ERROR(with_context({}), invalid, "TRIARCH_CONTEXT_INIT");
   EXPECT_ERROR(with_context(triarch::context(9)), invalid, "context.backend is 9");
   EXPECT_ERROR(with_context(triarch::context(TRIARCH_BACKEND_AUTO, -2)), invalid, "device is -2");
