@@ -48,13 +48,16 @@ include(${TORCH}/share/cmake/Caffe2/public/cuda.cmake)
 def test_torchs_package_leaves_the_architectures_alone(body, prefix, tree_for, tmp_path):
     tree = tree_for("cuda", project(tmp_path, body + "triarch_add_library(k SOURCES k.cpp)\n"))
     cuda = prefix("cuda")
-    tree.configure(
+    del tree.env["TRIARCH_ARCH"]
+    said = tree.configure(
+        "-DCMAKE_CUDA_ARCHITECTURES=90",
         f"-DTORCH={pytorch.installed()}",
         f"-DCMAKE_CUDA_COMPILER={cuda}/bin/nvcc",
         f"-DCUDA_TOOLKIT_ROOT_DIR={cuda}/targets/x86_64-linux",
         f"-DCUDA_NVCC_EXECUTABLE={cuda}/bin/nvcc",
         "-DCMAKE_CUDA_FLAGS=-gencode arch=compute_80,code=sm_80",
     )
+    assert "Added CUDA NVCC flags" in said.text  # so Torch has chosen its own
     commands = run("ninja", "-C", tree.folder, "-t", "commands").text
     assert set(re.findall(r"sm_\d+", commands)) == {"sm_80", "sm_90"}
 
