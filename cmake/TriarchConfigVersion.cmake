@@ -3,8 +3,12 @@ set(_triarch_recipe "${CMAKE_CURRENT_LIST_DIR}/python/triarch/recipe/recipe.yaml
 if(NOT EXISTS "${_triarch_recipe}")
   set(_triarch_recipe "${CMAKE_CURRENT_LIST_DIR}/../recipe/recipe.yaml")
 endif()
-file(STRINGS "${_triarch_recipe}" PACKAGE_VERSION REGEX "^  version: " LIMIT_COUNT 1)
-string(REGEX MATCH "[0-9][0-9.]*" PACKAGE_VERSION "${PACKAGE_VERSION}")
+# A copy of Triarch that leaves the recipe out still serves a project that asks for no version.
+set(PACKAGE_VERSION unknown)
+if(EXISTS "${_triarch_recipe}")
+  file(STRINGS "${_triarch_recipe}" PACKAGE_VERSION REGEX "^  version: " LIMIT_COUNT 1)
+  string(REGEX MATCH "[0-9][0-9.]*" PACKAGE_VERSION "${PACKAGE_VERSION}")
+endif()
 unset(_triarch_recipe)
 
 # Releases are backward compatible, so every later version satisfies a request for an earlier one.
