@@ -10,6 +10,7 @@ from support.programs import ROOT, script
 
 from triarch._backends import GPU_BACKENDS
 from triarch._model.errors import TriarchError
+from triarch._model.machine import Machine
 from triarch._model.request import Request, Setting
 from triarch._model.settings import SITE_ARCHITECTURES
 from triarch._planning import toolchains
@@ -101,3 +102,10 @@ def test_the_manual_lists_every_setting_of_other_tools():
     manual = (ROOT / "docs/other-settings.md").read_text()
     names = [name for gpu in GPU_BACKENDS.values() for name in gpu.settings]
     assert [name for name in (*names, *SITE_ARCHITECTURES) if f"`{name}`" not in manual] == []
+
+
+@pytest.mark.parametrize(("option", "is_noted"), [("-gencode-x", True), ("-O2 -g", False)])
+def test_a_flag_is_heeded_only_if_the_option_has_it_whole(option, is_noted):
+    request = Request({"CMAKE_CUDA_FLAGS": Setting(option, "the option")}, {"CUDAFLAGS": "-g"})
+    notes = decide([Machine(())], request, None).notes
+    assert any("'-g' in CUDAFLAGS" in note for note in notes) == is_noted

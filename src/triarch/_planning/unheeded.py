@@ -45,7 +45,7 @@ def _outranked(request: Request) -> _Unheeded:
     for language in (gpu.toolchain.language for gpu in GPU_BACKENDS.values()):
         option = request.option(f"CMAKE_{language}_FLAGS")
         variable = request.variable(f"{language}FLAGS")
-        if option and variable and variable.value not in option.value:
+        if option and variable and f" {variable.value} " not in f" {option.value} ":
             yield variable, f"{option.origin} comes first"
 
 
