@@ -20,9 +20,10 @@ from scikit_build_core import build as _backend
 
 from triarch._backends import pytorch
 from triarch._model.errors import TriarchError
-from triarch._model.plan import NEEDS_AN_EXTENSION, ONE_OF_SEVERAL, PLAN_FILE
+from triarch._model.plan import PLAN_FILE
 from triarch._model.request import ORIGINS
 from triarch._model.settings import ARCH
+from triarch._model.several_vendors import NEEDS_AN_EXTENSION, ONE_OF_SEVERAL
 from triarch._system import locations
 from triarch._system.files import write_atomically
 from triarch._wheel import archive, assemble, merge, requirements, verify

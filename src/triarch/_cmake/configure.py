@@ -31,7 +31,7 @@ from triarch._cmake.project import records
 from triarch._cmake.project.records import Folder, Target
 from triarch._model import library
 from triarch._model.errors import TriarchError
-from triarch._model.plan import NEEDS_AN_EXTENSION, ONE_OF_SEVERAL
+from triarch._model.several_vendors import NEEDS_AN_EXTENSION, ONE_OF_SEVERAL
 from triarch._system.files import write_if_changed
 
 _PYTHONS = ("Python", "Python3", "PYTHON")  # the variable prefixes of CMake's Python modules

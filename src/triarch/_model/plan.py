@@ -18,14 +18,6 @@ FORMAT = 1
 FORMAT_OF_SEVERAL = 2  # a list of plans, one for each vendor
 # The build backend and the tuner set this variable to have CMake's planner save its plan.
 PLAN_FILE = "_TRIARCH_PLAN_FILE"
-# The build backend sets this variable to tell CMake's planner that the wheel has other vendors'
-# builds too.
-ONE_OF_SEVERAL = "_TRIARCH_ONE_OF_SEVERAL"
-NEEDS_AN_EXTENSION = (
-    "a wheel for several vendors chooses its build when an extension module is imported, and this "
-    "one has none.",
-    "Build a wheel for each vendor.",
-)
 _ANY_HOST_COMPILER = Command("c++")
 
 

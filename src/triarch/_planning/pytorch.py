@@ -16,9 +16,10 @@ from triarch._backends import CPU, GPU_BACKENDS, pytorch
 from triarch._model import settings
 from triarch._model.backend import Backend, GpuBackend
 from triarch._model.errors import TriarchError
-from triarch._model.plan import ONE_OF_SEVERAL, Plan
+from triarch._model.plan import Plan
 from triarch._model.pytorch import Extension, PyTorch, PyTorchSupport
 from triarch._model.request import Request
+from triarch._model.several_vendors import ONE_OF_SEVERAL
 from triarch._model.toolchain import (
     SECONDS,
     BuildTarget,

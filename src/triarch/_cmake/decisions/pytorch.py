@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 
-from triarch._backends import GPU_BACKENDS
 from triarch._cmake.decisions import missing
 from triarch._cmake.decisions.sources import Contents
 from triarch._cmake.decisions.tree import Tree
 from triarch._model.errors import TriarchError
 
 NAME = "triarch::torch"
-_DIALECTS = {gpu.toolchain.language: gpu for gpu in GPU_BACKENDS.values()}
 _OUTPUT_NAME = "$<TARGET_PROPERTY:OUTPUT_NAME>"
 _MODULE_NAME = f"$<IF:$<BOOL:{_OUTPUT_NAME}>,{_OUTPUT_NAME},$<TARGET_PROPERTY:NAME>>"
 
@@ -44,10 +42,11 @@ def decide(tree: Tree, everything: list[Contents]) -> None:
         if "TORCH_EXTENSION_NAME" not in own:
             definitions.append(f"TORCH_EXTENSION_NAME=$<MAKE_C_IDENTIFIER:{_MODULE_NAME}>")
         if contents.dialect == "CUDA" != tree.language.name:
-            from triarch._dialect import pytorch  # imported late, as only AMD builds need it
+            # These are imported late, as only AMD builds need them and they load every backend.
+            from triarch._backends import cuda
+            from triarch._dialect import pytorch
 
-            on_nvidia = _DIALECTS[contents.dialect].pytorch.device_definitions
-            definitions += map(tree.for_device_sources, on_nvidia)
+            definitions += map(tree.for_device_sources, cuda.BACKEND.pytorch.device_definitions)
             headers = headers or pytorch.write_headers(tree.setup.torch_folder, tree.folder)
             tree.commands.add(
                 "target_include_directories", target.name, "BEFORE", "PRIVATE", headers
