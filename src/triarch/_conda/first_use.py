@@ -8,10 +8,9 @@ import warnings
 from pathlib import Path
 
 from triarch._backends import CPU, GPU_BACKENDS
-from triarch._backends.machines import load_machines
+from triarch._backends.machines import load_machines, snapshots_in_environment
 from triarch._model.errors import TriarchError
 from triarch._model.machine import usable_cards
-from triarch._model.request import Request
 
 
 def warn_of_an_idle_gpu(prefix: Path = Path(sys.prefix)) -> None:
@@ -21,7 +20,7 @@ def warn_of_an_idle_gpu(prefix: Path = Path(sys.prefix)) -> None:
     if any((prefix / f"lib/libtriarch_{name}.so").exists() for name in GPU_BACKENDS):
         return
     try:
-        machines = load_machines(Request({}, os.environ).snapshots())
+        machines = load_machines(snapshots_in_environment())
     except TriarchError:
         return  # the GPUs cannot be detected, so there is nothing to warn of
     for card in (card for card in usable_cards(machines) if not card.integrated):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import re
@@ -20,6 +21,7 @@ class Programs(NamedTuple):
     rattler_build: str
 
 
+@functools.cache
 def find() -> Programs:
     """Returns conda and rattler-build, preferring those installed beside conda-build."""
     beside = os.path.dirname(os.environ.get("CONDA_EXE", ""))
@@ -41,6 +43,7 @@ def find() -> Programs:
     return Programs(conda, builder)
 
 
+@functools.cache
 def conda_forge_url(conda: str) -> str:
     """Returns conda-forge's URL under the user's .condarc, which rattler-build does not read."""
     answer = process.run([conda, "config", "--show-sources", "--json"], _SECONDS)

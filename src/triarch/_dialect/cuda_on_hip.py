@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from triarch._dialect import renumbering, small_headers
 from triarch._dialect.small_headers import BY_HAND
-from triarch._dialect.table import Header, includes, rename
+from triarch._dialect.table import Header, includes, rename, with_macros
 
 # Each of these headers includes a hand-written header after its renaming macros.
 _ADDITIONS = {
@@ -75,14 +75,7 @@ GENERATORS = "triarch/generated/curand.cu"
 
 def _hiding(names: Iterable[str], lines: list[str]) -> list[str]:
     """Surrounds lines, so that in them each of the names is changed to triarch_hip_NAME."""
-    for name in names:
-        hide = [
-            f'#pragma push_macro("{name}")',
-            f"#undef {name}",
-            f"#define {name} triarch_hip_{name}",
-        ]
-        lines = [*hide, *lines, f'#pragma pop_macro("{name}")']
-    return lines
+    return with_macros({name: f"triarch_hip_{name}" for name in names}, lines)
 
 
 def _errors(runtime: Header) -> Iterator[str]:

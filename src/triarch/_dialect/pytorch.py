@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from triarch._dialect.small_headers import BY_HAND, RUNTIME
-from triarch._dialect.table import includes
+from triarch._dialect.table import includes, with_macros
 from triarch._system.files import write_if_changed
 
 # This maps each folder that PyTorch's hipify wrote to the folder that it was made from.
@@ -52,15 +52,6 @@ def _original(name: str, root: Path) -> str:
     return ""
 
 
-def _with_macros(macros: dict[str, str], lines: list[str]) -> list[str]:
-    """Surrounds lines, so that in them each macro has its value, or none if that is empty."""
-    for name, value in macros.items():
-        define = [f"#define {name} {value}"] if value else []
-        change = [f'#pragma push_macro("{name}")', f"#undef {name}", *define]
-        lines = [*change, *lines, f'#pragma pop_macro("{name}")']
-    return lines
-
-
 def headers(torch_folder: str) -> dict[str, list[str]]:
     """Returns each header's lines, by its name."""
     root = Path(torch_folder, "include")
@@ -78,7 +69,7 @@ def headers(torch_folder: str) -> dict[str, list[str]]:
         if name == _CONTEXT:
             macros.update((query, f"triarch_hip_{query}") for query in _DEVICE_QUERIES)
         if macros or name in _ADDITIONS:
-            made[name] = _with_macros(macros, [f"#include_next <{name}>"])
+            made[name] = with_macros(macros, [f"#include_next <{name}>"])
         if original := _original(name, root):
             if _AS_ON_NVIDIA.fullmatch(original) and (root / original).exists():
                 forwarding[name] = includes(original)

@@ -56,6 +56,15 @@ def includes(*headers: str) -> list[str]:
     return [f"#include <{header}>" for header in headers]
 
 
+def with_macros(macros: dict[str, str], lines: list[str]) -> list[str]:
+    """Surrounds lines, so that in them each macro has its value, or none if that is empty."""
+    for name, value in macros.items():
+        define = [f"#define {name} {value}"] if value else []
+        change = [f'#pragma push_macro("{name}")', f"#undef {name}", *define]
+        lines = [*change, *lines, f'#pragma pop_macro("{name}")']
+    return lines
+
+
 def rename(written: str, real: str) -> list[str]:
     """Returns the lines that define `written` as `real`, unless it is a macro already."""
     return [f"#ifndef {written}", f"#define {written} {real}", "#endif"]

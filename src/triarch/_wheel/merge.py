@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import Any
 
 from triarch._backends import CPU, GPU_BACKENDS
 from triarch._backends.common import elf
 from triarch._model.errors import TriarchError
+from triarch._model.region import Region
 from triarch._wheel.archive import Member
 
 Members = Mapping[str, Member]
@@ -32,10 +33,13 @@ def _last_name(stem: str) -> str:
     return posixpath.basename(stem.removesuffix("/__init__"))
 
 
+def _binaries(members: Members) -> Iterator[Region]:
+    return (elf.in_memory(m.content) for m in members.values() if m.content.startswith(elf.MAGIC))
+
+
 def needed(members: Members) -> list[str]:
     """Returns the names of the shared libraries that the wheel's binaries depend on."""
-    binaries = (m.content for m in members.values() if m.content.startswith(elf.MAGIC))
-    return sorted({name for data in binaries for name in elf.needed(elf.in_memory(data))})
+    return sorted({name for binary in _binaries(members) for name in elf.needed(binary)})
 
 
 def is_shared_library(path: str) -> bool:
@@ -54,8 +58,7 @@ def links_pytorch(members: Members) -> bool:
 
 def pytorch_record(members: Members, plan: Mapping[str, Any]) -> dict[str, Any]:
     """Returns what `pytorch_check` must know of a build that links PyTorch."""
-    binaries = (m.content for m in members.values() if m.content.startswith(elf.MAGIC))
-    symbols = list(filter(_OF_PYTORCH.match, elf.undefined(map(elf.in_memory, binaries))))
+    symbols = list(filter(_OF_PYTORCH.match, elf.undefined(_binaries(members))))
     return {
         "built": plan["torch"],
         "uses_gpus": plan["backend"] == plan["torch"]["backend"],
@@ -65,9 +68,8 @@ def pytorch_record(members: Members, plan: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _has_plain_libraries(members: Members, linked: set[bytes]) -> bool:
+def _has_plain_libraries(members: Members, modules: Container[str], linked: set[bytes]) -> bool:
     """Returns whether a library is neither imported nor linked, and so must be loaded by path."""
-    modules = extensions(members)
     return any(
         is_shared_library(path) and member.content not in linked
         for path, member in members.items()
@@ -102,7 +104,7 @@ def merge(
         held = set(map(posixpath.basename, members))
         table: dict[str, Any] = {"modules": {}, "libraries": []}
         table["runtime"] = [n for n in names if re.match(runtime, n) and n not in held]
-        table["has_plain_libraries"] = _has_plain_libraries(members, linked)
+        table["has_plain_libraries"] = _has_plain_libraries(members, modules, linked)
         for path, member in members.items():
             others = (other[path].content for other in builds.values() if path in other)
             if path in modules:
