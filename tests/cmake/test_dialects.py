@@ -321,6 +321,26 @@ def test_hip_sources(name, tree_for, prints, tmp_path):
     prints(tree, tree.folder / "app", "202")
 
 
+CHOICES = """
+#include <hip/hip_runtime.h>
+#include <hipcub/thread/thread_operators.hpp>
+int main() {
+  const hipcub::Max most;
+  printf("%g %g %g %g", most(NAN, 1.f), most(1.f, NAN), most(1, 2.5), hipcub::Min()(3, 2.5));
+}
+"""
+
+
+@pytest.mark.parametrize("name", ["cuda", "hip7"])
+def test_hipcubs_maximum_keeps_a_first_nan_on_both_vendors(name, tree_for, tmp_path):
+    body = "triarch_add_executable(app SOURCES app.hip DIALECT HIP)\n"
+    tree = tree_for(name, project(tmp_path / "p", USE + body, app_hip=CHOICES))
+    tree.configure()
+    tree.build()
+    under = [EMULATOR] if name == "hip7" else []
+    assert run(*under, tree.folder / "app").text == "nan 1 2.5 2.5"
+
+
 CHANGED_IN_CUDA_13 = """
 #include <hip/hip_bfloat16.h>
 #include <hip/hip_runtime.h>

@@ -45,8 +45,11 @@ __host__ __device__ void check_numbers(unsigned two) {
 
   const float nan = cs::numeric_limits<float>::quiet_NaN();
   EXPECT(cuda::maximum<>{}(two, 1.5) == 2 && cuda::minimum<int>{}(two, -1) == -1);
-  EXPECT(cuda::maximum<float>{}(nan, 1) == 1 && cuda::maximum<>{}(1.f, nan) == 1);
-  EXPECT(cuda::minimum<float>{}(nan, 1) == 1 && cuda::minimum<>{}(1.f, nan) == 1);
+  EXPECT(cuda::maximum<>{}(1.f, nan) == 1 && cuda::minimum<float>{}(nan, 1) == 1);
+  // Before CUDA 13.2, NVIDIA's own functions only compare, and give NaN for this order.
+#if !defined(CCCL_VERSION) || CCCL_VERSION >= 3002000
+  EXPECT(cuda::maximum<float>{}(nan, 1) == 1 && cuda::minimum<>{}(1.f, nan) == 1);
+#endif
 
   cs::complex<float> z(3, 2.0f * two);
   static_assert(alignof(decltype(z)) == 8 && alignof(cs::complex<double>) == 16);

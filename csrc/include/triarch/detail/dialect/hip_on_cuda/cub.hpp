@@ -29,8 +29,22 @@ using Difference = cuda::std::minus<>;
 using Division = cuda::std::divides<>;
 using Equality = cuda::std::equal_to<>;
 using Inequality = cuda::std::not_equal_to<>;
-using Max = cuda::maximum<>;
-using Min = cuda::minimum<>;
+
+// These only compare, as hipCUB's do. From CUDA 13.2, cuda::maximum and cuda::minimum drop a NaN.
+struct Max {
+  template <class A, class B>
+  __host__ __device__ constexpr cuda::std::common_type_t<A, B> operator()(const A& a,
+                                                                          const B& b) const {
+    return a < b ? b : a;
+  }
+};
+struct Min {
+  template <class A, class B>
+  __host__ __device__ constexpr cuda::std::common_type_t<A, B> operator()(const A& a,
+                                                                          const B& b) const {
+    return a < b ? a : b;
+  }
+};
 
 template <class T>
 using CountingInputIterator = thrust::counting_iterator<T>;
