@@ -41,10 +41,8 @@ def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
         "arch_gate": "__cuda_arch >={}.{}".format(*oldest),
         "arch_rank": str(10 * oldest[0] + oldest[1]),
     }
-    return Variant(
-        keys,
-        {"CONDA_OVERRIDE_CUDA": version, "CONDA_OVERRIDE_CUDA_ARCH": "{}.{}".format(*oldest)},
-    )
+    # conda would refuse this toolkit on a builder whose own driver is older.
+    return Variant(keys, {"CONDA_OVERRIDE_CUDA": version})
 
 
 def variant_cards(properties: dict[str, dict[str, list[str]]]) -> list[str]:

@@ -53,7 +53,6 @@ def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
         if versions
         else "none",
     }
-    overrides = {"CONDA_OVERRIDE_AMDGPU": "0", "CONDA_OVERRIDE_AMDGPU_ARCH": "".join(versions[:1])}
     # conda-build clears the environment, and Spack's ROCm is found only through it.
     bitcode = next(filter(None, map(request.get, rocm.DEVICE_LIBRARY_VARIABLES)), None)
     parts = {
@@ -64,7 +63,7 @@ def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
             path for path, _ in search.prefixes(request, rocm.PREFIXES)
         ),
     }
-    return Variant(keys, {**parts, **overrides}, warnings)
+    return Variant(keys, parts, warnings)
 
 
 def variant_cards(properties: dict[str, dict[str, list[str]]]) -> list[str]:

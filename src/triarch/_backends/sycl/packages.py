@@ -22,11 +22,7 @@ def toolchain(target: BuildTarget, options: PackageOptions) -> None:
 def variant(plan: Plan, request: Request, options: PackageOptions) -> Variant:
     plan.require("compiler", "sort")
     tools = plan.tools
-    environment = {
-        "SYCLCXX": tools.compiler,
-        "DPL_ROOT": os.path.dirname(tools.parts[0]),
-        "CONDA_OVERRIDE_INTEL_GPU": "0",
-    }
+    environment = {"SYCLCXX": tools.compiler, "DPL_ROOT": os.path.dirname(tools.parts[0])}
     return Variant({"runtime_version": tools.version}, environment)
 
 
