@@ -63,6 +63,14 @@ def test_this_machines_snapshot(tmp_path):
     assert "cannot write" in triarch("snapshot", "-o", tmp_path / "no/here.json", status=2).text
 
 
+@pytest.mark.parametrize("separator", ":;")
+def test_the_option_takes_a_list_as_the_variable_does(separator):
+    both = separator.join([sample("h100"), sample("v100")])
+    detected = triarch_json("detect", "--machine", both)
+    assert detected["architectures"] == ["sm_70", "sm_90"]
+    assert detected == triarch_json("detect", env={"TRIARCH_MACHINE": both})
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_byte_order_marks_and_crlf(encoding, tmp_path):
     (tmp_path / "s.json").write_bytes(H100_TEXT.replace("\n", "\r\n").encode(encoding))

@@ -49,9 +49,7 @@ def request(arguments: argparse.Namespace, environment: Mapping[str, str] = os.e
 
 def machines(arguments: argparse.Namespace) -> list[Machine]:
     """Returns the machines in --machine or TRIARCH_MACHINE, or else this machine."""
-    return load_machines(
-        getattr(arguments, settings.MACHINE.name) or request(arguments).snapshots()
-    )
+    return load_machines(request(arguments).snapshots())
 
 
 def print_json(document: object) -> None:
