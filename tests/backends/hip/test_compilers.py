@@ -30,7 +30,7 @@ def build(request, with_clang, tmp_path):
 @pytest.mark.matrix
 @pytest.mark.parametrize("build", [18, 19, 21, 23], indirect=True)
 def test_the_library(build):
-    """20 and 22 run all of its tests. Without --matrix, 18 and 23 build it for gfx90a."""
+    """clang 20 and 22 are left out, as other tests run all of the library's tests with them."""
     targets = ("triarch_test_wave", "triarch_test_array_sorts")
     tree = build(".", "-DTRIARCH_BUILD_TESTS=ON", targets=targets)
     for program in targets:
