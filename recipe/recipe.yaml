@@ -245,10 +245,15 @@ outputs:
           recipe:
             - tests/
         script:
-          - ${{ traced }}
-          - if: hip_runtime == "system"
-            then: export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$ROCM_PATH/lib:$ROCM_PATH/lib64
-          - python tests/check_module.py ${{ backend }} ${{ architectures }}
+          # A test inherits no variable, and must find the machine's own runtime as its users will.
+          env:
+            ROCM_PATH: ${{ env.get("ROCM_PATH", default="") if hip_runtime == "system" else "" }}
+            BUILDERS_LIBRARIES: ${{ env.get("LD_LIBRARY_PATH", default="") if hip_runtime == "system" else "" }}
+          content:
+            - ${{ traced }}
+            - if: hip_runtime == "system"
+              then: export LD_LIBRARY_PATH=${BUILDERS_LIBRARIES:+$BUILDERS_LIBRARIES:}$ROCM_PATH/lib:$ROCM_PATH/lib64
+            - python tests/check_module.py ${{ backend }} ${{ architectures }}
 
   # `libtriarch-auto` and `triarch`. The builds of each differ only in the module that they bring. Each
   # asks for the virtual package of its vendor, and the highest build number that can be installed

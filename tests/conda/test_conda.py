@@ -136,7 +136,6 @@ def test_an_old_driver_gets_the_cpu_package_and_is_told(conda, tmp_path):
     assert_it_works_on_the_cpu(tmp_path / "env", tmp_path)
 
 
-@pytest.mark.matrix
 def test_a_package_for_the_machines_own_rocm_7(conda, toolchain, tmp_path):
     """The toolchain's own runtime does not load here, so the emulator is the machine's."""
     channel = shutil.copytree(conda.channel, tmp_path / "channel")
