@@ -61,18 +61,32 @@ endfunction()
 
 # Writes out all of CMake's variables, so that only the planner has to list the ones that it reads.
 function(_triarch_write_variables _path)
+  set(CMAKE_COMMAND "${CMAKE_COMMAND}") # hides that cache entry, for the check below
   get_cmake_property(_names VARIABLES)
   list(FILTER _names INCLUDE REGEX "^(_TRIARCH_|_CMAKE_HIP_ARCH|[A-Za-z])[A-Za-z0-9_]*$")
   string(ASCII 1 _q)
   set(_text "")
+  # CMake lists a name twice if an ordinary variable hides a cache entry.
+  set(_previous "")
+  foreach(_name IN LISTS _names)
+    string(COMPARE EQUAL "${_name}" "${_previous}" _is_hidden_${_name})
+    set(_previous "${_name}")
+  endforeach()
   foreach(_name IN LISTS _names)
     set(_cached "")
+    # Reading ${name} would silence CMake's warning about a misspelt -D, and $CACHE{name} does not.
+    # CMAKE_COMMAND shows whether this version of CMake does list hidden entries twice.
+    if(DEFINED CACHE{${_name}} AND _is_hidden_CMAKE_COMMAND AND NOT _is_hidden_${_name})
+      set(_value "$CACHE{${_name}}")
+    else()
+      set(_value "${${_name}}")
+    endif()
     if(DEFINED CACHE{${_name}})
       set_property(GLOBAL PROPERTY _TRIARCH_CACHED_${_name} "$CACHE{${_name}}")
       get_property(_help CACHE ${_name} PROPERTY HELPSTRING)
       set(_cached ",${_q}cached${_q}:${_q}$CACHE{${_name}}${_q},${_q}help${_q}:${_q}${_help}${_q}")
     endif()
-    string(REPLACE "${_q}" "" _value "${${_name}}")
+    string(REPLACE "${_q}" "" _value "${_value}")
     string(
       APPEND _text
       "{${_q}name${_q}:${_q}${_name}${_q},${_q}value${_q}:${_q}${_value}${_q}${_cached}},\n"

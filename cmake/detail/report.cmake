@@ -110,6 +110,8 @@ function(_triarch_report_target kind target)
       _TRIARCH_PRE_LINK_HOOK
       _TRIARCH_POST_BUILD_HOOK
     )
+  elseif(target STREQUAL "triarch::kernels")
+    list(APPEND names LOCATION)
   endif()
   _triarch_report(${kind} "${target}" "TARGET;${target}" ${names} ${ARGN})
   _triarch_report_aliases("${target}")

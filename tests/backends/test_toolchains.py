@@ -11,6 +11,7 @@ from support.trees import USE, Tree, project
 
 from triarch._backends.common import search
 from triarch._backends.cuda import toolchain as cuda
+from triarch._model.errors import TriarchError
 from triarch._model.request import Request, Setting
 from triarch._planning.decide import plan_here
 
@@ -323,3 +324,15 @@ def test_another_onedpl_than_the_one_meant_or_too_old_a_one(toolchain, prefix, t
     assert f"finds the oneDPL in {tmp_path} before that of DPL_ROOT" in error
     error = lack_of_sort("--arch=spir64", env={**toolchain("sycl"), "DPL_ROOT": prefix("sycl2024")})
     assert f"another compiler's SYCL headers in {prefix('sycl2024')}/include" in error
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "arch"), [("cuda", "sm_91"), ("hip7", "gfx999")])
+def test_no_toolkit_is_recommended_for_an_unknown_chip(name, arch, toolchain):
+    said = triarch("plan", f"--arch={arch}", env=toolchain(name), status=2).text
+    assert f"cannot build for {arch}" in said and "would do" not in said
+
+
+def test_a_targets_name_keeps_its_case_in_a_sentence():
+    assert TriarchError("triarch::fft is absent.").as_sentences() == "triarch::fft is absent."
+    assert TriarchError("it is absent.", "Get it.").as_sentences() == "It is absent. Get it."

@@ -10,6 +10,8 @@ from support.programs import holds, run, sample, script, triarch_json
 from support.selection import in_matrix
 from support.trees import KERNEL, LIBRARY, USE, Tree, oldest_cmake, project
 
+from triarch._planning.resolve import ALL_SETTINGS
+
 pytestmark = pytest.mark.slow
 
 ARCH = {"cuda": "sm_90", "hip": "gfx942", "sycl": "spir64"}
@@ -259,3 +261,47 @@ def test_architectures_in_the_flags_are_the_plans(backend, flags, architectures,
     assert f"{architectures}>" in output and "not in the plan" not in output
     built.build()
     assert holds(built.file("libk.so")) == [architectures]
+
+
+def unused(configured):
+    """Returns the options that CMake's own warning lists."""
+    return set(configured.stderr.partition("not used by the project:")[2].split())
+
+
+@pytest.mark.parametrize("age", ["oldest", "newest"])
+def test_cmake_still_warns_of_a_misspelt_option_and_of_none_that_triarch_reads(
+    age, tree, old_cmake
+):
+    made = tree("cpu", "set(HIDDEN 1)\n" + USE, cmake=old_cmake if age == "oldest" else "cmake")
+    read = [f"-D{name}=" for name in ALL_SETTINGS]
+    said = made.configure("-DTRIARCH_ARHC=sm_90", "-DOWN=1", "-DHIDDEN=2", *read)
+    assert unused(said) == {"TRIARCH_ARHC", "OWN"}
+
+
+@pytest.mark.parametrize("age", ["oldest", "newest"])
+def test_an_ordinary_variable_hides_the_option_of_its_name(age, tree, old_cmake):
+    body = "set(TRIARCH_BACKEND cpu)\n" + USE
+    made = tree("cpu", body, cmake=old_cmake if age == "oldest" else "cmake")
+    assert "<cpu >" in made.configure("-DTRIARCH_BACKEND=no-such-backend").text
+
+
+@pytest.mark.parametrize(("name", "root"), [("cuda", "CUDAToolkit_ROOT"), ("hip7", "ROCM_PATH")])
+def test_a_toolchains_options_count_as_used(name, root, tree, prefix):
+    arch = "-DTORCH_CUDA_ARCH_LIST=9.0" if name == "cuda" else "-DGPU_TARGETS=gfx942"
+    options = [f"-DTRIARCH_BACKEND={name.rstrip('7')}", f"-D{root}={prefix(name)}", arch]
+    options += ["-DCMAKE_CUDA_FLAGS=-O2", "-DCMAKE_HIP_FLAGS=-O2", "-DTYPO=1"]
+    assert unused(tree("cpu").configure(*options)) == {"TYPO"}
+
+
+def test_a_libtriarch_with_no_module_for_the_plan_is_warned_of(tree, tmp_path):
+    core = tmp_path / "libtriarch.so.0"
+    body = f"""add_library(triarch::kernels SHARED IMPORTED)
+set_property(TARGET triarch::kernels PROPERTY IMPORTED_CONFIGURATIONS RELEASE)
+set_property(TARGET triarch::kernels PROPERTY IMPORTED_LOCATION_RELEASE {core})
+{USE}{LIBRARY}target_link_libraries(k PRIVATE triarch::kernels)
+"""
+    made, warning = tree("hip7", body), f"k links {core}, which has no module for hip"
+    assert warning in made.configure("-DTRIARCH_ARCH=gfx942").text
+    assert "no module" not in made.configure(env={"CONDA_BUILD": "1"}).text
+    core.with_name("libtriarch_hip.so").touch()
+    assert "no module" not in made.configure().text

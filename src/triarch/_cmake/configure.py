@@ -15,6 +15,7 @@ from triarch._cmake.decisions import (
     dialects,
     files,
     late_settings,
+    libtriarch,
     missing,
     openmp,
     profiles,
@@ -114,6 +115,7 @@ def decide(tree: Tree, compilers_of: Callable[[Folder], Compilers]) -> None:
         _without_a_compiler(tree)
     else:
         _with_a_compiler(tree, compilers_of)
+    libtriarch.decide(tree)
 
 
 def main(folder: str) -> int:

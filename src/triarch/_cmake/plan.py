@@ -172,6 +172,9 @@ def _plan_tree(commands: Commands, variables: dict[str, str], folder: str) -> No
             properties.update({"DEFAULTS": name, name: "ON"})
     for name, value in properties.items():
         commands.add("set_property", "GLOBAL", "PROPERTY", f"_TRIARCH_{name}", value)
+    # CMake warns of each -D that nothing reads, so read the options that the plan has looked up.
+    for name in sorted(request.asked & variables.keys()):
+        commands.add("get_directory_property", "_triarch_read", "DEFINITION", name)
 
 
 def main(folder: str) -> int:

@@ -18,7 +18,9 @@ class TriarchError(Exception):
 
     def as_sentences(self) -> str:
         """Returns the error on one line, for a note or a warning."""
-        return " ".join([self.what[0].upper() + self.what[1:], *self.details])
+        # A name such as triarch::blas keeps its case.
+        first = self.what[0].upper() if self.what.split()[0].isalpha() else self.what[0]
+        return " ".join([first + self.what[1:], *self.details])
 
 
 def printable(text: str) -> str:

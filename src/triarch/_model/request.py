@@ -61,7 +61,7 @@ class Request:
     `options` are CMake variables, or what stands for them on a command line or in pip's settings.
     `remembered` names the variables in `environment` that a build tree kept from an earlier run.
     `other_vendors` names the backends that are built beside this request's, and heed their own
-    settings.
+    settings. `asked` collects the names of the options that are looked up, in any copy too.
     """
 
     def __init__(
@@ -70,14 +70,17 @@ class Request:
         environment: Mapping[str, str],
         remembered: frozenset[str] = frozenset(),
         other_vendors: frozenset[str] = frozenset(),
+        asked: set[str] | None = None,
     ) -> None:
         self._options = options
         self.environment = environment
         self._remembered = remembered
         self.other_vendors = other_vendors
+        self.asked = set() if asked is None else asked
 
     def option(self, name: str) -> Setting | None:
         """Returns an option, without falling back to the environment."""
+        self.asked.add(name)
         value, origin = self._options.get(name) or ("", "")
         return Setting(value.strip(), origin) if value.strip() else None
 
@@ -111,7 +114,7 @@ class Request:
     def with_options(self, options: Mapping[str, Setting]) -> Request:
         """Returns a copy in which these options replace any of the same names."""
         merged = {**self._options, **options}
-        return Request(merged, self.environment, self._remembered, self.other_vendors)
+        return Request(merged, self.environment, self._remembered, self.other_vendors, self.asked)
 
     def with_origins(self, sources: Mapping[str, Setting]) -> Request:
         """Returns a copy in which each option that has its value from `sources` has that origin."""
@@ -127,7 +130,7 @@ class Request:
             options[settings.ARCH.name] = option._replace(value=architectures)
         else:
             environment[settings.ARCH.name] = architectures
-        return Request(options, environment, self._remembered, other_vendors)
+        return Request(options, environment, self._remembered, other_vendors, self.asked)
 
     def snapshots(self) -> list[str]:
         """Returns the snapshot files that TRIARCH_MACHINE lists."""

@@ -38,6 +38,12 @@ def _build_command(request: Request, backend: GpuBackend, profile: Sequence[str]
     return command
 
 
+def _is_known(target: BuildTarget) -> bool:
+    """Returns whether Triarch knows all the chips, and so which toolkit would build for them."""
+    age = GPU_BACKENDS[target.backend].arch.age
+    return {age(arch.name) for arch in target.architectures} <= set(map(age, target.known))
+
+
 def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = ()) -> Toolchain:
     """Returns the user's compiler, or else the first that can build the target.
 
@@ -78,7 +84,8 @@ def find(request: Request, target: BuildTarget, profile_flags: Sequence[str] = (
     if source.compiler_wheel and not named and request.option("SKBUILD"):
         wheel, remark = source.compiler_wheel(target)
         reasons.append(remark)
-    if not named or target.toolkit:  # a user who names a compiler only needs to know its fault
+    # A user who names a compiler only needs to know its fault.
+    if (not named or target.toolkit) and _is_known(target):
         reasons.append(source.without_root(target))
     fix = next((obstacle.fix for obstacle in obstacles if obstacle.fix), source.install)
     raise NoToolchainError(reasons, fix, named=named, wheel=wheel)
