@@ -27,12 +27,15 @@ function(_triarch_add_vendor backend architectures)
   _triarch_write_users_settings("${tree}/settings.cmake")
   # The folder for libraries depends on the prefix and the distribution, so this tree decides it.
   include(GNUInstallDirs)
+  _triarch_get(OTHER_VENDORS)
+  set(beside ${TRIARCH_BACKEND_USED} ${OTHER_VENDORS})
+  list(REMOVE_ITEM beside ${backend})
   execute_process(
     COMMAND
       "${CMAKE_COMMAND}" -E env --unset=TRIARCH_ARCH "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}"
       -B "${tree}" -G "${CMAKE_GENERATOR}" -C "${tree}/settings.cmake"
-      "-DTRIARCH_ARCH=${architectures}" -DTRIARCH_BUILD_BENCHMARKS=OFF
-      "-DCMAKE_INSTALL_PREFIX:PATH=${CMAKE_INSTALL_PREFIX}"
+      "-DTRIARCH_ARCH=${architectures}" "-D_TRIARCH_BUILT_BESIDE=${beside}"
+      -DTRIARCH_BUILD_BENCHMARKS=OFF "-DCMAKE_INSTALL_PREFIX:PATH=${CMAKE_INSTALL_PREFIX}"
       "-DCMAKE_INSTALL_LIBDIR:PATH=${CMAKE_INSTALL_LIBDIR}"
     COMMAND_ERROR_IS_FATAL ANY
   )

@@ -47,7 +47,8 @@ def test_an_installed_tree_that_was_moved(libraries, headers, tmp_path):
 def test_two_vendors_modules_go_to_one_folder_under_usr(toolchain, tmp_path):
     tree = Tree(ROOT, tmp_path, {**toolchain("cuda"), **toolchain("hip")})
     options = ["-DCMAKE_INSTALL_PREFIX=/usr", "-DTRIARCH_BUILD_BENCHMARKS=OFF"]
-    tree.configure("-DTRIARCH_ARCH=sm_90,gfx942", *options, package=None)
+    said = tree.configure("-DTRIARCH_ARCH=sm_90,gfx942", *options, package=None).text
+    assert "no effect" not in said and "not used" not in said  # each toolkit serves one module
     scripts = (tmp_path / folder / "cmake_install.cmake" for folder in (".", "hip"))
     folders = [re.findall(r'DESTINATION "(.*)" TYPE MODULE', s.read_text()) for s in scripts]
     assert len(folders[0]) == 1 and folders[0] == folders[1]

@@ -165,6 +165,7 @@ def test_the_probes_use_what_the_build_uses(backend, tree, toolchain, tmp_path):
         own = ("-I", "-isystem", "-gencode", "--generate-code", "-o", "-c", "-r", "-nostdlib", "-x")
         own += ("-fPIC", "-Xcompiler=-fPIC", "-Dk_EXPORTS", "-forward-unknown", "-D__HIP_ROCclr__")
         own += ("-DTRIARCH_BACKEND_IS_", "-fmacro-prefix-map")
+        own += ("-idirafter", "-DTRIARCH_DEVICE_SYCL")  # which tell clangd what icpx implies
         flags = (word.replace("=gnu++", "=c++") for word in words if word.startswith("-"))
         return {flag for flag in flags if not flag.startswith(own) or flag.startswith("-ccbin")}
 

@@ -99,6 +99,9 @@ def for_the_first_vendor(request: Request) -> tuple[Request, dict[str, str]]:
 
     Only Triarch's own build can take several vendors. Any other request is returned unchanged.
     """
+    beside, own = request.option("_TRIARCH_BUILT_BESIDE"), request.option(settings.ARCH.name)
+    if beside and own:  # this is the nested tree of one of those other vendors
+        return request.for_one_vendor(own.value, frozenset(beside.value.split(";"))), {}
     able = request.option("_TRIARCH_TAKES_SEVERAL_VENDORS")
     lists = several_vendors(request) if able and not able.is_off else {}
     if not lists:
