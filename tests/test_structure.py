@@ -2,8 +2,9 @@
 
 import ast
 import re
+import sys
 
-from support.programs import ROOT
+from support.programs import ROOT, run
 
 from triarch._backends import BACKENDS
 from triarch._model import settings
@@ -60,3 +61,10 @@ def test_the_manual_has_every_setting():
     for setting in settings.ALL:
         assert f"| `{setting.name}` |" in choosing
         assert f"| `{setting.key}` | `{setting.name}` |" in python
+
+
+def test_deciding_on_a_project_loads_no_backend():
+    """Every configure runs that step, and the backends would more than double its imports."""
+    code = "import sys, triarch._cmake.configure; print(*sys.modules)"
+    loaded = run(sys.executable, "-S", "-c", code).stdout.split()
+    assert "triarch._cmake.configure" in loaded and "triarch._backends.cuda" not in loaded

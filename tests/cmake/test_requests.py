@@ -306,3 +306,4 @@ set_property(TARGET triarch::kernels PROPERTY IMPORTED_LOCATION_RELEASE {core})
     assert "no module" not in made.configure(env={"CONDA_BUILD": "1"}).text
     core.with_name("libtriarch_hip.so").touch()
     assert "no module" not in made.configure().text
+    assert "no module" not in made.configure("--fresh", "-DTRIARCH_BACKEND=cpu").text
